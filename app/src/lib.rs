@@ -1,0 +1,1 @@
+//! A playground that runs CUDA kernels without NVIDIA hardware.

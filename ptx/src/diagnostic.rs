@@ -1,0 +1,61 @@
+//! Places in the text, and messages about them.
+
+/// A range of bytes in the text as the user gave it, and the line on which it starts.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Span {
+    pub start: u32,
+    pub end: u32,
+    /// Counted from 1; 0 for no place.
+    pub line: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Severity {
+    Error,
+    Note,
+}
+
+/// A message about a place in a text.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("line {}: {message}", span.line)]
+#[non_exhaustive]
+pub struct Diagnostic {
+    pub severity: Severity,
+    pub span: Span,
+    pub message: String,
+    /// What the user can do about it.
+    pub help: Option<String>,
+}
+
+impl Diagnostic {
+    pub fn error(span: Span, message: impl Into<String>) -> Self {
+        Self { severity: Severity::Error, span, message: message.into(), help: None }
+    }
+
+    pub fn note(span: Span, message: impl Into<String>) -> Self {
+        Self { severity: Severity::Note, ..Self::error(span, message) }
+    }
+
+    #[must_use]
+    pub fn with_help(self, help: impl Into<String>) -> Self {
+        Self { help: Some(help.into()), ..self }
+    }
+
+    /// The message with the file's name, the line and an excerpt of `text`.
+    pub fn render(&self, file: &str, text: &str) -> String {
+        use codespan_reporting::{diagnostic as report, files::SimpleFile, term};
+        let mut shown = match self.severity {
+            Severity::Error => report::Diagnostic::error(),
+            Severity::Note => report::Diagnostic::note(),
+        }
+        .with_message(&self.message)
+        .with_notes_iter(self.help.clone());
+        if self.span.line != 0 {
+            let range = self.span.start as usize..self.span.end as usize;
+            shown = shown.with_label(report::Label::primary((), range));
+        }
+        term::emit_into_string(&term::Config::default(), &SimpleFile::new(file, text), &shown)
+            .unwrap_or_else(|_| format!("{file}: {self}\n"))
+    }
+}

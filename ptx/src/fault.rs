@@ -1,0 +1,57 @@
+//! Why a launch ended early, in the same terms on every engine.
+
+use crate::Span;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Fault {
+    pub kind: FaultKind,
+    /// The instruction at fault.
+    pub span: Span,
+    pub block: [u32; 3],
+    pub thread: [u32; 3],
+}
+
+impl Fault {
+    pub fn new(kind: FaultKind, span: Span, block: [u32; 3], thread: [u32; 3]) -> Self {
+        Self { kind, span, block, thread }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum FaultKind {
+    OutOfBounds(Access),
+    Misaligned(Access),
+    /// A failed `assert`, with the address of the condition's text.
+    Assert {
+        message: u64,
+    },
+    Trap,
+    /// A thread used up its loop budget.
+    Runaway,
+    /// Every live thread waits for one that cannot come.
+    Deadlock,
+    StackOverflow,
+    /// An indirect call or branch to something that is no target of it.
+    BadTarget,
+    /// A fetch from something that is no texture.
+    BadTexture,
+    /// `malloc` ran out on an engine that does not reuse freed memory.
+    HeapExhausted,
+    /// The driver ended a loop before the kernel did.
+    LoopCut,
+    /// The device's subgroups are not 32 lanes in order, as the shader needs.
+    LaneLayout,
+}
+
+/// A memory access that faulted.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Access {
+    pub address: u64,
+    pub bytes: u32,
+    pub write: bool,
+    /// The shared, local or parameter variable nearest to the address: its name, address and
+    /// length. [`crate::AddressMap::nearest`] names the other kinds of memory.
+    pub variable: Option<(String, u64, u64)>,
+}

@@ -1,0 +1,1 @@
+//! Launch files, buffers, and the engines that run PTX.

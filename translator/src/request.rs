@@ -1,0 +1,143 @@
+//! What the caller tells the translator about the launch, and the choices that it makes.
+
+use ptxplay_ptx::{AddressMap, AllocationId, Diagnostic, FunctionId, Module, Precision, Texture};
+
+/// What a shader is specialised on. Scalar arguments, lengths and the grid are not here: they
+/// are uniforms, so changing them compiles nothing.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct LaunchFacts {
+    pub block: [u32; 3],
+    pub dynamic_shared_bytes: u32,
+    pub addresses: AddressMap,
+    /// The names of the host's buffers, by number. Any text will do.
+    pub buffer_names: Vec<String>,
+    /// Every address and texture handle among the arguments.
+    pub pointers: Vec<Pointer>,
+    pub textures: Vec<Texture>,
+}
+
+impl LaunchFacts {
+    pub fn new(block: [u32; 3], addresses: AddressMap, buffer_names: Vec<String>) -> Self {
+        let (pointers, textures) = (Vec::new(), Vec::new());
+        Self { block, dynamic_shared_bytes: 0, addresses, buffer_names, pointers, textures }
+    }
+
+    /// Facts for a kernel with no launch at hand: each parameter that it uses as an address is a
+    /// buffer of its own.
+    ///
+    /// # Errors
+    /// Each thing that keeps the kernel from being translated.
+    pub fn assumed(
+        module: &Module,
+        _kernel: FunctionId,
+        block: [u32; 3],
+    ) -> Result<Self, Vec<Diagnostic>> {
+        Ok(Self::new(block, AddressMap::new(module, 0).map_err(|e| vec![e])?, Vec::new()))
+    }
+}
+
+/// An address among a kernel's arguments.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Pointer {
+    pub parameter: u32,
+    /// Where in the parameter it lies: 0 but in a struct.
+    pub field: u32,
+    pub allocation: AllocationId,
+    /// `None` if it is the allocation's start; otherwise a power of two that divides its offset.
+    pub offset_alignment: Option<u32>,
+}
+
+impl Pointer {
+    pub fn new(parameter: u32, field: u32, allocation: AllocationId, offset: i64) -> Self {
+        let offset_alignment = (offset != 0).then(|| 1 << offset.trailing_zeros().min(4));
+        Self { parameter, field, allocation, offset_alignment }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Options {
+    /// Whether accesses and loops are checked.
+    pub checked: bool,
+    pub math: Math,
+    pub vf32: Precision,
+    pub force: Routes,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self { checked: true, math: Math::Native, vf32: Precision::F32, force: Routes::default() }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Math {
+    /// The device's own f32 operations, wherever they round as IEEE 754 says.
+    #[default]
+    Native,
+    /// Every result that PTX defines has NVIDIA's bits.
+    Exact,
+}
+
+/// General routes to take even where a fast one would do, so that tests can cover them.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Routes {
+    /// Run sync points through the state machine.
+    pub state_machine: bool,
+    /// Exchange between lanes through memory.
+    pub memory_warps: bool,
+    /// Run several threads in each invocation.
+    pub several_threads: bool,
+    /// Give every block a workgroup of its own.
+    pub unpacked: bool,
+    /// Put all allocations in one binding.
+    pub heap: bool,
+    /// Keep shared and local memory in a storage buffer.
+    pub spill: bool,
+    /// Compute addresses at full width.
+    pub wide_addresses: bool,
+    /// Use no native 64-bit or 16-bit type, and no native float atomic.
+    pub soft_types: bool,
+    /// Run one block at a time, with 64-bit atomics as sync points.
+    pub serial_blocks: bool,
+    /// Reach every basic block by a flag.
+    pub flat_control: bool,
+}
+
+impl Routes {
+    /// The names that [`Self::with`] takes.
+    pub const NAMES: [&str; 10] = [
+        "state-machine",
+        "memory-warps",
+        "several-threads",
+        "unpacked",
+        "heap",
+        "spill",
+        "wide-addresses",
+        "soft-types",
+        "serial-blocks",
+        "flat-control",
+    ];
+
+    /// These routes and the one called `name`, if there is one.
+    pub fn with(mut self, name: &str) -> Option<Self> {
+        let switches = [
+            &mut self.state_machine,
+            &mut self.memory_warps,
+            &mut self.several_threads,
+            &mut self.unpacked,
+            &mut self.heap,
+            &mut self.spill,
+            &mut self.wide_addresses,
+            &mut self.soft_types,
+            &mut self.serial_blocks,
+            &mut self.flat_control,
+        ];
+        *Self::NAMES.iter().zip(switches).find(|(known, _)| **known == name)?.1 = true;
+        Some(self)
+    }
+}

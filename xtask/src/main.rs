@@ -1,0 +1,2 @@
+//! Sets up, builds and tests ptxplay.
+fn main() {}
