@@ -1,0 +1,175 @@
+//! The playground's surroundings in a browser.
+
+use std::cell::Cell;
+use std::rc::Rc;
+
+use eframe::egui;
+use js_sys::{Array, Function, Reflect, Uint8Array};
+use ptxplay::host::{File, Host, Reply};
+use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::{JsFuture, spawn_local};
+use web_sys::{Blob, HtmlAnchorElement, RequestInit, RequestMode, Response, Storage, Url, Window};
+
+/// Other pages of the same origin share the store.
+const KEY_PREFIX: &str = "ptxplay-";
+
+pub struct Browser {
+    context: egui::Context,
+    fragment_changed: Rc<Cell<bool>>,
+    /// The page's `ptxplayObserver`, which browser tests define.
+    observer: Option<Function>,
+}
+
+impl Browser {
+    pub fn new(context: &egui::Context) -> Self {
+        let fragment_changed = Rc::new(Cell::new(true));
+        let (changed, painter) = (fragment_changed.clone(), context.clone());
+        listen("hashchange", move || {
+            changed.set(true);
+            painter.request_repaint();
+        });
+        let observer = Reflect::get(&window(), &"ptxplayObserver".into());
+        let observer = observer.ok().and_then(|value| value.dyn_into().ok());
+        Self { context: context.clone(), fragment_changed, observer }
+    }
+
+    /// Replies with what `task` gives, if anything, and wakes the playground to see it.
+    fn answer<T: 'static>(&self, reply: Reply<T>, task: impl Future<Output = Option<T>> + 'static) {
+        let context = self.context.clone();
+        spawn_local(async move {
+            if let Some(answer) = task.await {
+                reply(answer);
+                context.request_repaint();
+            }
+        });
+    }
+}
+
+impl Host for Browser {
+    fn keys(&self) -> Vec<String> {
+        let Some(store) = store() else { return Vec::new() };
+        (0..store.length().unwrap_or(0))
+            .filter_map(|index| Some(store.key(index).ok()??.strip_prefix(KEY_PREFIX)?.to_owned()))
+            .collect()
+    }
+
+    fn read(&self, key: &str) -> Option<String> {
+        store()?.get_item(&format!("{KEY_PREFIX}{key}")).ok()?
+    }
+
+    fn write(&mut self, key: &str, text: &str) -> Result<(), String> {
+        let store = store().ok_or("This browser does not let the page store anything.")?;
+        let stored = store.set_item(&format!("{KEY_PREFIX}{key}"), text);
+        stored.map_err(|_| "The browser's storage for this site is full.".to_owned())
+    }
+
+    fn remove(&mut self, key: &str) {
+        if let Some(store) = store() {
+            // Removing has no way to fail.
+            let _ = store.remove_item(&format!("{KEY_PREFIX}{key}"));
+        }
+    }
+
+    fn page_url(&self) -> Option<String> {
+        Some(window().location().href().ok()?.split('#').next()?.to_owned())
+    }
+
+    fn take_fragment(&mut self) -> Option<String> {
+        let hash = self.fragment_changed.take().then(|| window().location().hash().ok())??;
+        Some(hash.trim_start_matches('#').to_owned())
+    }
+
+    fn set_fragment(&mut self, fragment: &str) {
+        let mut url = self.page_url().unwrap_or_default();
+        if !fragment.is_empty() {
+            url = format!("{url}#{fragment}");
+        }
+        // A browser refuses only changes that come too often, and the last address stays.
+        let _ = window()
+            .history()
+            .and_then(|history| history.replace_state_with_url(&JsValue::NULL, "", Some(&url)));
+    }
+
+    fn save_file(&mut self, name: &str, bytes: Vec<u8>, reply: Reply<Result<bool, String>>) {
+        let saved = download(name, &bytes).map(|()| true);
+        reply(saved.map_err(|error| format!("{name} could not be saved: {}", describe(&error))));
+    }
+
+    fn pick_file(&mut self, extensions: &[&str], reply: Reply<Result<File, String>>) {
+        let dialog = rfd::AsyncFileDialog::new().add_filter("", extensions);
+        self.answer(reply, async move {
+            let file = dialog.pick_file().await?;
+            Some(Ok(File::new(file.file_name(), file.read().await)))
+        });
+    }
+
+    fn fetch(&mut self, path: &str, reply: Reply<Result<Vec<u8>, String>>) {
+        let path = path.to_owned();
+        self.answer(reply, async move {
+            Some(fetch(&path).await.map_err(|why| format!("{path} could not be loaded: {why}.")))
+        });
+    }
+
+    fn is_observed(&self) -> bool {
+        self.observer.is_some()
+    }
+
+    fn publish(&mut self, json: &str) {
+        if let Some(Err(error)) =
+            self.observer.as_ref().map(|f| f.call1(&JsValue::NULL, &json.into()))
+        {
+            web_sys::console::error_1(&error);
+        }
+    }
+}
+
+pub fn window() -> Window {
+    web_sys::window().expect("the playground runs in a window")
+}
+
+/// The text of something that JavaScript threw.
+pub fn describe(thrown: &JsValue) -> String {
+    let message = thrown.dyn_ref::<js_sys::Error>().map(|error| error.message().into());
+    message.or_else(|| thrown.as_string()).unwrap_or_else(|| format!("{thrown:?}"))
+}
+
+fn listen(event: &str, listener: impl FnMut() + 'static) {
+    let listener = Closure::<dyn FnMut()>::new(listener).into_js_value();
+    let added = window().add_event_listener_with_callback(event, listener.unchecked_ref());
+    added.expect("a window takes listeners");
+}
+
+/// `None` where the user or an enclosing page forbids storage.
+fn store() -> Option<Storage> {
+    window().local_storage().ok()?
+}
+
+fn download(name: &str, bytes: &[u8]) -> Result<(), JsValue> {
+    let blob = Blob::new_with_u8_array_sequence(&Array::of1(&Uint8Array::from(bytes)))?;
+    let url = Url::create_object_url_with_blob(&blob)?;
+    let page = window().document().ok_or("there is no document")?;
+    let link: HtmlAnchorElement = page.create_element("a")?.unchecked_into();
+    link.set_href(&url);
+    link.set_download(name);
+    link.click();
+    // Some browsers read the address only after this task has ended.
+    let release = Closure::once_into_js(move || Url::revoke_object_url(&url));
+    window()
+        .set_timeout_with_callback_and_timeout_and_arguments_0(release.unchecked_ref(), 60_000)?;
+    Ok(())
+}
+
+async fn fetch(path: &str) -> Result<Vec<u8>, String> {
+    let options = RequestInit::new();
+    options.set_mode(RequestMode::SameOrigin);
+    let unreachable = |_| "the site cannot be reached".to_owned();
+    let response = JsFuture::from(window().fetch_with_str_and_init(path, &options)).await;
+    let response: Response = response.map_err(unreachable)?.unchecked_into();
+    match response.status() {
+        200 => {}
+        404 => return Err("the site has no such file".to_owned()),
+        status => return Err(format!("the site answered with status {status}")),
+    }
+    let body = JsFuture::from(response.array_buffer().map_err(unreachable)?).await;
+    Ok(Uint8Array::new(&body.map_err(unreachable)?).to_vec())
+}

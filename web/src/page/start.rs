@@ -1,0 +1,41 @@
+//! Starts the playground on the page's canvas, and tells site/start.js how that went.
+
+use ptxplay::Playground;
+use wasm_bindgen::prelude::*;
+
+use crate::browser::{Browser, describe, window};
+
+pub async fn start() {
+    // The runner installs a panic hook, which ours must wrap.
+    let runner = eframe::WebRunner::new();
+    let log = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        log(panic);
+        announce("ptxplay-panicked", &panic.to_string());
+    }));
+
+    let canvas = window().document().and_then(|page| page.get_element_by_id("playground"));
+    let canvas = canvas.expect("index.html has the canvas").unchecked_into();
+    let create: eframe::AppCreator = Box::new(|creation| {
+        let host = Browser::new(&creation.egui_ctx);
+        Ok(Box::new(Playground::new(&creation.egui_ctx, Box::new(host))))
+    });
+    match runner.start(canvas, eframe::WebOptions::default(), create).await {
+        Ok(()) => announce("ptxplay-started", ""),
+        Err(error) => announce("ptxplay-cannot-draw", &describe(&error)),
+    }
+}
+
+fn announce(event: &str, detail: &str) {
+    #[wasm_bindgen]
+    extern "C" {
+        #[wasm_bindgen(extends = web_sys::Event)]
+        type CustomEvent;
+        #[wasm_bindgen(constructor)]
+        fn new(name: &str, options: &JsValue) -> CustomEvent;
+    }
+    let options = js_sys::Object::new();
+    // Neither fails on a plain object and a new event.
+    let _ = js_sys::Reflect::set(&options, &"detail".into(), &detail.into());
+    let _ = window().dispatch_event(&CustomEvent::new(event, &options));
+}
