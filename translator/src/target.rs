@@ -42,18 +42,70 @@ impl Default for Target {
     }
 }
 
-/// What a probe found of the device's arithmetic. Where it falls short, integers stand in.
+/// What a probe found of the device's arithmetic. Where it falls short, the library stands in.
+///
+/// The default is for a device that cannot be probed: it trusts the basic f32 operations alone.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Floats {
     /// Whether f32 add, subtract and multiply round to nearest even, and NaN and infinity behave.
+    /// Without this, no other field is trusted.
     pub ieee: bool,
     /// Whether `fma` rounds once.
     pub fused_fma: bool,
+    /// Whether every comparison with a NaN is false, however its result is used.
+    pub ordered_comparisons: bool,
+    /// Whether integers become f32 by rounding to nearest even, and `round`, `floor`, `ceil` and
+    /// `trunc` keep signed zeros, infinities and NaN.
+    pub conversions: bool,
+    /// Whether f32 division and square root are correctly rounded.
+    pub rounded_division: bool,
+    /// Whether `unpack2x16float` is exact, for subnormals too.
+    pub half_widening: bool,
+    /// Whether `pack2x16float` rounds to nearest even, to subnormals and infinity too.
+    pub half_rounding: bool,
+    /// Whether `exp2` is within the bounds of `ex2.approx`.
+    pub close_exp2: bool,
+    /// Whether `log2` is within the bounds of `lg2.approx`.
+    pub close_log2: bool,
+    /// Whether `inverseSqrt` is within the bounds of `rsqrt.approx`.
+    pub close_inverse_sqrt: bool,
+    /// Whether `sin` and `cos` are within the bounds of `sin.approx` and `cos.approx`.
+    pub close_sines: bool,
+    /// Whether f64 add, multiply and `fma` are as IEEE 754 says, for subnormals too.
+    pub ieee_f64: bool,
+    /// Whether f64 division and square root are, too.
+    pub rounded_f64_division: bool,
 }
 
 impl Default for Floats {
     fn default() -> Self {
-        Self { ieee: true, fused_fma: true }
+        Self {
+            ieee: true,
+            fused_fma: true,
+            ordered_comparisons: true,
+            conversions: true,
+            rounded_division: true,
+            ..Self::NONE
+        }
     }
+}
+
+impl Floats {
+    /// A device of which nothing is trusted beyond what WGSL guarantees.
+    pub const NONE: Self = Self {
+        ieee: false,
+        fused_fma: false,
+        ordered_comparisons: false,
+        conversions: false,
+        rounded_division: false,
+        half_widening: false,
+        half_rounding: false,
+        close_exp2: false,
+        close_log2: false,
+        close_inverse_sqrt: false,
+        close_sines: false,
+        ieee_f64: false,
+        rounded_f64_division: false,
+    };
 }
