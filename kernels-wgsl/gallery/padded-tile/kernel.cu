@@ -1,0 +1,20 @@
+// Transposes a matrix through a tile with one unused column.
+#define TILE 32
+
+// n must be a multiple of TILE.
+__global__ void transpose(const float *input, float *output, int n) {
+    __shared__ float tile[TILE][TILE + 1];
+    int x = threadIdx.x;
+    int left = blockIdx.x * TILE, top = blockIdx.y * TILE;
+
+    // A warp writes a row of the tile...
+    for (int y = threadIdx.y; y < TILE; y += blockDim.y) {
+        tile[y][x] = input[(top + y) * n + left + x];
+    }
+    __syncthreads();
+
+    // ...and reads a column, which the padding spreads over all 32 banks.
+    for (int y = threadIdx.y; y < TILE; y += blockDim.y) {
+        output[(left + y) * n + top + x] = tile[x][y];
+    }
+}

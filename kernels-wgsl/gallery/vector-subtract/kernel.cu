@@ -1,0 +1,8 @@
+// Subtracts b from a. The launch has a block for each element, with one thread in it.
+
+__global__ void kSubtract(float *a, float *b, int n) {
+    int i = blockIdx.x;
+    if (i < n) {
+        a[i] = a[i] - b[i];
+    }
+}
