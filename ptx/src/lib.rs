@@ -4,10 +4,14 @@
 mod address;
 mod diagnostic;
 mod fault;
+mod forms;
 mod instruction;
 mod launch;
 pub mod limits;
 mod module;
+mod names;
+mod read;
+mod suggest;
 mod vocabulary;
 
 pub use address::{AddressMap, Allocation, AllocationId, window};
@@ -19,6 +23,7 @@ pub use module::{
     Builtin, Function, FunctionId, Initialiser, Module, Parameter, Register, RegisterId,
     Relocation, Symbol, Variable, VariableId,
 };
+pub use names::{demangle, find_kernel, short_name};
 pub use vocabulary::{Axis, Compare, Modifier, Opcode, Rounding, Space, Special, Type};
 
 /// Reads the modules in `text`: one, or several in `cuobjdump` output. Never empty.
@@ -26,5 +31,5 @@ pub use vocabulary::{Axis, Compare, Modifier, Opcode, Rounding, Space, Special, 
 /// # Errors
 /// Every error in the text.
 pub fn parse(text: &str) -> Result<Vec<Module>, Vec<Diagnostic>> {
-    Err(vec![Diagnostic::error(Span::default(), text)])
+    read::modules(text)
 }

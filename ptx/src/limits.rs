@@ -14,3 +14,22 @@ pub const INLINED_INSTRUCTIONS: u64 = 400_000;
 pub const GPU_CALL_DEPTH: u32 = 64;
 /// Turns of loops that one thread may take, unless the user sets another budget.
 pub const DEFAULT_LOOP_BUDGET: u32 = 1 << 24;
+
+/// A text of PTX, or a report, in bytes.
+pub const TEXT_BYTES: usize = 256 << 20;
+/// Depth of `{ }` blocks, of constant expressions and of arrays.
+pub const NESTING: usize = 128;
+/// Errors reported for one text.
+pub const ERRORS: usize = 200;
+/// One `.global` variable, in bytes.
+pub const GLOBAL_VARIABLE_BYTES: u64 = 1 << 30;
+/// One `.const` variable, in bytes, as on NVIDIA hardware.
+pub const CONST_BYTES: u64 = 64 << 10;
+/// The initial values of all of a module's variables, in bytes.
+pub const INITIALISED_BYTES: u64 = 256 << 20;
+/// The `.align` of a variable, in bytes.
+pub const ALIGNMENT: u32 = 1 << 16;
+/// The labels of all of a module's `brx` instructions.
+pub const JUMP_TARGETS: usize = 1 << 22;
+/// Names compared with a misspelt one.
+pub(crate) const SUGGESTIONS: usize = 2000;
