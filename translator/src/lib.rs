@@ -1,9 +1,14 @@
 //! Translates PTX kernels to WGSL.
 
+mod analysis;
+mod ir;
+mod library;
+mod lower;
 mod request;
 mod shader;
 mod target;
 
+use request::Request;
 pub use request::{LaunchFacts, Math, Options, Pointer, Routes};
 pub use shader::{Binding, Dispatch, Resource, Shader, Uniform};
 pub use target::{Floats, Target};

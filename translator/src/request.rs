@@ -2,6 +2,24 @@
 
 use ptxplay_ptx::{AddressMap, AllocationId, Diagnostic, FunctionId, Module, Precision, Texture};
 
+use crate::Target;
+
+/// Everything that one translation depends on.
+pub(crate) struct Request<'a> {
+    pub module: &'a Module,
+    pub kernel: FunctionId,
+    pub launch: &'a LaunchFacts,
+    pub target: &'a Target,
+    pub options: &'a Options,
+}
+
+impl Request<'_> {
+    /// How many threads a block has.
+    pub fn threads(&self) -> u32 {
+        self.launch.block.iter().product()
+    }
+}
+
 /// What a shader is specialised on. Scalar arguments, lengths and the grid are not here: they
 /// are uniforms, so changing them compiles nothing.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

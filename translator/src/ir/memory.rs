@@ -1,0 +1,109 @@
+//! Memory as PTX sees it (regions) and as WGSL does (stores), and the places that can fault.
+
+use ptxplay_ptx::{AllocationId, FaultKind, Space, Span};
+
+use super::Ty;
+use crate::Resource;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct RegionId(pub u32);
+
+/// A buffer or a variable: a range of addresses that an access must stay inside.
+#[derive(Clone, Debug)]
+pub struct Region {
+    pub name: String,
+    pub kind: RegionKind,
+    pub address: u64,
+    /// `None` for a buffer, whose length is a uniform.
+    pub bytes: Option<u32>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RegionKind {
+    /// Global or constant memory.
+    Allocation(AllocationId),
+    Shared,
+    /// One for each thread: local variables and parameters.
+    Local,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Access {
+    /// `None` for a generic address.
+    pub space: Option<Space>,
+    /// 1, 2, 4, 8 or 16. The value's type is [`Ty::of_bytes`].
+    pub bytes: u8,
+    pub volatile: bool,
+    /// Whether it may race with other threads' accesses, as an atomic, `.relaxed` or `.volatile`
+    /// one may.
+    pub strong: bool,
+    /// Whether being out of bounds is no fault. A load then gives anything.
+    pub quiet: bool,
+}
+
+impl Access {
+    pub fn new(space: Option<Space>, bytes: u32) -> Self {
+        Self { space, bytes: bytes as u8, volatile: false, strong: false, quiet: false }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum AtomicOp {
+    Add,
+    And,
+    Or,
+    Xor,
+    MinU,
+    MaxU,
+    Exchange,
+    Cas,
+    /// Stores what this library function makes of the old value and the operand.
+    Combine(&'static str),
+    /// The same, for a function that a device's own f32 atomic add may stand in for.
+    AddF32(&'static str),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct StoreId(pub u32);
+
+/// A WGSL array that holds one region or several.
+#[derive(Clone, Debug)]
+pub struct Store {
+    pub name: String,
+    pub home: Home,
+    pub element: Ty,
+    pub atomic: bool,
+    pub written: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Home {
+    Binding(Resource),
+    Workgroup { bytes: u32 },
+    Private { bytes: u32 },
+}
+
+/// An access to a store, whose index counts in units of `bytes`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Cell {
+    pub store: StoreId,
+    pub bytes: u8,
+}
+
+/// A place that can fault. A fault's record holds the site's number, from 1, and two words of
+/// detail.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Site {
+    pub span: Span,
+    pub kind: SiteKind,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum SiteKind {
+    /// The details are the address or, if there is an `origin`, the low one is an index from it in
+    /// units of `bytes`, which is signed unless `origin` says otherwise.
+    Access { bytes: u32, write: bool, origin: Option<(u64, bool)> },
+    /// The details are the address of the message.
+    Assert,
+    Plain(FaultKind),
+}

@@ -1,0 +1,251 @@
+//! The intermediate representation: one function of basic blocks, in SSA form.
+//!
+//! Every instruction defines one [`Value`]. Constants and other [leaves](Op::is_leaf) lie in no
+//! block and may be used anywhere. A phi is assigned by the moves on the edges into its block, all
+//! at once. [`verify`] lists the invariants.
+
+mod build;
+mod evaluate;
+mod fold;
+mod memory;
+mod op;
+mod rewrite;
+mod text;
+mod verify;
+
+use std::ops::{Index, IndexMut};
+
+use ptxplay_ptx::Span;
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+pub use build::Arg;
+pub use memory::{
+    Access, AtomicOp, Cell, Home, Region, RegionId, RegionKind, Site, SiteKind, Store, StoreId,
+};
+pub use op::{Binary, Float, Input, Op, Sync, Ty, Unary};
+pub use rewrite::{Aliases, Edit};
+pub use verify::verify;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Value(pub u32);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Block(pub u32);
+
+/// A mutable variable, such as a PTX register. The first pass turns them all into values.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Var(pub u32);
+
+pub type Args = SmallVec<[Value; 4]>;
+
+#[derive(Clone, Debug, Default)]
+pub struct Function {
+    pub insts: Vec<Inst>,
+    /// The first is the entry, which no edge enters.
+    pub blocks: Vec<BlockData>,
+    pub vars: Vec<VarData>,
+    pub regions: Vec<Region>,
+    pub stores: Vec<Store>,
+    pub sites: Vec<Site>,
+    /// Set once control flow has been rearranged so that definitions need not dominate their
+    /// uses. Each value then is a variable that holds what was last assigned to it.
+    pub loose: bool,
+    /// The block that new instructions are appended to.
+    pub cursor: Block,
+    /// The PTX that new instructions come from.
+    pub span: Span,
+    leaves: FxHashMap<(Op, Ty), Value>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Inst {
+    pub op: Op,
+    pub args: Args,
+    pub ty: Ty,
+    pub span: Span,
+    /// The variable to name it after.
+    pub name: Option<Var>,
+}
+
+#[derive(Clone, Debug)]
+pub struct VarData {
+    pub name: String,
+    pub ty: Ty,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct BlockData {
+    pub phis: Vec<Value>,
+    pub insts: Vec<Value>,
+    pub end: End,
+    /// The PTX of `end`.
+    pub span: Span,
+    /// Whether a loop that starts here is known to end soon, and so needs no budget.
+    pub bounded: bool,
+}
+
+#[derive(Clone, Debug, Default)]
+pub enum End {
+    #[default]
+    Exit,
+    Jump(Edge),
+    /// The first edge is taken if the value is true.
+    Branch(Value, [Edge; 2]),
+}
+
+#[derive(Clone, Debug)]
+pub struct Edge {
+    pub to: Block,
+    /// Each phi, with its new value.
+    pub moves: Vec<(Value, Value)>,
+}
+
+impl Block {
+    pub const ENTRY: Self = Self(0);
+
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+impl Default for Block {
+    fn default() -> Self {
+        Self::ENTRY
+    }
+}
+
+impl Value {
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+impl From<Block> for Edge {
+    fn from(to: Block) -> Self {
+        Self { to, moves: Vec::new() }
+    }
+}
+
+impl End {
+    pub fn edges(&self) -> &[Edge] {
+        match self {
+            End::Exit => &[],
+            End::Jump(edge) => std::slice::from_ref(edge),
+            End::Branch(_, edges) => edges,
+        }
+    }
+
+    pub fn edges_mut(&mut self) -> &mut [Edge] {
+        match self {
+            End::Exit => &mut [],
+            End::Jump(edge) => std::slice::from_mut(edge),
+            End::Branch(_, edges) => edges,
+        }
+    }
+
+    pub fn condition(&self) -> Option<Value> {
+        match self {
+            End::Branch(condition, _) => Some(*condition),
+            End::Exit | End::Jump(_) => None,
+        }
+    }
+
+    pub fn moves(&self) -> impl Iterator<Item = (Value, Value)> {
+        self.edges().iter().flat_map(|edge| edge.moves.iter().copied())
+    }
+
+    /// The condition and the sources of the moves.
+    pub fn uses(&self) -> impl Iterator<Item = Value> {
+        self.condition().into_iter().chain(self.moves().map(|(_, source)| source))
+    }
+}
+
+impl Function {
+    pub fn new() -> Self {
+        Self { blocks: vec![BlockData::default()], ..Self::default() }
+    }
+
+    pub fn block_ids(&self) -> impl DoubleEndedIterator<Item = Block> + use<> {
+        (0..self.blocks.len() as u32).map(Block)
+    }
+
+    /// The instructions that are in a block, phis aside.
+    pub fn placed(&self) -> impl Iterator<Item = Value> {
+        self.blocks.iter().flat_map(|block| block.insts.iter().copied())
+    }
+
+    /// For each phi, the values that are moved into it.
+    pub fn phi_sources(&self) -> FxHashMap<Value, Vec<Value>> {
+        let mut sources = FxHashMap::<Value, Vec<Value>>::default();
+        for (phi, source) in self.blocks.iter().flat_map(|block| block.end.moves()) {
+            sources.entry(phi).or_default().push(source);
+        }
+        sources
+    }
+
+    /// How many times each value is used.
+    pub fn use_counts(&self) -> Vec<u32> {
+        let mut counts = vec![0; self.insts.len()];
+        for block in &self.blocks {
+            let args = block.insts.iter().flat_map(|&value| self[value].args.iter().copied());
+            args.chain(block.end.uses()).for_each(|used| counts[used.index()] += 1);
+        }
+        counts
+    }
+
+    pub fn ty(&self, value: Value) -> Ty {
+        self[value].ty
+    }
+
+    /// The bits of `value`, if it is a constant.
+    pub fn constant_of(&self, value: Value) -> Option<u64> {
+        match self[value].op {
+            Op::Const(bits) => Some(bits),
+            _ => None,
+        }
+    }
+
+    /// The operands of `value`, if it is the operation `op`.
+    pub fn binary_of(&self, value: Value, op: Binary) -> Option<(Value, Value)> {
+        let inst = &self[value];
+        (inst.op == Op::Binary(op)).then(|| (inst.args[0], inst.args[1]))
+    }
+
+    /// The operand of `value`, if it is the operation `op`.
+    pub fn unary_of(&self, value: Value, op: Unary) -> Option<Value> {
+        let inst = &self[value];
+        (inst.op == Op::Unary(op)).then(|| inst.args[0])
+    }
+
+    /// The operands of `value`, if it is the operation `op` with a constant on the right.
+    pub fn with_constant(&self, value: Value, op: Binary) -> Option<(Value, u64)> {
+        let (a, b) = self.binary_of(value, op)?;
+        Some((a, self.constant_of(b)?))
+    }
+}
+
+macro_rules! index_by {
+    ($($id:ty => $field:ident: $item:ty),*) => {$(
+        impl Index<$id> for Function {
+            type Output = $item;
+            fn index(&self, id: $id) -> &$item {
+                &self.$field[id.0 as usize]
+            }
+        }
+
+        impl IndexMut<$id> for Function {
+            fn index_mut(&mut self, id: $id) -> &mut $item {
+                &mut self.$field[id.0 as usize]
+            }
+        }
+    )*};
+}
+
+index_by!(
+    Value => insts: Inst,
+    Block => blocks: BlockData,
+    Var => vars: VarData,
+    RegionId => regions: Region,
+    StoreId => stores: Store
+);
