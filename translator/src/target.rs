@@ -58,7 +58,9 @@ pub struct Floats {
     /// Whether integers become f32 by rounding to nearest even, and `round`, `floor`, `ceil` and
     /// `trunc` keep signed zeros, infinities and NaN.
     pub conversions: bool,
-    /// Whether f32 division and square root are correctly rounded.
+    /// Whether f32 division and square root are within 3 ulp, and zeros, infinity and NaN behave.
+    pub close_division: bool,
+    /// Whether they are correctly rounded, too.
     pub rounded_division: bool,
     /// Whether `unpack2x16float` is exact, for subnormals too.
     pub half_widening: bool,
@@ -85,6 +87,7 @@ impl Default for Floats {
             fused_fma: true,
             ordered_comparisons: true,
             conversions: true,
+            close_division: true,
             rounded_division: true,
             ..Self::NONE
         }
@@ -98,6 +101,7 @@ impl Floats {
         fused_fma: false,
         ordered_comparisons: false,
         conversions: false,
+        close_division: false,
         rounded_division: false,
         half_widening: false,
         half_rounding: false,
