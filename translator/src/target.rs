@@ -51,6 +51,8 @@ pub struct Floats {
     /// Whether f32 add, subtract and multiply round to nearest even, and NaN and infinity behave.
     /// Without this, no other field is trusted.
     pub ieee: bool,
+    /// Whether they flush subnormals, as `.ftz` asks.
+    pub flushes: bool,
     /// Whether `fma` rounds once.
     pub fused_fma: bool,
     /// Whether every comparison with a NaN is false, however its result is used.
@@ -84,6 +86,7 @@ impl Default for Floats {
     fn default() -> Self {
         Self {
             ieee: true,
+            flushes: true,
             fused_fma: true,
             ordered_comparisons: true,
             conversions: true,
@@ -98,6 +101,7 @@ impl Floats {
     /// A device of which nothing is trusted beyond what WGSL guarantees.
     pub const NONE: Self = Self {
         ieee: false,
+        flushes: false,
         fused_fma: false,
         ordered_comparisons: false,
         conversions: false,

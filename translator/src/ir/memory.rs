@@ -102,7 +102,11 @@ pub struct Site {
 pub enum SiteKind {
     /// The details are the address or, if there is an `origin`, the low one is an index from it in
     /// units of `bytes`, which is signed unless `origin` says otherwise.
-    Access { bytes: u32, write: bool, origin: Option<(u64, bool)> },
+    Access {
+        bytes: u32,
+        write: bool,
+        origin: Option<(u64, bool)>,
+    },
     /// The details are the address of the message.
     Assert,
     Plain(FaultKind),

@@ -89,7 +89,9 @@ pub enum Op {
 
     Sync(Sync),
     /// Orders this thread's accesses for its block or, if `device`, for all blocks.
-    Fence { device: bool },
+    Fence {
+        device: bool,
+    },
     /// `(fine, site, low detail, high detail)`: records a fault unless `fine`.
     Check,
     /// A function with effects, or whose result depends on when it is called.
@@ -163,9 +165,15 @@ impl Binary {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Float {
     /// `fusable` where PTX lets a multiply and an add become an `fma`.
-    Add { fusable: bool },
-    Sub { fusable: bool },
-    Mul { fusable: bool },
+    Add {
+        fusable: bool,
+    },
+    Sub {
+        fusable: bool,
+    },
+    Mul {
+        fusable: bool,
+    },
     Div,
     Fma,
     Neg,
@@ -204,8 +212,20 @@ impl Op {
         match self {
             Const(_) | Input(_) | Base(_) | Unary(_) | Binary(_) | Float(_) | Select | Pack
             | Word(_) | Call(_) | Builtin(_) | HeapEntry => true,
-            Phi | Get(_) | Set(_) | Load(_) | Store(_) | Atomic(..) | Read(_) | Write(_)
-            | Update(..) | Sync(_) | Fence { .. } | Check | Effect(_) | Collective(_) => false,
+            Phi
+            | Get(_)
+            | Set(_)
+            | Load(_)
+            | Store(_)
+            | Atomic(..)
+            | Read(_)
+            | Write(_)
+            | Update(..)
+            | Sync(_)
+            | Fence { .. }
+            | Check
+            | Effect(_)
+            | Collective(_) => false,
         }
     }
 

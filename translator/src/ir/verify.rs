@@ -34,7 +34,10 @@ pub fn verify(f: &Function) -> Result<(), String> {
     for &block in &cfg.order {
         let data = &f[block];
         for (at, &value) in data.insts.iter().enumerate() {
-            f[value].args.iter().try_for_each(|&arg| available(arg, block, data.phis.len() + at))?;
+            f[value]
+                .args
+                .iter()
+                .try_for_each(|&arg| available(arg, block, data.phis.len() + at))?;
             if !well_typed(f, value) {
                 let types: Vec<_> = f[value].args.iter().map(|&arg| f.ty(arg)).collect();
                 return Err(format!("{value:?} is given {types:?}: {:?}", f[value]));

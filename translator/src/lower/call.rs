@@ -136,7 +136,12 @@ impl Lowerer<'_> {
         Ok(())
     }
 
-    fn enter_recursion(&mut self, members: &[FunctionId], first: FunctionId, after: Block) -> Frame {
+    fn enter_recursion(
+        &mut self,
+        members: &[FunctionId],
+        first: FunctionId,
+        after: Block,
+    ) -> Frame {
         let stack = |this: &mut Self, name: &str, ty: Type| {
             let bytes = ty.bytes().max(4) * limits::GPU_CALL_DEPTH;
             this.new_region(&format!("{name}_stack"), Space::Local, bytes.into())
@@ -276,7 +281,13 @@ impl Lowerer<'_> {
         call.arguments.iter().zip(formals).map(take).collect()
     }
 
-    fn give(&mut self, to: &Frame, formals: &[Parameter], depth: Option<Value>, all: Vec<Contents>) {
+    fn give(
+        &mut self,
+        to: &Frame,
+        formals: &[Parameter],
+        depth: Option<Value>,
+        all: Vec<Contents>,
+    ) {
         for (formal, contents) in formals.iter().zip(all) {
             match (*formal, contents.first()) {
                 (Parameter::Register(id), Some(&value)) => {

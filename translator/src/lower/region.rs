@@ -131,9 +131,8 @@ impl Lowerer<'_> {
 
     /// The `U32` address of shared memory, at least `bytes` long, through which lanes exchange.
     pub(super) fn exchange_base(&mut self, bytes: u32) -> Value {
-        let region = self.regions.exchange.unwrap_or_else(|| {
-            self.new_region("exchange", Space::Shared, 0)
-        });
+        let region =
+            self.regions.exchange.unwrap_or_else(|| self.new_region("exchange", Space::Shared, 0));
         self.regions.exchange = Some(region);
         self.f[region].bytes = self.f[region].bytes.max(Some(bytes));
         let base = self.base(region);
@@ -162,7 +161,8 @@ impl Lowerer<'_> {
             let mut offset = 0;
             while offset < bytes {
                 let pointers = &self.request.launch.pointers;
-                let pointer = pointers.iter().find(|p| (p.parameter, p.field) == (parameter, offset));
+                let pointer =
+                    pointers.iter().find(|p| (p.parameter, p.field) == (parameter, offset));
                 let word = self.f.uniform(Uniform::Argument { parameter, word: offset / 4 });
                 let (value, size) = match pointer {
                     Some(pointer) => (self.pointer_argument(pointer, word), pointer_bytes),

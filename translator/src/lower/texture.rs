@@ -18,7 +18,8 @@ impl Lowerer<'_> {
         let handle = self.f.resize(handle, Ty::U64, false);
         let axes = if inst.has(Modifier::D2) { 2 } else { 1 };
         let is_float = inst.types.get(1) == Some(&Type::F32);
-        let place: Vec<_> = coordinates.iter().take(axes).map(|c| self.read(c, Type::B32)).collect();
+        let place: Vec<_> =
+            coordinates.iter().take(axes).map(|c| self.read(c, Type::B32)).collect();
 
         let result = self.f.var("texel", Ty::U32);
         let mut found = self.f.bool(false);

@@ -163,7 +163,8 @@ impl Lowerer<'_> {
         let exchange = self.publish(mask, words);
         let none = self.f.u32(0);
         let found = self.repeat(32, &[none], |this, lane, found| {
-            let theirs: Vec<_> = (0..words.len()).map(|at| this.peek(&exchange, at, lane)).collect();
+            let theirs: Vec<_> =
+                (0..words.len()).map(|at| this.peek(&exchange, at, lane)).collect();
             let theirs = this.f.pack(&theirs);
             let accepted = test(this, theirs);
             let bit = this.f.select(accepted, 1, 0);
@@ -197,7 +198,8 @@ impl Lowerer<'_> {
     fn match_lanes(&mut self, inst: &Instruction, mask: Value) -> (Value, Option<Value>) {
         let mine = self.read(&inst.operands[1], inst.types[0]);
         let words = self.f.words(mine);
-        let (same, members) = self.lanes_where(mask, &words, |this, theirs| this.f.eq(theirs, mine));
+        let (same, members) =
+            self.lanes_where(mask, &words, |this, theirs| this.f.eq(theirs, mine));
         if inst.has(Modifier::Any) {
             return (same, None);
         }

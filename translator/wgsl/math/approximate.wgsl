@@ -31,7 +31,7 @@ fn log2_approx(x: f32) -> f32 {
 // sin(x - turns * pi), negated if `flip` is odd, for `turns` within a half of x / pi.
 fn reduced_sine(x: f32, turns: f32, flip: f32) -> f32 {
     // The first part of pi is short, so that its multiples are exact.
-    let r = clamp(opaque(x - turns * 3.140625) - turns * 0.000967653589793, -1.6, 1.6);
+    let r = clamp(keep(x - turns * 3.140625) - turns * 0.000967653589793, -1.6, 1.6);
     let s = r * r;
     let tail = -0.000198410649 + s * (2.75348884e-06 + s * -2.40443949e-08);
     let sine = min(abs(r + r * s * (-0.166666672 + s * (0.00833333284 + s * tail))), 1.0);
@@ -46,7 +46,7 @@ fn sin_approx(x: f32) -> f32 {
 
 fn cos_approx(x: f32) -> f32 {
     let below = floor(x * 0.318309886);
-    return select(reduced_sine(x, opaque(below + 0.5), below + 1.0), 1.0, is_tiny(x));
+    return select(reduced_sine(x, keep(below + 0.5), below + 1.0), 1.0, is_tiny(x));
 }
 
 // Whether x^2 vanishes beside 1.

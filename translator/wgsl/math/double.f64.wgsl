@@ -25,6 +25,6 @@ fn double_sqrt(a: vec2<u32>) -> vec2<u32> {
 }
 
 // x itself, hidden from the driver so that it cannot reorder or simplify arithmetic on it.
-fn opaque_double(x: vec2<u32>) -> vec2<u32> {
+fn keep_double(x: vec2<u32>) -> vec2<u32> {
     return vec2(x.x ^ opaque_zero(), x.y);
 }

@@ -1,10 +1,5 @@
 // The device's own f32 operations, mended where WGSL promises less than PTX.
 
-// x itself, hidden from the driver so that it cannot reorder or simplify arithmetic on it.
-fn opaque(x: f32) -> f32 {
-    return bitcast<f32>(bitcast<u32>(x) ^ opaque_zero());
-}
-
 // Drivers may assume that there is no NaN, so this looks at the bits.
 fn is_nan(x: f32) -> bool {
     return (bitcast<u32>(x) & 0x7fffffffu) > 0x7f800000u;
@@ -30,6 +25,10 @@ fn clamp_to_unit(x: f32) -> f32 {
     return bitcast<f32>(select(min(bits, 0x3f800000u), 0u, bits > 0x7f800000u));
 }
 
+fn from_i32(x: u32) -> f32 {
+    return f32(i32(x));
+}
+
 // Cuts toward zero and clamps. NaN becomes 0.
 fn to_i32(x: f32) -> u32 {
     return select(select(u32(i32(x)), 0x7fffffffu, x >= 0x1p31f), 0u, is_nan(x));
@@ -49,16 +48,16 @@ fn corrected(estimate: f32, error: f32, slope: f32) -> f32 {
 // underflow, then corrected so that an exact quotient comes out exact.
 fn divide(a: f32, b: f32) -> f32 {
     let scale = select(1.0, 0.25, abs(b) > 0x1p126f);
-    let dividend = opaque(a * scale);
-    let divisor = opaque(b * scale);
-    let reciprocal = opaque(1.0 / divisor);
-    let quotient = opaque(dividend * reciprocal);
+    let dividend = keep(a * scale);
+    let divisor = keep(b * scale);
+    let reciprocal = keep(1.0 / divisor);
+    let quotient = keep(dividend * reciprocal);
     return corrected(quotient, fma(-quotient, divisor, dividend), reciprocal);
 }
 
 // sqrt(x) for a device whose own is rough, corrected so that an exact root comes out exact.
 fn square_root(x: f32) -> f32 {
-    let root = opaque(sqrt(x));
+    let root = keep(sqrt(x));
     return corrected(root, fma(-root, root, x), 0.5 / root);
 }
 
@@ -76,7 +75,7 @@ fn redirect(a: f32, b: f32, c: f32, nearest: f32, mode: u32) -> f32 {
 // a * b + c in a directed mode. Its usual job, as in expf, is to round a product to a whole number
 // by adding a large constant, which needs no integer arithmetic.
 fn fma_directed(a: f32, b: f32, c: f32, mode: u32) -> f32 {
-    let nearest = opaque(fma(a, b, c));
+    let nearest = keep(fma(a, b, c));
     let same_scale = (bitcast<u32>(nearest) ^ bitcast<u32>(c)) < 0x800000u;
     let in_range = (abs(c) > 0x1p-64f) & is_finite(c) & ((abs(a * b) > 0x1p-64f) | (a == 0.0) | (b == 0.0));
     if same_scale & in_range {
@@ -85,33 +84,23 @@ fn fma_directed(a: f32, b: f32, c: f32, mode: u32) -> f32 {
     return bitcast<f32>(float_fma(bitcast<u32>(a), bitcast<u32>(b), bitcast<u32>(c), 823u, mode));
 }
 
-// The f16 in the low half of x. Exact.
-fn low_half(x: u32) -> f32 {
+// Exact.
+fn from_half(x: u32) -> f32 {
     return unpack2x16float(x).x;
-}
-
-// The f16 in the high half of x. Exact.
-fn high_half(x: u32) -> f32 {
-    return unpack2x16float(x).y;
-}
-
-// The nearest f16s. Hidden, so that a driver cannot skip the rounding when they are widened again.
-fn to_halves(low: f32, high: f32) -> u32 {
-    return pack2x16float(vec2(opaque(low), opaque(high))) ^ opaque_zero();
 }
 
 // The nearest f16. Hidden, so that a driver cannot skip the rounding when it is widened again.
 fn to_half(x: f32) -> u32 {
-    return pack2x16float(vec2(opaque(x), 0.0)) ^ opaque_zero();
+    return pack2x16float(vec2(keep(x), 0.0)) ^ opaque_zero();
 }
 
 // a * b + c for widened f16s, with the last bit set if it is inexact, so that rounding it again
 // to f16 gives what one rounding would.
 fn half_fma(a: f32, b: f32, c: f32) -> f32 {
-    let product = opaque(a * b);
-    let sum = opaque(product + c);
+    let product = keep(a * b);
+    let sum = keep(product + c);
     let swap = abs(product) < abs(c);
-    let error = bitcast<u32>(select(c, product, swap) - opaque(sum - select(product, c, swap)));
+    let error = bitcast<u32>(select(c, product, swap) - keep(sum - select(product, c, swap)));
     let bits = bitcast<u32>(sum);
     return bitcast<f32>(select(bits, (bits - ((error ^ bits) >> 31u)) | 1u, ((error << 1u) != 0u) & is_finite(sum)));
 }

@@ -1,0 +1,191 @@
+//! Float arithmetic, of every format and packed or not.
+
+use ptxplay_ptx::{Instruction, Modifier, Opcode, Rounding, Type};
+
+use super::format::{Format, routine};
+use super::operation::{Operation, Style};
+use crate::ir::{Arg, Args, Float, Ty, Value};
+use crate::lower::{Lowered, Lowerer};
+
+impl Lowerer<'_> {
+    pub(super) fn float(&mut self, inst: &Instruction) -> Lowered<Value> {
+        let ty = inst.types[0];
+        let format = Format::of(ty);
+        let sources = inst.operands[1..].iter().map(|operand| {
+            let value = self.read(operand, ty);
+            self.f.elements(value, ty)
+        });
+        let sources: Vec<Args> = sources.collect();
+        let mut results = Args::new();
+        for index in 0..sources[0].len() {
+            let args: Args = sources.iter().map(|elements| elements[index]).collect();
+            let result = self.float_element(inst, format, &args)?;
+            results.push(self.clamp_float(inst, format, result));
+        }
+        Ok(self.f.join(&results, format.bits()))
+    }
+
+    /// Applies `.sat` and `.relu`.
+    pub(super) fn clamp_float(&mut self, inst: &Instruction, format: Format, x: Value) -> Value {
+        let is_native = format == Format::F32 && self.trusted().ieee;
+        match () {
+            () if inst.has(Modifier::Sat) && is_native => {
+                self.f.call_on_floats("clamp_to_unit", &[x])
+            }
+            () if inst.has(Modifier::Sat) => self.f.soft(routine!("saturate"), format, &[x]),
+            // The library would take e4m3's largest numbers for NaNs, but its own NaN is positive.
+            () if inst.has(Modifier::Relu) && format == Format::E4M3 => {
+                let positive = self.f.lt(x, Arg::Number(format.sign()));
+                self.f.select(positive, x, 0)
+            }
+            () if inst.has(Modifier::Relu) => self.f.soft(routine!("relu"), format, &[x]),
+            () => x,
+        }
+    }
+
+    fn float_element(
+        &mut self,
+        inst: &Instruction,
+        format: Format,
+        args: &[Value],
+    ) -> Lowered<Value> {
+        use Opcode::*;
+        let mut style = Style::of(inst);
+        let approximate = inst.has(Modifier::Approx);
+        let one = self.f.constant(format.ty(), format.one());
+        let operation = match inst.opcode {
+            Add => Operation::Add,
+            Sub => Operation::Sub,
+            Mul => Operation::Mul,
+            Fma | Mad => Operation::Fma,
+            Sqrt => Operation::Sqrt,
+            Div if approximate => {
+                let divisor = self.f.call_on_floats("approx_divisor", &args[1..]);
+                return Ok(self.operate_as(inst, Operation::Div, &[args[0], divisor], style));
+            }
+            Div => {
+                // The device's own division need not cover the largest divisors.
+                style.loose = false;
+                Operation::Div
+            }
+            Fmam => {
+                style.loose = false;
+                let product = self.operate_as(inst, Operation::Mul, &args[..2], style);
+                style.rounding = Rounding::NearestEven;
+                return Ok(self.operate(Operation::Add, format, &[product, args[2]], style));
+            }
+            Rcp if approximate && format == Format::F64 => {
+                return Ok(self.f.call("f64_rcp_approx", args));
+            }
+            Rcp => return Ok(self.operate(Operation::Div, format, &[one, args[0]], style)),
+            Rsqrt => return Ok(self.reciprocal_root(format, args[0], style)),
+            Ex2 | Lg2 | Sin | Cos | Tanh => return Ok(self.approximation(inst, format, args[0])),
+            Abs | Neg => return Ok(self.change_sign(inst, format, args[0])),
+            Min | Max => return Ok(self.float_extreme(inst, format, args[0], args[1])),
+            Copysign => {
+                let sign = self.f.constant(format.ty(), format.sign());
+                return Ok(self.f.blend(sign, args[0], args[1]));
+            }
+            _ => return self.unknown(inst),
+        };
+        Ok(self.operate_as(inst, operation, args, style))
+    }
+
+    /// An operation at the precision of the instruction's type, which the launch sets for `.vf32`.
+    fn operate_as(
+        &mut self,
+        inst: &Instruction,
+        op: Operation,
+        args: &[Value],
+        style: Style,
+    ) -> Value {
+        let held = Format::of(inst.types[0]);
+        let format =
+            if inst.types[0] == Type::Vf32 { self.request.options.vf32.into() } else { held };
+        if format == held {
+            return self.operate(op, format, args, style);
+        }
+        let cut = |&arg: &Value| {
+            let arg = self.f.flush_if(style.flush, held, arg);
+            self.convert_float(arg, held, format, Rounding::Zero)
+        };
+        let args: Args = args.iter().map(cut).collect();
+        let result = self.operate(op, format, &args, Style { flush: false, ..style });
+        let result = self.convert_float(result, format, held, Rounding::Zero);
+        self.f.flush_if(style.flush, held, result)
+    }
+
+    fn reciprocal_root(&mut self, format: Format, x: Value, style: Style) -> Value {
+        let trusted = self.trusted();
+        if format == Format::F64 && style.flush {
+            return self.f.call("f64_rsqrt_approx", &[x]);
+        }
+        if format == Format::F32 && trusted.close_inverse_sqrt {
+            let x = self.f.flush_if(style.flush && !trusted.flushes, format, x);
+            return self.f.builtin_on_float("inverseSqrt", x);
+        }
+        // Two correct roundings are within the bound.
+        let style = Style { loose: false, ..style };
+        let root = self.operate(Operation::Sqrt, format, &[x], style);
+        let one = self.f.constant(format.ty(), format.one());
+        self.operate(Operation::Div, format, &[one, root], style)
+    }
+
+    fn approximation(&mut self, inst: &Instruction, format: Format, x: Value) -> Value {
+        let trusted = self.trusted();
+        let (function, builtin) = match inst.opcode {
+            Opcode::Ex2 => ("exp2_approx", trusted.close_exp2.then_some("exp2")),
+            Opcode::Lg2 => ("log2_approx", trusted.close_log2.then_some("log2")),
+            Opcode::Sin => ("sin_approx", trusted.close_sines.then_some("sin")),
+            Opcode::Cos => ("cos_approx", trusted.close_sines.then_some("cos")),
+            _ => ("tanh_approx", None),
+        };
+        let flush = inst.has(Modifier::Ftz) && !(builtin.is_some() && trusted.flushes);
+        let x = self.convert_float(x, format, Format::F32, Rounding::NearestEven);
+        let x = self.f.flush_if(flush, Format::F32, x);
+        let result = match builtin {
+            Some(builtin) => self.f.builtin_on_float(builtin, x),
+            None => self.f.call_on_floats(function, &[x]),
+        };
+        let result = self.f.flush_if(flush, Format::F32, result);
+        self.convert_float(result, Format::F32, format, Rounding::NearestEven)
+    }
+
+    fn change_sign(&mut self, inst: &Instruction, format: Format, x: Value) -> Value {
+        let negates = inst.opcode == Opcode::Neg;
+        let is_native = format == Format::F32 && self.trusted().ieee;
+        let result = match (is_native, negates) {
+            (true, true) => self.f.on_floats(&[x], |f, x| f.float(Float::Neg, x)),
+            (true, false) => self.f.on_floats(&[x], |f, x| f.builtin("abs", Ty::F32, x)),
+            (false, true) => self.f.soft(routine!("neg"), format, &[x]),
+            (false, false) => self.f.soft(routine!("abs"), format, &[x]),
+        };
+        self.f.flush_if(inst.has(Modifier::Ftz), format, result)
+    }
+
+    fn float_extreme(&mut self, inst: &Instruction, format: Format, a: Value, b: Value) -> Value {
+        let is_native = format == Format::F32 && self.trusted().ieee;
+        let f = &mut self.f;
+        let kept = if inst.has(Modifier::Abs) { format.nan() } else { u64::MAX };
+        let args = [a, b].map(|x| f.and(x, Arg::Number(kept)));
+        let mut result = match (is_native, inst.opcode == Opcode::Min) {
+            (true, true) => f.call_on_floats("fmin", &args),
+            (true, false) => f.call_on_floats("fmax", &args),
+            (false, true) => f.soft(routine!("min"), format, &args),
+            (false, false) => f.soft(routine!("max"), format, &args),
+        };
+        // Flushing keeps the order, so it can follow the choice.
+        result = f.flush_if(inst.has(Modifier::Ftz), format, result);
+        if inst.has(Modifier::Xorsign) {
+            let signs = f.xor(a, b);
+            let sign = f.and(signs, Arg::Number(format.sign()));
+            let signed = f.or(result, sign);
+            result = f.soft(routine!("canonical"), format, &[signed]);
+        }
+        if inst.has(Modifier::NaN) {
+            let unordered = f.soft(routine!("unordered"), format, &[a, b]);
+            result = f.select(unordered, Arg::Number(format.nan()), result);
+        }
+        result
+    }
+}
