@@ -33,3 +33,24 @@ pub const ALIGNMENT: u32 = 1 << 16;
 pub const JUMP_TARGETS: usize = 1 << 22;
 /// Names compared with a misspelt one.
 pub(crate) const SUGGESTIONS: usize = 2000;
+
+/// A launch file, in bytes.
+pub const LAUNCH_FILE_BYTES: u64 = 32 << 20;
+/// A data file that a launch file names, in bytes.
+pub const DATA_FILE_BYTES: u64 = 1 << 30;
+/// One buffer, in bytes.
+pub const BUFFER_BYTES: u64 = 1 << 30;
+/// A launch file's buffers and its module's variables together, in bytes.
+pub const TOTAL_BYTES: u64 = 8 << 30;
+/// Buffers in a launch file.
+pub const BUFFERS: usize = 1024;
+/// Launches in a launch file, and the `repeat` of each.
+pub const LAUNCHES: u32 = 100_000;
+/// A block's size along each axis, as on NVIDIA hardware.
+pub const BLOCK: [u32; 3] = [1024, 1024, 64];
+/// A grid's size along each axis, as on NVIDIA hardware.
+pub const GRID: [u32; 3] = [i32::MAX as u32, 65_535, 65_535];
+/// Threads in a grid.
+pub const GRID_THREADS: u64 = 1 << 40;
+/// What `printf` may write in one run, in bytes. The rest is dropped, with a note.
+pub const PRINTED_BYTES: usize = 8 << 20;

@@ -1,1 +1,62 @@
 //! Launch files, buffers, and the engines that run PTX.
+//!
+//! A [`LaunchFile`] is what the user edits. A [`Job`] is one that has been checked against its
+//! PTX, with its buffers filled. A [`Runner`] runs jobs on the GPU, the simulator or CUDA, and
+//! gives an [`Outcome`] or an [`Error`] that names the line at fault.
+//!
+//! ```
+//! use ptxplay_runtime::{Control, Job, MemoryFiles, Options, Runner};
+//!
+//! let launch = r#"
+//!     format = 1
+//!     ptx_text = """
+//!         .version 8.0
+//!         .target sm_50
+//!         .address_size 64
+//!         .entry answer(.param .u64 out) {
+//!             .reg .u64 %out;
+//!             ld.param.u64 %out, [out];
+//!             st.global.u32 [%out], 42;
+//!         }"""
+//!     buffers.out = { type = "u32", shape = [1] }
+//!     launches = [{ kernel = "answer", grid = [1], block = [1], args = ["out"] }]
+//! "#;
+//! let job = Job::from_toml("answer.toml", launch, &MemoryFiles::default())?;
+//! let outcome = pollster::block_on(Runner::new().run(job, &Options::default(), &Control::new()))?;
+//! assert_eq!(outcome.buffer("out").unwrap().get_f64(0), 42.0);
+//! # Ok::<(), ptxplay_runtime::Error>(())
+//! ```
+
+mod array;
+mod compare;
+mod element;
+mod engine;
+mod error;
+mod fault;
+mod files;
+mod job;
+mod launch_file;
+mod options;
+mod outcome;
+mod platform;
+mod program;
+mod run;
+mod runner;
+mod wording;
+
+pub use array::Array;
+pub use compare::Mismatch;
+pub use element::{Element, Number};
+pub use error::{Error, ErrorKind, Message, Place, Result};
+pub use fault::fault_name;
+pub use files::{Files, Folder, MemoryFiles, file_stems, read_text};
+pub use job::{Job, Step};
+pub use launch_file::*;
+pub use options::{Engine, Limits, Options};
+pub use outcome::Outcome;
+pub use program::{Kernel, Program};
+pub use ptxplay_ptx as ptx;
+pub use ptxplay_simulator as simulator;
+pub use ptxplay_translator as translator;
+pub use run::{Control, Run};
+pub use runner::{Device, Runner};

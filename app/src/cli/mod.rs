@@ -1,0 +1,113 @@
+//! The command line. Each subcommand is a module with its arguments and a `run`.
+
+#[macro_use]
+mod output;
+
+mod check;
+mod flags;
+mod inspect;
+mod list;
+mod run;
+mod source;
+mod translate;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+/// Shader compilers recurse as deeply as a kernel nests.
+const STACK_BYTES: usize = 64 << 20;
+
+/// Runs CUDA kernels without NVIDIA hardware: PTX as WGSL on any GPU, or on a CPU simulator.
+#[derive(Parser)]
+#[command(name = "ptxplay", version, args_conflicts_with_subcommands = true)]
+#[command(after_help = "Examples:
+  ptxplay                        open the playground
+  ptxplay run row-sum            run a kernel of the gallery
+  ptxplay run saxpy.ptx          run your own, on a proposed launch
+  ptxplay translate saxpy.ptx    print its WGSL
+
+Exit status: 0 fine; 1 bad input, a fault or a mismatch; 2 bad usage.")]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    /// A launch file, PTX or CUDA to open in the playground
+    file: Option<PathBuf>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// List the gallery
+    List,
+    Run(run::Args),
+    Check(check::Args),
+    Translate(translate::Args),
+    Inspect(inspect::Args),
+    /// Print a script that completes ptxplay's commands in a shell
+    #[command(after_help = "Example:\n  source <(ptxplay completions bash)")]
+    Completions {
+        shell: clap_complete::Shell,
+    },
+}
+
+/// Whether all went well. What did not has been reported.
+type Verdict = anyhow::Result<bool>;
+
+pub fn main() -> ExitCode {
+    let cli = Cli::parse();
+    std::panic::set_hook(Box::new(|panic| {
+        let place = panic.location().map(|place| format!(" at {place}")).unwrap_or_default();
+        let what = panic.payload_as_str().unwrap_or("no message");
+        note!("error: a bug in ptxplay{place}: {what}");
+    }));
+    let verdict = match cli.command {
+        // Windowing systems demand the main thread.
+        None => std::panic::catch_unwind(|| open(cli.file)).unwrap_or(Ok(false)),
+        Some(command) => {
+            let thread = std::thread::Builder::new().stack_size(STACK_BYTES);
+            let thread = thread.spawn(|| command.run()).map_err(anyhow::Error::from);
+            thread.and_then(|thread| thread.join().unwrap_or(Ok(false)))
+        }
+    };
+    match verdict.and_then(|fine| output::finish().map(|()| fine)) {
+        Ok(true) => ExitCode::SUCCESS,
+        Ok(false) => ExitCode::FAILURE,
+        Err(error) => {
+            output::report(&error);
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn open(file: Option<PathBuf>) -> Verdict {
+    if let Some(file) = file.as_deref().filter(|file| !file.exists()) {
+        let word = file.display().to_string();
+        if word.contains(['.', '/', '\\']) {
+            anyhow::bail!("there is no file `{word}`");
+        }
+        // A word such as `chek` is more likely a slip for a command than a file.
+        let mut commands = Cli::command().mut_arg("file", |file| file.long("file"));
+        commands.try_get_matches_from_mut(["ptxplay", &word]).unwrap_or_else(|usage| usage.exit());
+    }
+    Cli::command().print_help()?;
+    Ok(true)
+}
+
+impl Command {
+    fn run(self) -> Verdict {
+        match self {
+            Self::List => list::run(),
+            Self::Run(args) => run::run(&args),
+            Self::Check(args) => check::run(&args),
+            Self::Translate(args) => translate::run(&args),
+            Self::Inspect(args) => inspect::run(&args),
+            Self::Completions { shell } => {
+                let mut script = Vec::new();
+                clap_complete::generate(shell, &mut Cli::command(), "ptxplay", &mut script);
+                say!("{}", String::from_utf8_lossy(&script));
+                Ok(true)
+            }
+        }
+    }
+}

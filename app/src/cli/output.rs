@@ -1,0 +1,83 @@
+//! Writing results, notes and files. `println!` would panic on a closed pipe.
+
+use std::fmt::Arguments;
+use std::io::{self, Write};
+use std::path::Path;
+use std::sync::OnceLock;
+
+use anyhow::Context;
+use indicatif::{ProgressBar, ProgressStyle};
+
+/// A line of results, on standard output.
+macro_rules! say {
+    ($($format:tt)*) => { $crate::cli::output::result_line(format_args!($($format)*)) };
+}
+
+/// A line on standard error.
+macro_rules! note {
+    ($($format:tt)*) => { $crate::cli::output::note_line(format_args!($($format)*)) };
+}
+
+static FAILURE: OnceLock<io::Error> = OnceLock::new();
+
+pub fn result_line(line: Arguments) {
+    if let Err(error) = writeln!(io::stdout().lock(), "{line}") {
+        _ = FAILURE.set(error);
+    }
+}
+
+pub fn note_line(line: Arguments) {
+    _ = writeln!(io::stderr().lock(), "{line}");
+}
+
+/// Fails if results were lost, unless their reader had only had enough.
+pub fn finish() -> anyhow::Result<()> {
+    match FAILURE.get().filter(|error| error.kind() != io::ErrorKind::BrokenPipe) {
+        Some(error) => anyhow::bail!("cannot write the results: {error}"),
+        None => Ok(()),
+    }
+}
+
+pub fn report(error: &anyhow::Error) {
+    match error.downcast_ref::<ptxplay_runtime::Error>() {
+        Some(rendered) => note!("{rendered}"),
+        None => note!("error: {error:#}"),
+    }
+}
+
+/// A bar on standard error, drawn only on a terminal.
+pub fn progress_bar(length: u64) -> ProgressBar {
+    let style = ProgressStyle::with_template("{wide_bar} {percent:>3}% {elapsed} {msg}");
+    ProgressBar::new(length).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
+}
+
+/// Writes `parts` as one file, and makes its folder. A failure leaves an older file as it was.
+pub fn save(path: &Path, parts: &[&[u8]]) -> anyhow::Result<()> {
+    let write = || {
+        let folder = path.parent().unwrap_or(Path::new(""));
+        std::fs::create_dir_all(folder)?;
+        let create = |path: &Path| std::fs::File::create_new(path);
+        let mut file = tempfile::Builder::new().make_in(folder, create)?;
+        parts.iter().try_for_each(|part| file.write_all(part))?;
+        io::Result::Ok(file.persist(path)?)
+    };
+    write().map(drop).with_context(|| format!("cannot write `{}`", path.display()))
+}
+
+/// Rows in columns as wide as their contents.
+pub fn table<const N: usize>(rows: &[[String; N]]) {
+    let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max();
+    let widths: [usize; N] = std::array::from_fn(|column| width(column).unwrap_or(0));
+    for row in rows {
+        let cells = row.iter().zip(widths).map(|(cell, width)| format!("{cell:width$}  "));
+        say!("{}", cells.collect::<String>().trim_end());
+    }
+}
+
+pub fn duration(time: std::time::Duration) -> String {
+    match time.as_secs_f64() {
+        seconds @ 1.0.. => format!("{seconds:.2} s"),
+        seconds @ 1e-3.. => format!("{:.2} ms", seconds * 1e3),
+        seconds => format!("{:.1} µs", seconds * 1e6),
+    }
+}

@@ -1,0 +1,13 @@
+//! The `ptxplay` command.
+
+#[cfg(not(target_arch = "wasm32"))]
+mod cli;
+
+#[cfg(not(target_arch = "wasm32"))]
+fn main() -> std::process::ExitCode {
+    cli::main()
+}
+
+/// The page starts from `ptxplay-web`.
+#[cfg(target_arch = "wasm32")]
+fn main() {}

@@ -1,0 +1,169 @@
+//! A fault in the user's terms: kernel, line, thread, buffer and element.
+
+use ptxplay_ptx::{Access, Allocation, Diagnostic, Fault, FaultKind, limits, window};
+
+use crate::job::{Memory, Plan, Step};
+use crate::wording::{count, size};
+use crate::{Message, Options};
+
+/// The names that `[expect] fault` takes.
+pub(crate) const NAMES: [&str; 9] = [
+    "out-of-bounds",
+    "misaligned",
+    "assert",
+    "trap",
+    "runaway",
+    "deadlock",
+    "stack-overflow",
+    "bad-target",
+    "bad-texture",
+];
+
+/// The kind of a fault, as `[expect] fault` spells it. Limits of a device are `device-limit`.
+pub fn fault_name(kind: &FaultKind) -> &'static str {
+    NAMES[match kind {
+        FaultKind::OutOfBounds(_) => 0,
+        FaultKind::Misaligned(_) => 1,
+        FaultKind::Assert { .. } => 2,
+        FaultKind::Trap => 3,
+        FaultKind::Runaway => 4,
+        FaultKind::Deadlock => 5,
+        FaultKind::StackOverflow => 6,
+        FaultKind::BadTarget => 7,
+        FaultKind::BadTexture => 8,
+        _ => return "device-limit",
+    }]
+}
+
+/// Whether the GPU engine may fault so where NVIDIA hardware would not.
+pub(crate) fn is_gpu_limit(kind: &FaultKind) -> bool {
+    use FaultKind::{HeapExhausted, LaneLayout, LoopCut, StackOverflow};
+    matches!(kind, StackOverflow | HeapExhausted | LoopCut | LaneLayout)
+}
+
+pub(crate) fn describe(
+    plan: &Plan,
+    step: &Step,
+    fault: &Fault,
+    memory: &Memory,
+    options: &Options,
+) -> Message {
+    const USE_SIMULATOR: &str = "the simulator has no such limit";
+    let (what, help) = match &fault.kind {
+        FaultKind::OutOfBounds(access) => (
+            format!("out-of-bounds {}", describe_access(plan, access, memory)),
+            "check the index, and that the grid and the size arguments suit the buffers".to_owned(),
+        ),
+        FaultKind::Misaligned(access) => (
+            format!("misaligned {}", describe_access(plan, access, memory)),
+            format!("the address must be a multiple of {}", access.bytes),
+        ),
+        FaultKind::Assert { message } => {
+            let condition = memory.string(&plan.addresses, *message).unwrap_or_default();
+            (format!("assertion `{}` failed", String::from_utf8_lossy(condition)), String::new())
+        }
+        FaultKind::Trap => ("the kernel reached a trap".to_owned(), String::new()),
+        FaultKind::Runaway => (
+            format!("runaway loop: more than {} turns", options.loop_budget),
+            "if the loop is meant to be so long, raise the loop budget (--loop-budget)".to_owned(),
+        ),
+        FaultKind::Deadlock => (
+            "deadlock: every thread waits for one that cannot come".to_owned(),
+            "all threads that a barrier or a warp operation names must reach it".to_owned(),
+        ),
+        FaultKind::StackOverflow => (
+            "stack overflow: calls nest too deeply".to_owned(),
+            format!("the GPU engine allows {} levels", limits::GPU_CALL_DEPTH),
+        ),
+        FaultKind::BadTarget => {
+            ("an indirect call or branch went to no target of it".to_owned(), String::new())
+        }
+        FaultKind::BadTexture => (
+            "a fetch from something that is no texture".to_owned(),
+            "pass { texture = \"NAME\" }, or give a buffer the `.texref` as its `symbol`"
+                .to_owned(),
+        ),
+        FaultKind::HeapExhausted => (
+            format!(
+                "`malloc` used up its {}, which the GPU never reuses",
+                size(limits::MALLOC_BYTES)
+            ),
+            USE_SIMULATOR.to_owned(),
+        ),
+        FaultKind::LoopCut => (
+            "the graphics driver ended a long loop early, so the result would be wrong".to_owned(),
+            format!("update the driver; {USE_SIMULATOR}"),
+        ),
+        FaultKind::LaneLayout => (
+            "the device's subgroups are not 32 lanes in order".to_owned(),
+            USE_SIMULATOR.to_owned(),
+        ),
+        other => (format!("{other:?}"), String::new()),
+    };
+    let triple = |[x, y, z]: [u32; 3]| format!("({x}, {y}, {z})");
+    let (thread, block, kernel) =
+        (triple(fault.thread), triple(fault.block), &step.kernel.short_name);
+    let text = format!("{what}, by thread {thread} of block {block} in `{kernel}`");
+    let launch = (plan.steps.len() > 1)
+        .then(|| format!("in launch {} of {}", step.number + 1, plan.steps.len()));
+    let help = [cuda_line(plan, step, fault), launch, Some(help).filter(|help| !help.is_empty())];
+    let help = help.into_iter().flatten().reduce(|all, line| format!("{all}\n{line}"));
+    plan.program.message(Diagnostic::error(fault.span, text)).help(help)
+}
+
+fn describe_access(plan: &Plan, access: &Access, memory: &Memory) -> String {
+    let verb = if access.write { "write" } else { "read" };
+    format!("{verb} of {} at {}", count(access.bytes, "byte"), place(plan, access, memory))
+}
+
+fn place(plan: &Plan, access: &Access, memory: &Memory) -> String {
+    let address = access.address;
+    let in_bytes = |offset: i64, what: &str, length: u64| {
+        format!("byte {offset} of {what}, which has {}", count(length, "byte"))
+    };
+    let variable = |name: &str| format!("`{}`", ptxplay_ptx::short_name(name));
+    if let Some((name, start, length)) = &access.variable {
+        return in_bytes(address.wrapping_sub(*start) as i64, &variable(name), *length);
+    }
+    let Some((allocation, offset)) = plan.addresses.nearest(address) else {
+        let region = match address {
+            _ if address < window::CONST.start => "a null pointer, or a number used as one",
+            _ if window::SHARED.contains(&address) => "outside the block's shared memory",
+            _ if window::LOCAL.contains(&address) => "outside the thread's local memory",
+            _ => "in no buffer",
+        };
+        return format!("address {address:#x} ({region})");
+    };
+    let length = memory[allocation].len() as u64;
+    if let Some(slot) = plan.slots.iter().find(|slot| slot.allocation == allocation) {
+        let (buffer, width) = (format!("buffer `{}`", slot.name), slot.element.bytes() as i64);
+        if offset % width != 0 {
+            return in_bytes(offset, &buffer, length);
+        }
+        let elements = count(length / width as u64, "element");
+        return format!("element {} of {buffer}, which has {elements}", offset / width);
+    }
+    match plan.addresses.allocations()[allocation.0 as usize] {
+        Allocation::Variable(id) => in_bytes(offset, &variable(&plan.module()[id].name), length),
+        Allocation::MallocHeap | Allocation::Buffer(_) => in_bytes(offset, "the heap", length),
+    }
+}
+
+/// The line of the CUDA source, if the PTX has line information.
+fn cuda_line(plan: &Plan, step: &Step, fault: &Fault) -> Option<String> {
+    let module = plan.module();
+    let functions = module.reachable(step.kernel.id);
+    let mut instructions = functions.iter().flat_map(|&id| &module[id].body);
+    let source = instructions.find(|instruction| instruction.span == fault.span)?.source?;
+    let base_name = |path: &str| path.rsplit(['/', '\\']).next().unwrap_or_default().to_owned();
+    let file = base_name(module.files.get(&source.file)?);
+    // Inline source has no name; compilers number the main file first.
+    let is_ours = |name: &str| match name {
+        "" => module.files.keys().next() == Some(&source.file),
+        _ => base_name(name) == file,
+    };
+    let cuda = plan.cuda.as_ref().filter(|cuda| is_ours(&cuda.name));
+    let code = cuda.and_then(|cuda| cuda.text.lines().nth(source.line.checked_sub(1)? as usize));
+    let code = code.map(|code| format!(": {}", code.trim())).unwrap_or_default();
+    Some(format!("from {file}:{}{code}", source.line))
+}

@@ -1,0 +1,56 @@
+//! `[expect]`, with its arrays read.
+
+use super::arguments::find_slot;
+use super::{Slot, all, fill};
+use crate::compare::{self, Rule};
+use crate::wording::suggest;
+use crate::{Array, Expect, ExpectedBuffer, Files, Message, Mismatch, Outcome, Result, fault};
+
+#[derive(Debug)]
+pub(crate) struct Expectations {
+    buffers: Vec<(String, Rule, Option<Array>)>,
+    printed: Option<Vec<String>>,
+    pub fault: Option<String>,
+}
+
+impl Expectations {
+    pub(super) fn new(expect: &Expect, slots: &[Slot], files: &dyn Files) -> Result<Self> {
+        if let Some(name) = expect.fault.as_deref().filter(|name| !fault::NAMES.contains(name)) {
+            let error = Message::error(format!("no kind of fault is called `{name}`"));
+            return Err(error.help(suggest(name, fault::NAMES)).at("expect.fault").into());
+        }
+        let buffers = all(expect.buffers.iter().map(|expected| {
+            let ExpectedBuffer { name, contents, atol, rtol, sorted } = expected;
+            let key = format!("expect.buffers.{name}");
+            let slot = find_slot(slots, name).map_err(|error| error.at(&key))?;
+            let array = fill::read(contents, slot.element, &slot.shape, files)
+                .map_err(|error| error.at(format!("{key}.{}", contents.key())))?;
+            let tolerance = atol.or(*rtol).map(|_| (atol.unwrap_or(0.0), rtol.unwrap_or(0.0)));
+            Ok((name.clone(), Rule { tolerance, sorted: *sorted }, array))
+        }))?;
+        Ok(Self { buffers, printed: expect.printed.clone(), fault: expect.fault.clone() })
+    }
+
+    /// Records how a run that ended without a fault compares.
+    pub fn judge(&self, outcome: &mut Outcome) {
+        let buffers = self.buffers.iter().filter_map(|(name, rule, want)| {
+            Some(compare::arrays(name, outcome.buffer(name)?, want.as_ref()?, *rule))
+        });
+        let printed = self.printed.as_ref().map(|want| compare::lines(&outcome.printed, want));
+        let fault = self.fault.as_ref().map(|name| {
+            Some(Mismatch::new(format!("the run should have ended in the fault `{name}`")))
+        });
+        let verdicts: Vec<_> = buffers.chain(printed).chain(fault).collect();
+        outcome.expectations = verdicts.len();
+        outcome.mismatches = verdicts.into_iter().flatten().collect();
+    }
+
+    pub fn compare(&self, got: &Outcome, want: &Outcome) -> Vec<Mismatch> {
+        let buffers = got.buffers.iter().filter_map(|(name, array)| {
+            let rule = self.buffers.iter().find(|(known, ..)| known == name).map(|entry| entry.1);
+            let rule = rule.or_else(|| self.buffers.is_empty().then(Rule::default))?;
+            compare::arrays(name, array, want.buffer(name)?, rule)
+        });
+        buffers.chain(compare::lines(&got.printed, &want.printed)).collect()
+    }
+}

@@ -1,0 +1,222 @@
+//! Checks each launch as NVIDIA's driver would, and packs its arguments.
+
+use std::collections::BTreeMap;
+
+use ptxplay_ptx::{
+    Allocation, AllocationId, Function, FunctionId, Module, Precision, Space, Texture, Type, limits,
+};
+use ptxplay_simulator as simulator;
+use ptxplay_translator::{LaunchFacts, Pointer};
+
+use super::all;
+use super::arguments::{Relocation, Scope, texture};
+use crate::wording::{count, size};
+use crate::{
+    Argument, ErrorKind, Kernel, Launch, LaunchFile, Message, Number, Options, Program, Result,
+};
+
+/// One of a job's launches.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Step {
+    /// Its place among the launch file's launches, from 0.
+    pub number: usize,
+    pub kernel: Kernel,
+    pub grid: [u32; 3],
+    pub repeat: u32,
+    pub(crate) once: bool,
+    pub(crate) facts: LaunchFacts,
+    pub(crate) arguments: Vec<Vec<u8>>,
+    /// For each argument.
+    pub(crate) relocations: Vec<Vec<Relocation>>,
+    vf32: Precision,
+}
+
+impl Step {
+    pub fn block(&self) -> [u32; 3] {
+        self.facts.block
+    }
+
+    /// How many blocks the grid has.
+    pub fn blocks(&self) -> u64 {
+        self.grid.iter().map(|&size| u64::from(size)).product()
+    }
+
+    /// One repetition of it, for driving the simulator directly.
+    pub fn simulator_launch(&self, options: &Options) -> simulator::Launch {
+        let mut launch = simulator::Launch::new(self.grid, self.block(), self.arguments.clone());
+        launch.dynamic_shared_bytes = self.facts.dynamic_shared_bytes;
+        launch.textures = self.facts.textures.clone();
+        launch.vf32 = self.vf32;
+        launch.loop_budget = options.loop_budget;
+        launch
+    }
+}
+
+pub(super) fn prepare(
+    file: &LaunchFile,
+    program: &Program,
+    module: usize,
+    scope: &Scope,
+    notes: &mut Vec<Message>,
+) -> Result<Vec<Step>> {
+    let kernels = all(file.launches.iter().enumerate().map(|(number, launch)| {
+        let kernel = program.find(&launch.kernel, Some(module));
+        kernel.map_err(|error| error.at(format!("launches.{number}.kernel")))
+    }))?;
+    let mut static_shared = BTreeMap::new();
+    for kernel in &kernels {
+        if static_shared.contains_key(&kernel.id) {
+            continue;
+        }
+        let refusals = scope.module.refusals(kernel.id);
+        if !refusals.is_empty() {
+            return Err(program.error(ErrorKind::Input, refusals));
+        }
+        static_shared.insert(kernel.id, static_shared_bytes(scope.module, kernel.id));
+    }
+    let textures = stored_textures(file, scope)?;
+    let own = scope.slots.iter().filter(|slot| is_buffer(scope, slot.allocation));
+    let names: Vec<_> = own.map(|slot| slot.name.clone()).collect();
+
+    let step = |(number, (launch, kernel)): (usize, (&Launch, &Kernel))| {
+        let key = |key: &str| format!("launches.{number}.{key}");
+        check_sizes(launch, &scope.module[kernel.id], static_shared[&kernel.id])
+            .map_err(|(field, text)| Message::error(text).at(key(field)))?;
+        let parameters: Vec<_> = scope.module.kernel_parameters(kernel.id).collect();
+        if parameters.len() != launch.args.len() {
+            return Err(wrong_count(scope.module, kernel, launch.args.len()).at(key("args")));
+        }
+        let mut facts = LaunchFacts::new(launch.block, scope.addresses.clone(), names.clone());
+        facts.dynamic_shared_bytes = launch.shared_bytes;
+        facts.textures = textures.clone();
+        let (mut arguments, mut relocations) = (Vec::new(), Vec::new());
+        for (index, (argument, &id)) in launch.args.iter().zip(&parameters).enumerate() {
+            let (parameter, key) = (&scope.module[id], key(&format!("args.{index}")));
+            let packed = scope.pack(argument, parameter).map_err(|error| error.at(&key))?;
+            notes.extend(misread(argument, parameter.ty).map(|note| note.at(key)));
+            for &Relocation { position, allocation, offset, texture } in &packed.relocations {
+                facts.pointers.push(Pointer::new(
+                    index as u32,
+                    position as u32,
+                    allocation,
+                    offset,
+                ));
+                facts.textures.extend(texture.filter(|new| !facts.textures.contains(new)));
+            }
+            arguments.push(packed.bytes);
+            relocations.push(packed.relocations);
+        }
+        let Launch { grid, repeat, once, .. } = *launch;
+        let (kernel, vf32) = (kernel.clone(), file.vf32.unwrap_or(Precision::F32));
+        Ok(Step { number, kernel, grid, repeat, once, facts, arguments, relocations, vf32 })
+    };
+    all(file.launches.iter().zip(kernels).enumerate().map(step))
+}
+
+fn is_buffer(scope: &Scope, allocation: AllocationId) -> bool {
+    matches!(scope.addresses.allocations()[allocation.0 as usize], Allocation::Buffer(_))
+}
+
+/// The textures that every launch can reach: through a `.texref`, or a handle in a `ptr` buffer.
+fn stored_textures(file: &LaunchFile, scope: &Scope) -> Result<Vec<Texture>, Message> {
+    let mut textures = Vec::new();
+    for (buffer, slot) in file.buffers.iter().zip(scope.slots) {
+        if let Some(id) = slot.symbol.filter(|&id| scope.module[id].space == Space::Texture) {
+            let key = format!("buffers.{}.symbol", slot.name);
+            textures.push(texture(slot, Some(id)).map_err(|error| error.at(key))?);
+        }
+        if let crate::Fill::Addresses(list) = &buffer.fill {
+            textures.extend(scope.table(slot, list)?.relocations.iter().filter_map(|r| r.texture));
+        }
+    }
+    Ok(textures)
+}
+
+/// The shared variables that a kernel can reach, without padding.
+pub(crate) fn static_shared_bytes(module: &Module, kernel: FunctionId) -> u64 {
+    use ptxplay_ptx::Operand;
+    fn variable(operand: &Operand) -> Option<ptxplay_ptx::VariableId> {
+        match operand {
+            Operand::Variable { id, .. } => Some(*id),
+            Operand::Address { base, .. } => variable(base),
+            _ => None,
+        }
+    }
+    let instructions = module.reachable(kernel).into_iter().flat_map(|id| &module[id].body);
+    let used = instructions.flat_map(|instruction| &instruction.operands).filter_map(variable);
+    let shared: std::collections::BTreeSet<_> =
+        used.filter(|&id| module[id].space == Space::Shared).collect();
+    shared.into_iter().fold(0, |sum, id| module[id].bytes.saturating_add(sum))
+}
+
+fn check_sizes(
+    launch: &Launch,
+    kernel: &Function,
+    static_shared: u64,
+) -> Result<(), (&'static str, String)> {
+    check_block(kernel, launch.block).map_err(|text| ("block", text))?;
+    check_axes("grid", launch.grid, limits::GRID).map_err(|text| ("grid", text))?;
+    let sizes = launch.grid.iter().chain(&launch.block);
+    if sizes.map(|&size| u128::from(size)).product::<u128>() > limits::GRID_THREADS.into() {
+        let limit = limits::GRID_THREADS.ilog2();
+        return Err(("grid", format!("the limit is 2^{limit} threads in a grid")));
+    }
+    let shared = static_shared.saturating_add(launch.shared_bytes.into());
+    if shared > limits::SHARED_BYTES {
+        let (shared, limit) = (size(shared), size(limits::SHARED_BYTES));
+        let text = format!("a block needs {shared} of shared memory; the limit is {limit}");
+        return Err(("shared_bytes", text));
+    }
+    if launch.repeat > limits::LAUNCHES {
+        return Err(("repeat", format!("the limit for `repeat` is {}", limits::LAUNCHES)));
+    }
+    Ok(())
+}
+
+fn check_axes(what: &str, sizes: [u32; 3], limits: [u32; 3]) -> Result<(), String> {
+    match (0..3).find(|&axis| !(1..=limits[axis]).contains(&sizes[axis])) {
+        None => Ok(()),
+        Some(axis) => {
+            let (name, size, limit) = (["x", "y", "z"][axis], sizes[axis], limits[axis]);
+            Err(format!("a {what}'s size in {name} is from 1 to the limit of {limit}, not {size}"))
+        }
+    }
+}
+
+pub(crate) fn check_block(kernel: &Function, block: [u32; 3]) -> Result<(), String> {
+    check_axes("block", block, limits::BLOCK)?;
+    let (threads, limit) = (block.iter().product::<u32>(), limits::BLOCK_THREADS);
+    match (kernel.required_block, kernel.max_threads) {
+        _ if threads > limit => {
+            Err(format!("a block of {threads} threads is past the limit of {limit}"))
+        }
+        (Some(required), _) if required != block => {
+            Err(format!("the kernel's `.reqntid` requires a block of {required:?}, not {block:?}"))
+        }
+        (_, Some(most)) if threads > most => {
+            Err(format!("the kernel's `.maxntid` allows {most} threads a block, not {threads}"))
+        }
+        _ => Ok(()),
+    }
+}
+
+fn wrong_count(module: &Module, kernel: &Kernel, given: usize) -> Message {
+    let sizes = module.kernel_parameters(kernel.id).map(|id| count(module[id].bytes, "byte"));
+    let sizes: Vec<_> = sizes.collect();
+    let help = match kernel.demangled != kernel.name {
+        true => Some(format!("it is `{}`", kernel.demangled)),
+        false => (!sizes.is_empty()).then(|| format!("its parameters have {}", sizes.join(", "))),
+    };
+    let (name, wanted) = (&kernel.short_name, count(sizes.len(), "argument"));
+    Message::error(format!("`{name}` takes {wanted}, but the launch gives {given}")).help(help)
+}
+
+/// A note where a float's bits would reach a parameter that is declared as an integer.
+fn misread(argument: &Argument, declared: Type) -> Option<Message> {
+    let is_integer = matches!(declared, Type::U32 | Type::S32 | Type::U64 | Type::S64);
+    (is_integer && matches!(argument, Argument::Number(Number::Float(_)))).then(|| {
+        Message::note(format!("{argument} is passed as a float's bits to an integer parameter"))
+            .help("for an integer, write it without a point or an exponent".to_owned())
+    })
+}

@@ -1,0 +1,175 @@
+//! `[buffers.NAME]`.
+
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+use serde::{Deserialize, Serialize};
+
+use super::Argument;
+use super::keys::named::Named;
+use crate::{Element, Number};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "BufferKeys", into = "BufferKeys")]
+#[non_exhaustive]
+pub struct Buffer {
+    pub name: String,
+    pub element: Element,
+    /// Row-major. Empty if the fill or the symbol gives it.
+    pub shape: Vec<u64>,
+    /// The `.global` or `.const` variable that this buffer is, or the `.texref` that reads it.
+    pub symbol: Option<String>,
+    pub fill: Fill,
+}
+
+/// A buffer's first contents.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub enum Fill {
+    /// No fill: zeros, or a symbol's initialiser.
+    #[default]
+    Zeros,
+    Value(Number),
+    Values(Vec<Number>),
+    /// The `values` of a `ptr` buffer.
+    Addresses(Vec<Argument>),
+    Iota {
+        start: Number,
+        step: Number,
+    },
+    Random {
+        min: Number,
+        max: Number,
+        seed: u64,
+    },
+    /// The path of a .npy file, a CSV file or an image.
+    File(String),
+    /// The elements' little-endian bytes.
+    Data(Vec<u8>),
+}
+
+impl Buffer {
+    pub fn new(name: &str, element: Element, shape: &[u64], fill: Fill) -> Self {
+        Self { name: name.to_owned(), element, shape: shape.to_vec(), symbol: None, fill }
+    }
+}
+
+impl Fill {
+    /// The key that holds it.
+    pub(crate) fn key(&self) -> &'static str {
+        match self {
+            Self::Zeros => "shape",
+            Self::Value(_) => "value",
+            Self::Values(_) | Self::Addresses(_) => "values",
+            Self::Iota { .. } => "iota",
+            Self::Random { .. } => "random",
+            Self::File(_) => "file",
+            Self::Data(_) => "data",
+        }
+    }
+
+    /// The one fill among those that a table's keys gave.
+    pub(super) fn only(given: impl IntoIterator<Item = Option<Self>>) -> Result<Self, String> {
+        let mut given = given.into_iter().flatten();
+        match (given.next(), given.next()) {
+            (Some(a), Some(b)) => Err(format!("give `{}` or `{}`, not both", a.key(), b.key())),
+            (fill, _) => Ok(fill.unwrap_or_default()),
+        }
+    }
+
+    pub(super) fn from_base64(mut text: String) -> Result<Self, String> {
+        text.retain(|c| !c.is_ascii_whitespace());
+        let bytes = BASE64_STANDARD.decode(text);
+        bytes.map(Self::Data).map_err(|error| format!("`data` is not base64: {error}"))
+    }
+}
+
+pub(super) fn base64(bytes: &[u8]) -> String {
+    BASE64_STANDARD.encode(bytes)
+}
+
+impl Named for Buffer {
+    fn name(&self) -> &str {
+        &self.name
+    }
+
+    fn with_name(self, name: String) -> Self {
+        Self { name, ..self }
+    }
+}
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct BufferKeys {
+    r#type: Element,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    shape: Vec<u64>,
+    symbol: Option<String>,
+    value: Option<Number>,
+    values: Option<Vec<Argument>>,
+    iota: Option<IotaKeys>,
+    random: Option<RandomKeys>,
+    file: Option<String>,
+    data: Option<String>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct IotaKeys {
+    start: Number,
+    step: Number,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct RandomKeys {
+    min: Number,
+    max: Number,
+    seed: u64,
+}
+
+impl TryFrom<BufferKeys> for Buffer {
+    type Error = String;
+
+    fn try_from(keys: BufferKeys) -> Result<Self, String> {
+        let BufferKeys { r#type: element, shape, symbol, .. } = keys;
+        let values = |values: Vec<Argument>| {
+            if element == Element::Ptr {
+                return Ok(Fill::Addresses(values));
+            }
+            let numbers = values.iter().map(|value| match *value {
+                Argument::Number(number) => Ok(number),
+                Argument::Bool(truth) => Ok(Number::Integer(truth.into())),
+                _ => Err(format!("the `values` of a {element} buffer are one list of numbers")),
+            });
+            numbers.collect::<Result<_, _>>().map(Fill::Values)
+        };
+        let fill = Fill::only([
+            keys.value.map(Fill::Value),
+            keys.values.map(values).transpose()?,
+            keys.iota.map(|IotaKeys { start, step }| Fill::Iota { start, step }),
+            keys.random.map(|RandomKeys { min, max, seed }| Fill::Random { min, max, seed }),
+            keys.file.map(Fill::File),
+            keys.data.map(Fill::from_base64).transpose()?,
+        ])?;
+        Ok(Self { name: String::new(), element, shape, symbol, fill })
+    }
+}
+
+impl From<Buffer> for BufferKeys {
+    fn from(Buffer { name: _, element, shape, symbol, fill }: Buffer) -> Self {
+        let mut keys = Self { r#type: element, shape, symbol, ..Self::default() };
+        match fill {
+            Fill::Zeros => {}
+            Fill::Value(value) => keys.value = Some(value),
+            Fill::Values(all) => {
+                keys.values = Some(all.into_iter().map(Argument::Number).collect())
+            }
+            Fill::Addresses(addresses) => keys.values = Some(addresses),
+            Fill::Iota { start, step } => keys.iota = Some(IotaKeys { start, step }),
+            Fill::Random { min, max, seed } => keys.random = Some(RandomKeys { min, max, seed }),
+            Fill::File(path) => keys.file = Some(path),
+            Fill::Data(bytes) => keys.data = Some(base64(&bytes)),
+        }
+        keys
+    }
+}

@@ -1,0 +1,191 @@
+//! The top-level keys as they are written, and how serde reads the irregular ones.
+
+use ptxplay_ptx::Precision;
+use ptxplay_translator::Math;
+use serde::{Deserialize, Serialize};
+
+use super::{Buffer, Expect, Launch, LaunchFile, Slider, Source, View};
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct FileKeys {
+    format: u32,
+    title: Option<String>,
+    about: Option<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    math: MathKey,
+    vf32: Option<PrecisionKeys>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    play: bool,
+    ptx: Option<String>,
+    cuda: Option<String>,
+    cuda_text: Option<String>,
+    ptx_text: Option<String>,
+    #[serde(default, with = "named", skip_serializing_if = "Vec::is_empty")]
+    buffers: Vec<Buffer>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    launches: Vec<Launch>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    expect: Expect,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    views: Vec<View>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    sliders: Vec<Slider>,
+}
+
+#[derive(Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum MathKey {
+    #[default]
+    Native,
+    Exact,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct PrecisionKeys {
+    exponent_bits: u32,
+    fraction_bits: u32,
+}
+
+impl TryFrom<FileKeys> for LaunchFile {
+    type Error = String;
+
+    fn try_from(keys: FileKeys) -> Result<Self, String> {
+        let source = |key, file, text| match (file, text) {
+            (Some(_), Some(_)) => Err(format!("give `{key}` or `{key}_text`, not both")),
+            (Some(file), None) => Ok(Some(Source::File(file))),
+            (None, text) => Ok(Option::map(text, Source::Text)),
+        };
+        let FileKeys { title, about, buffers, launches, expect, play, views, sliders, .. } = keys;
+        let ptx = source("ptx", keys.ptx, keys.ptx_text)?.ok_or("missing field `ptx`")?;
+        let cuda = source("cuda", keys.cuda, keys.cuda_text)?;
+        let math = match keys.math {
+            MathKey::Native => Math::Native,
+            MathKey::Exact => Math::Exact,
+        };
+        let vf32 = keys.vf32.map(|PrecisionKeys { exponent_bits, fraction_bits }| Precision {
+            exponent_bits,
+            fraction_bits,
+        });
+        Ok(Self {
+            title,
+            about,
+            ptx,
+            cuda,
+            math,
+            vf32,
+            buffers,
+            launches,
+            expect,
+            play,
+            views,
+            sliders,
+        })
+    }
+}
+
+impl From<LaunchFile> for FileKeys {
+    fn from(file: LaunchFile) -> Self {
+        let keys = |source| match source {
+            Some(Source::File(file)) => (Some(file), None),
+            Some(Source::Text(text)) => (None, Some(text)),
+            None => (None, None),
+        };
+        let LaunchFile { title, about, buffers, launches, expect, play, views, sliders, .. } = file;
+        let ((ptx, ptx_text), (cuda, cuda_text)) = (keys(Some(file.ptx)), keys(file.cuda));
+        let math = if file.math == Math::Exact { MathKey::Exact } else { MathKey::Native };
+        let vf32 = file.vf32.map(|Precision { exponent_bits, fraction_bits }| PrecisionKeys {
+            exponent_bits,
+            fraction_bits,
+        });
+        Self {
+            format: LaunchFile::FORMAT,
+            title,
+            about,
+            math,
+            vf32,
+            play,
+            ptx,
+            cuda,
+            cuda_text,
+            ptx_text,
+            buffers,
+            launches,
+            expect,
+            views,
+            sliders,
+        }
+    }
+}
+
+pub(super) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+pub(super) fn one() -> u32 {
+    1
+}
+
+pub(super) fn is_one(value: &u32) -> bool {
+    *value == 1
+}
+
+/// One to three sizes; the missing ones are 1.
+pub(super) mod sizes {
+    use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error};
+
+    pub fn serialize<S: Serializer>(sizes: &[u32; 3], serializer: S) -> Result<S::Ok, S::Error> {
+        sizes[..=sizes.iter().rposition(|&size| size != 1).unwrap_or(0)].serialize(serializer)
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<[u32; 3], D::Error> {
+        match *Vec::deserialize(deserializer)? {
+            [x] => Ok([x, 1, 1]),
+            [x, y] => Ok([x, y, 1]),
+            [x, y, z] => Ok([x, y, z]),
+            ref sizes => Err(Error::custom(format!("give 1 to 3 sizes, not {}", sizes.len()))),
+        }
+    }
+}
+
+/// A list whose items are written as a table, each under its name.
+pub(super) mod named {
+    use std::{fmt, marker::PhantomData};
+
+    use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+
+    pub trait Named {
+        fn name(&self) -> &str;
+        fn with_name(self, name: String) -> Self;
+    }
+
+    pub fn serialize<T: Named + Serialize, S: Serializer>(
+        items: &[T],
+        serializer: S,
+    ) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(items.iter().map(|item| (item.name(), item)))
+    }
+
+    pub fn deserialize<'de, T: Named + Deserialize<'de>, D: Deserializer<'de>>(
+        deserializer: D,
+    ) -> Result<Vec<T>, D::Error> {
+        struct Visitor<T>(PhantomData<T>);
+        impl<'de, T: Named + Deserialize<'de>> de::Visitor<'de> for Visitor<T> {
+            type Value = Vec<T>;
+
+            fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.write_str("a table for each buffer, such as [buffers.x]")
+            }
+
+            fn visit_map<A: de::MapAccess<'de>>(self, mut map: A) -> Result<Vec<T>, A::Error> {
+                let mut items = Vec::new();
+                while let Some((name, item)) = map.next_entry::<String, T>()? {
+                    items.push(item.with_name(name));
+                }
+                Ok(items)
+            }
+        }
+        deserializer.deserialize_map(Visitor(PhantomData))
+    }
+}

@@ -1,0 +1,190 @@
+//! The launch file: which PTX to load, which buffers to make, which kernels to launch on them,
+//! and what the result must be. These types mirror its keys and check nothing that needs the PTX.
+
+mod argument;
+mod buffer;
+mod expect;
+mod keys;
+mod presentation;
+mod text;
+
+pub use argument::Argument;
+pub use buffer::{Buffer, Fill};
+pub use expect::{Expect, ExpectedBuffer};
+pub use presentation::*;
+pub(crate) use text::locate;
+
+use ptxplay_ptx::Precision;
+use ptxplay_translator::Math;
+use serde::{Deserialize, Serialize};
+
+use crate::{Array, Element, Files, Message, Result};
+
+/// A launch file, to edit and save.
+///
+/// ```
+/// use ptxplay_runtime::LaunchFile;
+///
+/// let text = "format = 1\nptx = 'k.ptx'\n[[launches]]\nkernel = 'k'\ngrid = [4]\nblock = [64]";
+/// let mut file = LaunchFile::parse("launch.toml", text)?;
+/// file.launches[0].grid = [8, 2, 1];
+/// assert!(file.to_toml().contains("grid = [8, 2]"));
+/// # Ok::<(), ptxplay_runtime::Error>(())
+/// ```
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "keys::FileKeys", into = "keys::FileKeys")]
+#[non_exhaustive]
+pub struct LaunchFile {
+    pub title: Option<String>,
+    pub about: Option<String>,
+    pub ptx: Source,
+    /// The source that the PTX was compiled from.
+    pub cuda: Option<Source>,
+    pub math: Math,
+    pub vf32: Option<Precision>,
+    pub buffers: Vec<Buffer>,
+    pub launches: Vec<Launch>,
+    pub expect: Expect,
+    /// Whether the launches are one step of an animation.
+    pub play: bool,
+    pub views: Vec<View>,
+    pub sliders: Vec<Slider>,
+}
+
+/// Code, beside the launch file or in it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Source {
+    File(String),
+    Text(String),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Launch {
+    /// The `.entry` name, or its demangled name without parameters.
+    pub kernel: String,
+    #[serde(with = "keys::sizes")]
+    pub grid: [u32; 3],
+    #[serde(with = "keys::sizes")]
+    pub block: [u32; 3],
+    /// Dynamic shared memory.
+    #[serde(default, skip_serializing_if = "keys::is_default")]
+    pub shared_bytes: u32,
+    #[serde(default = "keys::one", skip_serializing_if = "keys::is_one")]
+    pub repeat: u32,
+    /// Whether it only sets up an animation, so that [`crate::Job::continued`] leaves it out.
+    #[serde(default, skip_serializing_if = "keys::is_default")]
+    pub once: bool,
+    #[serde(default)]
+    pub args: Vec<Argument>,
+}
+
+impl LaunchFile {
+    /// The format that this release writes. It reads every earlier one.
+    pub const FORMAT: u32 = 1;
+
+    /// `name` is for messages.
+    ///
+    /// # Errors
+    /// Bad TOML, or a key that is unknown, missing or of the wrong type.
+    pub fn parse(name: &str, text: &str) -> Result<Self> {
+        text::parse(name, text)
+    }
+
+    pub fn to_toml(&self) -> String {
+        text::write(self)
+    }
+
+    pub fn buffer(&self, name: &str) -> Option<&Buffer> {
+        self.buffers.iter().find(|buffer| buffer.name == name)
+    }
+
+    /// The same launch with the contents of every file that it names written into it.
+    ///
+    /// # Errors
+    /// If one of them cannot be read.
+    pub fn self_contained(&self, files: &dyn Files) -> Result<Self> {
+        let mut file = self.clone();
+        file.ptx = Source::Text(self.ptx.read(files).map_err(|error| error.at("ptx"))?);
+        if let Some(cuda) = &mut file.cuda {
+            *cuda = Source::Text(cuda.read(files).map_err(|error| error.at("cuda"))?);
+        }
+        for buffer in &mut file.buffers {
+            let Fill::File(path) = &buffer.fill else { continue };
+            let array = read_array(files, path, buffer.element, &buffer.shape)
+                .map_err(|error| error.at(format!("buffers.{}.file", buffer.name)))?;
+            buffer.shape = array.shape().to_vec();
+            buffer.fill = Fill::Data(array.bytes().to_vec());
+        }
+        for expected in &mut file.expect.buffers {
+            let buffer = file.buffers.iter().find(|buffer| buffer.name == expected.name);
+            let (Fill::File(path), Some(buffer)) = (&expected.contents, buffer) else { continue };
+            let array = read_array(files, path, buffer.element, &buffer.shape)
+                .map_err(|error| error.at(format!("expect.buffers.{}.file", buffer.name)))?;
+            expected.contents = Fill::Data(array.bytes().to_vec());
+        }
+        Ok(file)
+    }
+
+    /// The paths of the files that it names.
+    pub fn paths(&self) -> impl Iterator<Item = &str> {
+        let code = [Some(&self.ptx), self.cuda.as_ref()].into_iter().flatten();
+        let fills = self.buffers.iter().map(|buffer| &buffer.fill);
+        let fills = fills.chain(self.expect.buffers.iter().map(|expected| &expected.contents));
+        code.filter_map(Source::path).chain(fills.filter_map(|fill| match fill {
+            Fill::File(path) => Some(path.as_str()),
+            _ => None,
+        }))
+    }
+}
+
+impl Default for Source {
+    fn default() -> Self {
+        Self::Text(String::new())
+    }
+}
+
+impl Source {
+    pub fn path(&self) -> Option<&str> {
+        match self {
+            Self::File(path) => Some(path),
+            Self::Text(_) => None,
+        }
+    }
+
+    pub(crate) fn read(&self, files: &dyn Files) -> Result<String, Message> {
+        match self {
+            Self::File(path) => Ok(String::from_utf8_lossy(&read(files, path)?).into_owned()),
+            Self::Text(text) => Ok(text.clone()),
+        }
+    }
+}
+
+impl Launch {
+    pub fn new(kernel: &str, grid: [u32; 3], block: [u32; 3], args: Vec<Argument>) -> Self {
+        Self {
+            kernel: kernel.to_owned(),
+            grid,
+            block,
+            shared_bytes: 0,
+            repeat: 1,
+            once: false,
+            args,
+        }
+    }
+}
+
+fn read(files: &dyn Files, path: &str) -> Result<Vec<u8>, Message> {
+    files.read(path).map_err(|error| Message::error(format!("cannot read `{path}`: {error}")))
+}
+
+pub(crate) fn read_array(
+    files: &dyn Files,
+    path: &str,
+    element: Element,
+    shape: &[u64],
+) -> Result<Array, Message> {
+    Array::decode_as(path, &read(files, path)?, element, shape)
+        .map_err(|error| Message::error(error.summary()))
+}

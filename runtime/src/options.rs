@@ -1,0 +1,90 @@
+//! How to run a job.
+
+use std::fmt;
+
+use ptxplay_ptx::{Precision, limits};
+use ptxplay_translator::{self as translator, Math, Routes};
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Options {
+    pub engine: Engine,
+    pub limits: Limits,
+    /// Whether the GPU checks accesses and loops. The simulator always does.
+    pub checked: bool,
+    /// Overrides the launch file's.
+    pub math: Option<Math>,
+    /// Turns of loops that one thread may take.
+    pub loop_budget: u32,
+    pub force: Routes,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Engine {
+    /// The GPU or, where that cannot run the job, the simulator.
+    #[default]
+    Auto,
+    /// WGSL through wgpu. It never falls back.
+    Gpu,
+    Sim,
+    /// The PTX itself, through NVIDIA's driver.
+    Cuda,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Limits {
+    /// All that the adapter offers.
+    #[default]
+    Adapter,
+    /// WebGPU's minimum limits, and no optional feature but timestamps.
+    Baseline,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            engine: Engine::Auto,
+            limits: Limits::Adapter,
+            checked: true,
+            math: None,
+            loop_budget: limits::DEFAULT_LOOP_BUDGET,
+            force: Routes::default(),
+        }
+    }
+}
+
+impl Options {
+    /// The defaults, on `engine`.
+    pub fn on(engine: Engine) -> Self {
+        Self { engine, ..Self::default() }
+    }
+
+    pub(crate) fn for_translator(
+        &self,
+        math: Math,
+        vf32: Option<Precision>,
+    ) -> translator::Options {
+        let mut options = translator::Options::default();
+        options.checked = self.checked;
+        options.math = self.math.unwrap_or(math);
+        options.vf32 = vf32.unwrap_or(Precision::F32);
+        options.force = self.force;
+        options
+    }
+}
+
+impl fmt::Display for Engine {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Auto => "auto",
+            Self::Gpu => "gpu",
+            Self::Sim => "sim",
+            Self::Cuda => "cuda",
+        })
+    }
+}

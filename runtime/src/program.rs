@@ -1,0 +1,153 @@
+//! PTX that has been read, and its kernels by name.
+
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use ptxplay_ptx::{Diagnostic, FunctionId, Module, demangle, short_name};
+use ptxplay_translator::{self as translator, LaunchFacts, Shader, Target};
+
+use crate::error::Text;
+use crate::{Error, ErrorKind, Message, Options, Result};
+
+/// A PTX file. Cheap to clone; a [`crate::Runner`] translates its kernels only once.
+#[derive(Clone, Debug)]
+pub struct Program(Arc<Parsed>);
+
+#[derive(Debug)]
+struct Parsed {
+    id: u64,
+    text: Arc<Text>,
+    modules: Vec<Module>,
+    kernels: Vec<Kernel>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Kernel {
+    /// The `.entry` name.
+    pub name: String,
+    /// With its parameters' types, if the name is mangled; otherwise the name.
+    pub demangled: String,
+    /// Demangled, without parameters or result.
+    pub short_name: String,
+    /// An index into [`Program::modules`].
+    pub module: usize,
+    pub id: FunctionId,
+}
+
+impl Program {
+    /// `name` is for messages.
+    ///
+    /// # Errors
+    /// Every error in the text.
+    pub fn parse(name: &str, text: &str) -> Result<Self> {
+        static NEXT_ID: AtomicU64 = AtomicU64::new(0);
+        let text = Text::new(name, text);
+        let modules = ptxplay_ptx::parse(&text.text).map_err(|errors| {
+            Error::new(ErrorKind::Input, errors.into_iter().map(|e| Message::about_ptx(&text, e)))
+        })?;
+        let kernels = modules.iter().enumerate().flat_map(|(index, module)| {
+            module.kernels().map(move |id| Kernel::new(&module[id].name, index, id))
+        });
+        let (id, kernels) = (NEXT_ID.fetch_add(1, Ordering::Relaxed), kernels.collect());
+        Ok(Self(Arc::new(Parsed { id, text, modules, kernels })))
+    }
+
+    /// # Errors
+    /// If the file cannot be read, or every error in it.
+    pub fn open(path: &Path) -> Result<Self> {
+        Self::parse(&path.display().to_string(), &crate::read_text(path)?)
+    }
+
+    pub fn name(&self) -> &str {
+        &self.0.text.name
+    }
+
+    pub fn text(&self) -> &str {
+        &self.0.text.text
+    }
+
+    /// One, or several in `cuobjdump` output.
+    pub fn modules(&self) -> &[Module] {
+        &self.0.modules
+    }
+
+    pub fn kernels(&self) -> &[Kernel] {
+        &self.0.kernels
+    }
+
+    /// The kernel with this `.entry` name or, where that is unique, this demangled name.
+    ///
+    /// # Errors
+    /// If there is none, or several.
+    pub fn kernel(&self, name: &str) -> Result<&Kernel> {
+        Ok(self.find(name, None)?)
+    }
+
+    /// The shortest name by which [`Self::kernel`] finds `kernel`.
+    pub fn launch_name<'a>(&self, kernel: &'a Kernel) -> &'a str {
+        let is_unique = self.find(&kernel.short_name, None).is_ok_and(|k| k.name == kernel.name);
+        if is_unique { &kernel.short_name } else { &kernel.name }
+    }
+
+    /// The static shared memory that a block of `kernel` needs.
+    pub fn shared_bytes(&self, kernel: &Kernel) -> u64 {
+        crate::job::static_shared_bytes(&self.modules()[kernel.module], kernel.id)
+    }
+
+    /// What the reader ignored or assumed.
+    pub fn notes(&self) -> Vec<Message> {
+        let notes = self.modules().iter().flat_map(|module| &module.notes);
+        notes.map(|note| self.message(note.clone())).collect()
+    }
+
+    /// Translates a kernel with no launch at hand: each parameter that it uses as an address is a
+    /// buffer of its own.
+    ///
+    /// # Errors
+    /// Each thing that stands in the way.
+    pub fn translate(
+        &self,
+        kernel: &Kernel,
+        block: [u32; 3],
+        target: &Target,
+        options: &Options,
+    ) -> Result<Shader> {
+        let module = &self.modules()[kernel.module];
+        crate::job::check_block(&module[kernel.id], block).map_err(Error::input)?;
+        let options = options.for_translator(translator::Math::Native, None);
+        LaunchFacts::assumed(module, kernel.id, block)
+            .and_then(|facts| translator::translate(module, kernel.id, &facts, target, &options))
+            .map_err(|errors| self.error(ErrorKind::Untranslatable, errors))
+    }
+
+    /// A diagnostic about this text, with its excerpt.
+    pub fn message(&self, diagnostic: Diagnostic) -> Message {
+        Message::about_ptx(&self.0.text, diagnostic)
+    }
+
+    pub(crate) fn error(&self, kind: ErrorKind, diagnostics: Vec<Diagnostic>) -> Error {
+        Error::new(kind, diagnostics.into_iter().map(|diagnostic| self.message(diagnostic)))
+    }
+
+    pub(crate) fn id(&self) -> u64 {
+        self.0.id
+    }
+
+    pub(crate) fn find(&self, name: &str, module: Option<usize>) -> Result<&Kernel, Message> {
+        let found = match module {
+            Some(index) => self.modules()[index].find_kernel(name).map(|id| (index, id)),
+            None => ptxplay_ptx::find_kernel(self.modules(), name),
+        };
+        let key = found.map_err(|error| Message::error(error.message).help(error.help))?;
+        Ok(&self.kernels()[self.kernels().partition_point(|k| (k.module, k.id) < key)])
+    }
+}
+
+impl Kernel {
+    fn new(name: &str, module: usize, id: FunctionId) -> Self {
+        let (demangled, short_name) = (demangle(name), short_name(name));
+        Self { name: name.to_owned(), demangled, short_name, module, id }
+    }
+}
