@@ -55,6 +55,7 @@ impl Diagnostic {
             let range = self.span.start as usize..self.span.end as usize;
             shown = shown.with_label(report::Label::primary((), range));
         }
+        let text = crate::paste::with_line_feeds(text);
         term::emit_into_string(&term::Config::default(), &SimpleFile::new(file, text), &shown)
             .unwrap_or_else(|_| format!("{file}: {self}\n"))
     }

@@ -16,7 +16,7 @@ pub const GPU_CALL_DEPTH: u32 = 64;
 pub const DEFAULT_LOOP_BUDGET: u32 = 1 << 24;
 
 /// A text of PTX, or a report, in bytes.
-pub const TEXT_BYTES: usize = 256 << 20;
+pub const TEXT_BYTES: usize = 64 << 20;
 /// Depth of `{ }` blocks, of constant expressions and of arrays.
 pub const NESTING: usize = 128;
 /// Errors reported for one text.
@@ -25,8 +25,7 @@ pub const ERRORS: usize = 200;
 pub const GLOBAL_VARIABLE_BYTES: u64 = 1 << 30;
 /// One `.const` variable, in bytes, as on NVIDIA hardware.
 pub const CONST_BYTES: u64 = 64 << 10;
-/// The initial values of all of a module's variables, in bytes.
-pub const INITIALISED_BYTES: u64 = 256 << 20;
+
 /// The `.align` of a variable, in bytes.
 pub const ALIGNMENT: u32 = 1 << 16;
 /// The labels of all of a module's `brx` instructions.
@@ -54,3 +53,16 @@ pub const GRID: [u32; 3] = [i32::MAX as u32, 65_535, 65_535];
 pub const GRID_THREADS: u64 = 1 << 40;
 /// What `printf` may write in one run, in bytes. The rest is dropped, with a note.
 pub const PRINTED_BYTES: usize = 8 << 20;
+
+/// Threads in a workgroup, on every WebGPU device.
+pub const WEBGPU_THREADS: u32 = 256;
+/// Workgroup memory, in bytes, on every WebGPU device.
+pub const WEBGPU_SHARED_BYTES: u64 = 16 << 10;
+
+pub(crate) fn check_text(text: &str) -> Result<(), crate::Diagnostic> {
+    if text.len() <= TEXT_BYTES {
+        return Ok(());
+    }
+    let message = format!("this text is larger than the limit of {} MiB", TEXT_BYTES >> 20);
+    Err(crate::Diagnostic::error(crate::Span::default(), message))
+}

@@ -25,8 +25,7 @@ pub(crate) fn decode(mnemonic: &str) -> Result<Decoded, Diagnostic> {
         return Err(explain_mismatch(mnemonic, head, &types, &others));
     };
 
-    use Opcode::{Set, Setp, Vset, Vset2, Vset4};
-    let compares = matches!(form.opcode, Set | Setp | Vset | Vset2 | Vset4);
+    let compares = form.opcode.compares();
     let mut decoded = Decoded {
         form,
         types: types.iter().filter_map(|word| Type::named(word)).collect(),
@@ -51,6 +50,12 @@ fn named(head: &str) -> impl Iterator<Item = &'static Form> {
     all().filter(move |form| {
         form.name.strip_prefix(head).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
     })
+}
+
+impl Opcode {
+    pub(crate) fn compares(self) -> bool {
+        matches!(self, Self::Set | Self::Setp | Self::Vset | Self::Vset2 | Self::Vset4)
+    }
 }
 
 impl Form {

@@ -2,10 +2,12 @@
 
 mod arithmetic;
 mod decode;
+#[cfg(test)]
+mod manual;
 mod memory;
 mod parallel;
 mod scope;
-mod suffix;
+pub(crate) mod suffix;
 
 pub(crate) use decode::{Decoded, decode};
 

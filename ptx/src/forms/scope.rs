@@ -11,6 +11,7 @@ pub(crate) const OUT_OF_SCOPE: &[(&str, &[&str])] = &[
     ("textures other than plain 1-D and 2-D ones", &["tld4", "3d", "a1d", "a2d", "cube", "acube", "2dms", "a2dms", "level", "grad", "istypep"]),
     ("stack frames sized at run time", &["alloca", "stacksave", "stackrestore"]),
     ("sparse matrices", &["sp", "sp::ordered_metadata"]),
+    ("products of matrices of 8-bit and smaller floats", &["e4m3", "e5m2", "e3m2", "e2m3", "e2m1"]),
     ("128-bit registers", &["b128"]),
     ("breakpoints in PTX", &["brkpt"]),
 ];

@@ -120,12 +120,13 @@ fn apply(operator: &str, left: Constant, right: Constant) -> Result<Constant, &'
         ("/", Some((a, b))) => Ok(Unsigned(a / b)),
         ("%", Some((a, b))) => Ok(Unsigned(a % b)),
         ("<<" | ">>", Some((_, b))) => {
-            let count = u32::try_from(b).unwrap_or(u32::MAX);
+            // As in `ptxas`, the count is taken modulo 64.
+            let count = b as u32;
             Ok(match (operator, left) {
-                ("<<", Signed(a)) => Signed(a.unbounded_shl(count)),
-                (_, Signed(a)) => Signed(a.unbounded_shr(count)),
-                ("<<", Unsigned(a)) => Unsigned(a.unbounded_shl(count)),
-                (_, Unsigned(a)) => Unsigned(a.unbounded_shr(count)),
+                ("<<", Signed(a)) => Signed(a.wrapping_shl(count)),
+                (_, Signed(a)) => Signed(a.wrapping_shr(count)),
+                ("<<", Unsigned(a)) => Unsigned(a.wrapping_shl(count)),
+                (_, Unsigned(a)) => Unsigned(a.wrapping_shr(count)),
                 (_, float) => float,
             })
         }

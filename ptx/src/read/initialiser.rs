@@ -5,12 +5,13 @@ use super::cursor::{Read, error};
 use super::lexer::Kind;
 use super::scope::Binding;
 use super::variable::{Declared, check_size};
-use crate::{Initialiser, Relocation, Space, Symbol, Type, VariableId};
+use crate::{Diagnostic, Initialiser, Relocation, Space, Span, Symbol, Type, VariableId};
 
 struct Filling {
-    space: Space,
     ty: Type,
     initialiser: Initialiser,
+    /// Where the first inner array that lacks values ends.
+    short_row: Option<(Span, usize)>,
 }
 
 impl<'a> Parser<'a, '_> {
@@ -20,7 +21,7 @@ impl<'a> Parser<'a, '_> {
             let span = self.cursor.token.span;
             self.cursor.skip_block()?;
             let message = "ignored the settings of this texture: the launch file gives them";
-            self.module.notes.push(crate::Diagnostic::note(span, message));
+            self.module.notes.push(Diagnostic::note(span, message));
             return Ok(());
         }
         if !matches!(space, Space::Global | Space::Const) {
@@ -29,14 +30,20 @@ impl<'a> Parser<'a, '_> {
                 "only `.global` and `.const` variables take a value",
             );
         }
-        let mut filling = Filling { space, ty, initialiser: Initialiser::default() };
-        let end = self.fill(&mut filling, &declared.sizes, 0)?;
+        let mut filling = Filling { ty, initialiser: Initialiser::default(), short_row: None };
+        let whole = self.fill(&mut filling, &declared.sizes)?;
+        let filled = filling.initialiser.bytes.len();
+        if let Some((span, _)) = filling.short_row.filter(|&(_, end)| end < filled) {
+            let message =
+                "this row is short: as with `ptxas`, the next values follow without a gap";
+            self.module.notes.push(Diagnostic::note(span, message));
+        }
         let variable = &mut self.module.variables[id.0 as usize];
         if declared.sizes.first() == Some(&0) {
-            variable.bytes = end;
+            variable.bytes = whole;
         }
-        check_size(space, end, variable.span)?;
-        if filling.initialiser.bytes.len() as u64 > variable.bytes {
+        check_size(space, variable.bytes, variable.span)?;
+        if filled as u64 > variable.bytes {
             return error(
                 variable.span,
                 format!("`{}` is too small for its values", variable.name),
@@ -46,15 +53,16 @@ impl<'a> Parser<'a, '_> {
         Ok(())
     }
 
-    /// Reads the values of an array of `sizes` at `offset`, and returns where its last row ends.
-    fn fill(&mut self, filling: &mut Filling, sizes: &[u64], offset: u64) -> Read<u64> {
+    /// Reads the values of an array of `sizes`, and returns the bytes of the rows that they touch.
+    fn fill(&mut self, filling: &mut Filling, sizes: &[u64]) -> Read<u64> {
         let element = u64::from(filling.ty.bytes());
         let Some((&count, inner)) = sizes.split_first() else {
-            self.scalar(filling, offset)?;
-            return Ok(offset + element);
+            self.scalar(filling)?;
+            return Ok(element);
         };
         let row =
             inner.iter().fold(element, |bytes, &size| bytes.saturating_mul(size)).max(element);
+        let first = self.cursor.token.span;
         self.cursor.expect("{")?;
         let mut used = 0u64;
         let mut more = !self.cursor.eat("}");
@@ -68,17 +76,19 @@ impl<'a> Parser<'a, '_> {
             // As in C, the values of inner arrays may come without their braces.
             let (sizes, bytes) =
                 if self.cursor.at("{") { (inner, row) } else { (&[][..], element) };
-            used = used.next_multiple_of(bytes);
-            let end = offset.saturating_add(used).saturating_add(bytes);
-            check_size(filling.space, end, self.cursor.token.span)?;
-            self.fill(filling, sizes, offset + used)?;
-            used += bytes;
+            self.fill(filling, sizes)?;
+            used = used.saturating_add(bytes);
             more = self.cursor.more("}")?;
         }
-        Ok(offset.saturating_add(used.next_multiple_of(row)))
+        if used < count.saturating_mul(row) {
+            let end = filling.initialiser.bytes.len();
+            filling.short_row.get_or_insert((self.cursor.since(first), end));
+        }
+        Ok(used.div_ceil(row).saturating_mul(row))
     }
 
-    fn scalar(&mut self, filling: &mut Filling, offset: u64) -> Read<()> {
+    fn scalar(&mut self, filling: &mut Filling) -> Read<()> {
+        let offset = filling.initialiser.bytes.len() as u64;
         let (first, size) = (self.cursor.token.span, filling.ty.bytes());
         // `0xff00(x)` is the second byte of `x`.
         let mut mask = None;
@@ -109,18 +119,7 @@ impl<'a> Parser<'a, '_> {
         if mask.is_some() {
             self.cursor.expect(")")?;
         }
-        // Gaps are filled with zeros, so a few values could otherwise claim gigabytes.
-        let bytes = &mut filling.initialiser.bytes;
-        self.links.initialised_bytes += offset.saturating_sub(bytes.len() as u64) + u64::from(size);
-        if self.links.initialised_bytes > crate::limits::INITIALISED_BYTES {
-            let most = crate::limits::INITIALISED_BYTES;
-            return error(
-                first,
-                format!("the module's initial values pass the limit of {most} bytes"),
-            );
-        }
-        bytes.resize(offset as usize, 0);
-        bytes.extend_from_slice(&bits.to_le_bytes()[..size as usize]);
+        filling.initialiser.bytes.extend_from_slice(&bits.to_le_bytes()[..size as usize]);
         Ok(())
     }
 

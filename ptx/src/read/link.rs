@@ -17,11 +17,10 @@ pub(super) struct Links<'a> {
     pub undefined: FxHashSet<VariableId>,
     /// Uses of variables that may turn out to be undefined, or to point to one that is.
     uses: Vec<(FunctionId, VariableId, Span)>,
-    /// The bytes of one element of each variable.
-    pub strides: FxHashMap<VariableId, u32>,
+
     /// The widest register that has held a global or generic address.
     pub pointer_bits: Option<u32>,
-    pub initialised_bytes: u64,
+
     /// What is left of [`limits::JUMP_TARGETS`].
     pub jump_room: usize,
 }
@@ -35,9 +34,9 @@ impl Default for Links<'_> {
             address_taken: FxHashSet::default(),
             undefined: FxHashSet::default(),
             uses: Vec::new(),
-            strides: FxHashMap::default(),
+
             pointer_bits: None,
-            initialised_bytes: 0,
+
             jump_room: limits::JUMP_TARGETS,
         }
     }

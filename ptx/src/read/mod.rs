@@ -12,7 +12,8 @@ pub(crate) mod lexer;
 mod link;
 mod operand;
 mod scope;
-mod special;
+mod shorthand;
+pub(crate) mod special;
 mod value;
 mod variable;
 
@@ -235,6 +236,11 @@ impl<'a, 'p> Parser<'a, 'p> {
             while self.cursor.more(";")? {
                 self.cursor.expect_kind(Kind::Text, "a string")?;
             }
+        } else if self.cursor.at("#")
+            && (self.cursor.next.kind == Kind::Number || self.cursor.next.text == "line")
+        {
+            self.cursor.take();
+            self.cursor.skip_line();
         } else if self.cursor.eat(".section") {
             while !self.cursor.at_line_start() && !self.cursor.at("{") {
                 self.cursor.take();

@@ -128,7 +128,7 @@ impl<'a> Parser<'a, '_> {
                 elements.push(if sink { Operand::Sink } else { self.bare_value(wanted)? });
             }
         } else if self.at_name()
-            && let Operand::Vector(parts) = self.named()?
+            && let Operand::Vector(parts) = self.named(wanted)?
         {
             parts.iter().try_for_each(|part| self.check(part, wanted, first))?;
             elements = parts;
@@ -164,7 +164,12 @@ impl<'a> Parser<'a, '_> {
         if !indexed && !self.cursor.eat("[") {
             return self.cursor.expected("an address in `[ ]`");
         }
-        let mut base = self.bare_value(Wanted { ty: None, written: false, wider: false })?;
+        let name = self.cursor.token.span;
+        let mut base = match self.at_name() {
+            true => self.named(Wanted::POINTER)?,
+            false => Operand::Immediate(self.cursor.integer()?),
+        };
+        self.check(&base, Wanted::POINTER, self.cursor.since(name))?;
         let mut offset = self.cursor.offset()?;
         if !indexed {
             self.cursor.expect("]")?;

@@ -27,7 +27,7 @@ pub(crate) const SCALARS: &[(&str, Special)] = {
 };
 
 /// How the names of the special registers that cannot be read begin, and their features.
-const UNSUPPORTED: &[(&str, &str)] = &[
+pub(crate) const UNSUPPORTED: &[(&str, &str)] = &[
     ("%cluster", "thread block clusters"),
     ("%ncluster", "thread block clusters"),
     ("%is_explicit_cluster", "thread block clusters"),

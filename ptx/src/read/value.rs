@@ -18,6 +18,8 @@ pub(super) struct Wanted {
 }
 
 impl Wanted {
+    pub const POINTER: Self = Self { ty: None, written: false, wider: false };
+
     pub fn read(ty: Type) -> Self {
         Self { ty: Some(ty), written: false, wider: false }
     }
@@ -37,9 +39,19 @@ impl<'a> Parser<'a, '_> {
     pub(super) fn bare_value(&mut self, wanted: Wanted) -> Read<Operand> {
         let first = self.cursor.token.span;
         if self.at_name() {
-            let operand = self.named()?;
+            let operand = self.named(wanted)?;
             self.check(&operand, wanted, self.cursor.since(first))?;
-            return Ok(operand);
+            let sums = !wanted.written && (self.cursor.at("+") || self.cursor.at("-"));
+            return match operand {
+                Operand::Register(id)
+                    if sums
+                        && is_integer(self.function[id].ty)
+                        && wanted.ty.is_none_or(is_integer) =>
+                {
+                    self.register_sum(id, first)
+                }
+                _ => Ok(operand),
+            };
         }
         if wanted.written {
             return self.cursor.expected("a register to write");
@@ -75,19 +87,20 @@ impl<'a> Parser<'a, '_> {
     }
 
     /// A name, and after a variable's, any `[index]` or `+ offset`.
-    pub(super) fn named(&mut self) -> Read<Operand> {
+    pub(super) fn named(&mut self, wanted: Wanted) -> Read<Operand> {
         let name = self.cursor.take();
         let mut operand = self.lookup(name)?;
         match &mut operand {
             Operand::Variable { id, offset } => {
                 if self.cursor.eat("[") {
-                    if self.at_name() {
-                        return refuse(
-                            self.cursor.token.span,
-                            "an array indexed by a register is not supported: compute the address",
-                        );
+                    if self.at_name() && !wanted.written {
+                        let bits = match (wanted.ty.map(Type::bits), self.module.address_bits) {
+                            (Some(32), _) | (None, 32) => 32,
+                            _ => 64,
+                        };
+                        return self.element(*id, bits, name.span);
                     }
-                    let stride = self.links.strides.get(id).copied().unwrap_or(1);
+                    let stride = self.module[*id].ty.bytes();
                     *offset = (self.cursor.integer()? as i64).wrapping_mul(stride.into());
                     self.cursor.expect("]")?;
                 }
@@ -214,6 +227,10 @@ impl<'a> Parser<'a, '_> {
         };
         if fits { Ok(()) } else { error(span, format!("{what}, but this operand is {}", needed())) }
     }
+}
+
+fn is_integer(ty: Type) -> bool {
+    !ty.is_float() && ty.bits() >= 16
 }
 
 fn unsupported<T>(name: Token, feature: &str) -> Read<T> {

@@ -206,7 +206,7 @@ impl<'a> Parser<'a, '_> {
             }
         };
         self.scopes.declare(name.text, Binding::Variable(id));
-        self.links.strides.insert(id, element);
+
         if external && matches!(space, Space::Global | Space::Const) {
             self.links.undefined.insert(id);
         }
