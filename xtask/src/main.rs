@@ -1,6 +1,7 @@
 //! Sets up, builds and tests ptxplay.
 
 mod files;
+mod gallery;
 mod package;
 mod process;
 mod site;
@@ -23,6 +24,8 @@ Usage: cargo xtask COMMAND
   test [STEP...]          run every check, or the named ones
   check PATH...           check launch files on the simulator and on a software GPU
   check-browser [PATH...] check launch files on WebGPU in Chromium; by default all of conformance/
+  gallery [NAME...]       compile the gallery's CUDA with nvcc, then do what `wgsl` does
+  wgsl                    translate the gallery's PTX again
 
 Each command first installs the tools that it lacks, into $PTXPLAY_TOOLS or ~/.cache/ptxplay.";
 
@@ -38,6 +41,8 @@ fn main() -> ExitCode {
         ("test", _) => with_tools(|tools| test::run(tools, rest)),
         ("check", [_, ..]) => with_tools(|tools| test::check(tools, rest)),
         ("check-browser", _) => with_tools(|tools| test::check_in_browser(tools, rest)),
+        ("gallery", _) => with_tools(|tools| gallery::compile(tools, rest)),
+        ("wgsl", []) => with_tools(gallery::translate),
         ("help" | "--help" | "-h", _) => {
             println!("{USAGE}\nThe steps of `test`: {}.", test::step_names());
             Ok(())

@@ -94,6 +94,24 @@ impl Tools {
         })
     }
 
+    /// nvcc and ptxas, in the one release that the gallery's PTX comes from.
+    pub fn nvcc(&mut self) -> Result<()> {
+        let ready = |tools: &Self| {
+            let version = tools.command("nvcc").arg("--version").answer();
+            version.is_some_and(|text| text.contains("release 12.9,"))
+        };
+        let folder = self.cache.join("cuda-12.9");
+        if !ready(self) {
+            self.path.splice(..0, installers::PROGRAM_FOLDERS.map(|name| folder.join(name)));
+        }
+        if !ready(self) {
+            let conda =
+                self.conda().context("install CUDA 12.9, or micromamba, which can fetch it")?;
+            self.conda_install(conda, &folder, "cuda-nvcc-impl=12.9")?;
+        }
+        Ok(())
+    }
+
     pub fn node(&mut self) -> Result<()> {
         self.provide("node", "node", &|found| found >= &[20, 19][..], &|tools, folder| {
             let conda = tools.conda().context(
