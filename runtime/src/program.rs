@@ -96,6 +96,12 @@ impl Program {
         crate::job::static_shared_bytes(&self.modules()[kernel.module], kernel.id)
     }
 
+    /// The block that `kernel` requires, or else up to 256 threads in a row.
+    pub fn default_block(&self, kernel: &Kernel) -> [u32; 3] {
+        let function = &self.modules()[kernel.module][kernel.id];
+        function.required_block.unwrap_or([function.max_threads.unwrap_or(256).clamp(1, 256), 1, 1])
+    }
+
     /// What the reader ignored or assumed.
     pub fn notes(&self) -> Vec<Message> {
         let notes = self.modules().iter().flat_map(|module| &module.notes);

@@ -1,5 +1,6 @@
 //! Every check of the project, as named steps.
 
+use std::fs;
 use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
@@ -14,13 +15,14 @@ type Step = (&'static str, fn(&mut Tools) -> Result<()>);
 ///
 /// Cargo builds a dependency once for each set of features. So every native step selects the
 /// whole workspace with its tests, and every wasm step selects the web package and its profile.
-const STEPS: [Step; 7] = [
+const STEPS: [Step; 8] = [
     ("format", format),
     ("javascript", javascript),
     ("python", python),
     ("clippy", clippy),
     ("clippy-wasm", clippy_wasm),
     ("rust", rust),
+    ("shaders", shaders),
     ("browser", browser),
 ];
 
@@ -79,7 +81,8 @@ fn python(tools: &mut Tools) -> Result<()> {
 }
 
 fn clippy(tools: &mut Tools) -> Result<()> {
-    deny_warnings(tools, &["--workspace", "--all-targets"])
+    deny_warnings(tools, &["--workspace", "--all-targets"])?;
+    deny_warnings(tools, &["--package", "xtask", "--features", "writers"])
 }
 
 fn clippy_wasm(tools: &mut Tools) -> Result<()> {
@@ -95,6 +98,34 @@ fn deny_warnings(tools: &Tools, selection: &[&str]) -> Result<()> {
 fn rust(tools: &mut Tools) -> Result<()> {
     tools.vulkan()?;
     tools.command("cargo").args(["test", "--workspace", "--no-fail-fast"]).run()
+}
+
+/// Native tests compile WGSL with naga into SPIR-V, which proves nothing about other platforms.
+fn shaders(tools: &mut Tools) -> Result<()> {
+    tools.node_packages()?;
+    build_native(tools)?;
+    let out = target().join("shaders");
+    files::make_empty(&out)?;
+    let mut cases = String::new();
+    for folder in ["conformance", "kernels-wgsl/gallery"] {
+        for file in files::below(&root().join(folder))? {
+            if file.extension().is_some_and(|extension| extension == "toml") {
+                cases += &format!("{}\n", file.strip_prefix(root())?.display());
+            }
+        }
+    }
+    let list = out.join("cases.txt");
+    fs::write(&list, cases)?;
+    let mut write = tools.command(target().join("debug/examples/write_shaders"));
+    write.arg(&out).stdin(fs::File::open(list)?);
+    let [baseline, browser, desktop] = ["baseline", "browser", "desktop"].map(|f| out.join(f));
+    let writers = ["run", "--package", "xtask", "--features", "writers", "--bin", "writers"];
+    let results = [
+        write.run(),
+        tools.command("node").arg("web/tests/tint.js").args([&baseline, &browser]).run(),
+        tools.command("cargo").args(writers).args([&baseline, &desktop]).run(),
+    ];
+    results.into_iter().collect()
 }
 
 fn browser(tools: &mut Tools) -> Result<()> {

@@ -110,7 +110,5 @@ fn alone(
     target: &Target,
     options: &Options,
 ) -> ptxplay_runtime::Result<Shader> {
-    let function = &program.modules()[kernel.module][kernel.id];
-    let usual = [function.max_threads.unwrap_or(256).clamp(1, 256), 1, 1];
-    program.translate(kernel, block.or(function.required_block).unwrap_or(usual), target, options)
+    program.translate(kernel, block.unwrap_or(program.default_block(kernel)), target, options)
 }
