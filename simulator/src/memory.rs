@@ -2,11 +2,14 @@
 
 use ptxplay_ptx::{AddressMap, AllocationId, Module};
 
-/// The bytes of every allocation of an [`AddressMap`].
+use crate::heap::Heap;
+
+/// The bytes of every allocation of an [`AddressMap`], and what `malloc` has handed out.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Memory {
     addresses: AddressMap,
     allocations: Vec<Vec<u8>>,
+    pub(crate) heap: Heap,
 }
 
 impl Memory {
@@ -14,13 +17,13 @@ impl Memory {
     pub fn new(module: &Module, addresses: AddressMap) -> Self {
         let ids = (0..addresses.allocations().len() as u32).map(AllocationId);
         let initial = |id| addresses.initial_bytes(module, id).unwrap_or_default();
-        Self { allocations: ids.map(initial).collect(), addresses }
+        Self { allocations: ids.map(initial).collect(), addresses, heap: Heap::default() }
     }
 
     /// `allocations` holds the bytes of each of the map's allocations, in order.
     pub fn from_allocations(addresses: AddressMap, mut allocations: Vec<Vec<u8>>) -> Self {
         allocations.resize(addresses.allocations().len(), Vec::new());
-        Self { addresses, allocations }
+        Self { addresses, allocations, heap: Heap::default() }
     }
 
     pub fn into_allocations(self) -> Vec<Vec<u8>> {
@@ -33,6 +36,10 @@ impl Memory {
 
     pub fn bytes(&self, allocation: AllocationId) -> &[u8] {
         &self.allocations[allocation.0 as usize]
+    }
+
+    pub(crate) fn bytes_mut(&mut self, allocation: AllocationId) -> &mut [u8] {
+        &mut self.allocations[allocation.0 as usize]
     }
 
     /// Gives `allocation` these bytes, and their length.

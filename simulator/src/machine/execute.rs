@@ -1,0 +1,289 @@
+//! Runs one warp: always its earliest path that is ready.
+
+use ptxplay_ptx::{Fault, FaultKind};
+
+use super::block::BARRIERS;
+use super::warp::{Path, State, Warp};
+use super::{Context, Patience, Stop};
+use crate::code::{Flow, Op, Pc, Step};
+use crate::lanes::{LANES, Row, Values, first, for_lanes, lanes, select, truths};
+use crate::observe::{At, Event};
+
+pub(super) type Executed<T = ()> = Result<T, Box<Fault>>;
+
+pub(super) struct Executor<'e, 'a, 'o> {
+    pub context: &'e mut Context<'a, 'o>,
+    pub block: u64,
+    /// The warp's, in its block.
+    pub number: usize,
+    pub warp: &'e mut Warp,
+    pub shared: &'e mut [u8],
+    /// The index of the path that is running.
+    pub path: usize,
+    pub patience: Patience,
+}
+
+impl<'a> Executor<'_, 'a, '_> {
+    /// Runs until no path is ready, or the slice ends.
+    pub fn run(&mut self) -> Executed<Stop> {
+        while let Some(index) = self.warp.ready() {
+            self.path = index;
+            if self.run_path()? == Stop::Paused {
+                return Ok(Stop::Paused);
+            }
+            self.warp.tidy();
+        }
+        Ok(Stop::Stalled)
+    }
+
+    /// Runs the path for as long as it is sure to stay whole, and the earliest.
+    fn run_path(&mut self) -> Executed<Stop> {
+        let ops = &self.context.code.ops;
+        let horizon = self.warp.horizon(self.path);
+        let Path { lanes: present, mut pc, .. } = *self.current();
+        let threads = u64::from(present.count_ones());
+        loop {
+            let op = &ops[pc as usize];
+            let is_turn = matches!(op.flow, Flow::Turn);
+            if op.gathers && present != self.warp.live {
+                self.current().state = State::Gathering;
+                return Ok(Stop::Stalled);
+            }
+            if self.context.totals.steps >= self.context.end {
+                return Ok(Stop::Paused);
+            }
+            let active = match op.guard {
+                Some((row, inversion)) => present & (truths(&self.warp.file[row]) ^ inversion),
+                None => present,
+            };
+            if self.context.observer.is_some() && !is_turn {
+                let at = self.at();
+                if self.context.observer.as_mut().is_some_and(|observer| observer.pauses(&at)) {
+                    return Ok(Stop::Paused);
+                }
+                self.tell(&Event::Executes(active));
+            }
+            if active != 0 {
+                for step in &op.steps {
+                    self.step(step, active)?;
+                }
+            }
+            let next = match op.flow {
+                Flow::Next => Some(op.next),
+                _ if active == 0 => Some(op.next),
+                Flow::Branch(target) if active == present => Some(target),
+                _ => self.steer(op, active)?,
+            };
+            self.context.totals.steps += 1;
+            self.context.totals.thread_instructions += if is_turn { 0 } else { threads };
+            let Some(next) = next else { return Ok(Stop::Stalled) };
+            (pc, self.current().pc) = (next, next);
+            if pc >= horizon {
+                return Ok(Stop::Stalled);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn step(&mut self, step: &'a Step, active: u32) -> Executed {
+        match step {
+            Step::Compute(compute) => compute(&mut self.warp.file, active),
+            Step::Load { access, signed } => self.load(access, *signed, active)?,
+            Step::Store(access) => self.store(access, active)?,
+            Step::Atomic { access, operands, update, compares } => {
+                self.atomic(access, *operands, update, *compares, active)?;
+            }
+            Step::LoadPart { access, length } => self.load_part(access, *length, active)?,
+            &Step::Frame { write, offset, bytes, signed, row } => {
+                self.frame_access(write, offset..offset + bytes, signed, row, active);
+            }
+            &Step::Fence { block_only } => {
+                self.polled(0);
+                self.tell(&Event::Fence { lanes: active, block_only });
+            }
+            &Step::Clock { row, shift } => {
+                let now = self.context.totals.steps >> shift;
+                for_lanes(active, |lane| self.warp.file[row][lane] = now);
+            }
+            Step::Texture(fetch) => self.fetch(fetch, active)?,
+            Step::Builtin { builtin, arguments, result } => {
+                self.builtin(*builtin, arguments, *result, active)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Sends the `active` lanes where the op's flow says, and the rest to the next op. Gives the
+    /// op to go on with if the paths are otherwise as they were.
+    #[inline(never)]
+    fn steer(&mut self, op: &'a Op, active: u32) -> Executed<Option<Pc>> {
+        let (from, passed_by) = (self.path, self.current().lanes & !active);
+        if passed_by != 0 {
+            if matches!(op.flow, Flow::Branch(_)) {
+                self.tell(&Event::Diverges);
+            }
+            self.path = self.warp.split(from, active);
+            self.warp.paths[from].pc = op.next;
+        }
+        match &op.flow {
+            Flow::Next => self.current().pc = op.next,
+            Flow::Branch(target) => self.current().pc = *target,
+            Flow::Table { index, targets } => {
+                self.scatter(*index, u32::MAX.into(), |executor, index, lane| {
+                    let Some(&target) = targets.get(index as usize) else {
+                        return Err(executor.fault(FaultKind::BadTarget, lane));
+                    };
+                    executor.current().pc = target;
+                    Ok(())
+                })?;
+            }
+            Flow::Turn => {
+                self.spend_turn(active)?;
+                let yields = self.gives_way();
+                if !yields && self.warp.paths.len() == 1 {
+                    return Ok(Some(op.next));
+                }
+                self.current().pc = op.next;
+                self.current().state = if yields { State::Yielded } else { State::Ready };
+            }
+            Flow::Call(site) => self.call(site)?,
+            Flow::Return => self.leave(),
+            Flow::Exit => {
+                self.tell(&Event::Exits(active));
+                self.warp.live &= !active;
+                self.warp.paths.remove(self.path);
+                self.context.totals.round.exits = true;
+                self.meet();
+            }
+            Flow::Trap => return Err(self.fault(FaultKind::Trap, first(active))),
+            Flow::Barrier(barrier) => {
+                self.scatter(barrier.id, BARRIERS as u64 - 1, |executor, id, _| {
+                    let (id, lanes) = (id as usize, executor.current().lanes);
+                    executor.tell(&Event::Arrives { lanes, id, barrier });
+                    executor.current().state = State::AtBarrier { id, counted: false };
+                    Ok(())
+                })?;
+            }
+            Flow::Collective(collective) => {
+                if !self.exchange_here(collective) {
+                    self.current().state = State::Meeting;
+                    self.meet();
+                } else if passed_by == 0 {
+                    return Ok(Some(op.next));
+                } else {
+                    self.current().pc = op.next;
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    /// Splits the path by the bits `mask` of a row. Each part in turn is made the running path, and
+    /// `send` is given its value and one of its lanes.
+    pub fn scatter(
+        &mut self,
+        row: Row,
+        mask: u64,
+        mut send: impl FnMut(&mut Self, u64, usize) -> Executed,
+    ) -> Executed {
+        let (from, all) = (self.path, self.current().lanes);
+        let mut left = all;
+        while left != 0 {
+            let (values, lane) = (&self.warp.file[row], first(left));
+            let value = values[lane] & mask;
+            let same = match values.iter().fold(0, |differences, other| differences | other ^ value)
+            {
+                differences if differences & mask == 0 => left,
+                _ => select(left, |lane| values[lane] & mask == value),
+            };
+            if left == all && same != all {
+                self.tell(&Event::Diverges);
+            }
+            left &= !same;
+            self.path = self.warp.split(from, same);
+            send(self, value, lane)?;
+        }
+        Ok(())
+    }
+
+    /// Takes one turn from the loop budget of these lanes.
+    pub fn spend_turn(&mut self, active: u32) -> Executed {
+        let (budget, turns) = (self.context.launch.loop_budget, &mut self.warp.turns);
+        let mut spent = false;
+        for_lanes(active, |lane| {
+            spent |= turns[lane] >= budget;
+            turns[lane] = turns[lane].wrapping_add(1);
+        });
+        if !spent {
+            return Ok(());
+        }
+        let lane = lanes(active).find(|&lane| turns[lane].wrapping_sub(1) >= budget);
+        Err(self.fault(FaultKind::Runaway, lane.unwrap_or(0)))
+    }
+
+    /// Notes that the path has read something that another thread may change.
+    pub fn polled(&mut self, digest: u64) {
+        let current = &mut self.current().polling.current;
+        *current = Some((current.unwrap_or(1).rotate_left(9) ^ digest).wrapping_mul(0x9e37_79b9));
+    }
+
+    /// At the end of a loop's turn, whether the path should let others run.
+    fn gives_way(&mut self) -> bool {
+        let polling = &mut self.warp.paths[self.path].polling;
+        let Some(digest) = polling.current.take() else { return false };
+        let round = &mut self.context.totals.round;
+        let yields = if polling.previous.replace(digest) == Some(digest) {
+            polling.idle_turns += 1;
+            polling.idle_turns >= self.patience.idle
+        } else {
+            polling.busy_turns += 1;
+            round.news = true;
+            round.busy |= polling.busy_turns >= self.patience.busy;
+            polling.busy_turns >= self.patience.busy
+        };
+        if yields {
+            (polling.idle_turns, polling.busy_turns) = (0, 0);
+        }
+        yields
+    }
+
+    #[inline]
+    pub fn current(&mut self) -> &mut Path {
+        &mut self.warp.paths[self.path]
+    }
+
+    fn at(&self) -> At<'a> {
+        let path = &self.warp.paths[self.path];
+        At {
+            block: self.block,
+            warp: self.number,
+            pc: path.pc,
+            op: &self.context.code.ops[path.pc as usize],
+            present: path.lanes,
+            live: self.warp.live,
+            depth: path.frames.len(),
+            step: self.context.totals.steps,
+        }
+    }
+
+    /// Tells the observer, if there is one, an event that is made from the register file.
+    #[inline]
+    pub fn tell_with(&mut self, tell: impl FnOnce(&[Values], &mut dyn FnMut(&Event))) {
+        if self.context.observer.is_some() {
+            let at = self.at();
+            if let Some(observer) = &mut self.context.observer {
+                tell(&self.warp.file, &mut |event| observer.event(&at, event));
+            }
+        }
+    }
+
+    #[inline]
+    pub fn tell(&mut self, event: &Event) {
+        self.tell_with(|_, hear| hear(event));
+    }
+
+    pub fn fault(&self, kind: FaultKind, lane: usize) -> Box<Fault> {
+        let pc = self.warp.paths[self.path].pc;
+        self.context.fault(kind, pc, self.block, self.number * LANES + lane)
+    }
+}
