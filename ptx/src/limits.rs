@@ -16,8 +16,6 @@ pub const GPU_CALL_DEPTH: u32 = 64;
 pub const SIMULATOR_CALL_DEPTH: u32 = 2048;
 /// The simulator's registers and local memory for the blocks that are under way, in bytes.
 pub const SIMULATOR_STATE_BYTES: u64 = 1 << 30;
-/// What the simulator keeps of one launch's `printf` output, in bytes. CUDA keeps 1 MiB.
-pub const SIMULATOR_PRINTED_BYTES: usize = 16 << 20;
 /// Turns of loops that one thread may take, unless the user sets another budget.
 pub const DEFAULT_LOOP_BUDGET: u32 = 1 << 24;
 

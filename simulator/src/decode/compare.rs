@@ -50,6 +50,7 @@ impl Decoder<'_> {
         let ty = *i.types.last().ok_or(UNKNOWN_FORM)?;
         let [d, other] = self.pair(&i.operands[0])?;
         let [a, b, c] = self.sources(&i.operands[1..])?;
+        let [a, b] = [a, b].map(|row| self.cut(row, ty));
         let packed = matches!(ty, Type::F16x2 | Type::Bf16x2);
         if i.opcode == Opcode::Setp && i.operands.len() == 3 && other == self.sink {
             return self.outcome(i, ty, d, [a, b]);

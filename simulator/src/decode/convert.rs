@@ -41,6 +41,7 @@ impl Decoder<'_> {
     pub(super) fn convert(&mut self, i: &Instruction) -> Decoded {
         let &[to, from] = &i.types[..] else { return Err(UNKNOWN_FORM) };
         let (d, [a, b]) = self.operands(i)?;
+        let a = self.cut(a, from);
         let (wide, narrow) = (Int::of(from), Int::of(to));
         // `.ftz` is about f32 numbers only.
         let style = |ty| {
@@ -78,6 +79,9 @@ impl Decoder<'_> {
                 });
             }
             (true, true) => self.convert_float(i, [input, output], d, [a, b]),
+        }
+        if to == Type::Vf32 {
+            self.narrow(d, d, Rounding::NearestEven);
         }
         Ok(())
     }

@@ -64,6 +64,12 @@ pub(super) fn single_result(value: f32) -> u64 {
     u64::from(if value.is_nan() { 0x7fff_ffff } else { value.to_bits() })
 }
 
+/// `precision` is the value of [`Preset::Precision`].
+fn round_to_precision(value: f64, precision: u64, rounding: Rounding) -> f64 {
+    let format = Format::new(precision as u32 >> 8, precision as u32 & 0xff);
+    format.decode(format.encode(value, rounding))
+}
+
 type Operation = fn([f64; 3], Rounding) -> f64;
 
 impl Decoder<'_> {
@@ -180,8 +186,7 @@ impl Decoder<'_> {
         let (operation, adds_in_f32) = (operation(i)?, i.opcode == Opcode::Fmam);
         let precision = self.preset(Preset::Precision);
         self.each(d, [a, b, c, precision], move |[a, b, c, precision]| {
-            let format = Format::new(precision as u32 >> 8, precision as u32 & 0xff);
-            let round = |value, rounding| format.decode(format.encode(value, rounding));
+            let round = |value, rounding| round_to_precision(value, precision, rounding);
             let cut = [a, b, c].map(|bits| round(style.read(bits), Rounding::Zero));
             if adds_in_f32 {
                 let product = round(cut[0] * cut[1], style.rounding);
@@ -191,6 +196,24 @@ impl Decoder<'_> {
             style.write(round(operation(cut, style.rounding), style.rounding))
         });
         Ok(())
+    }
+
+    /// `d` is the f32 in `source`, rounded to the launch's precision.
+    pub(super) fn narrow(&mut self, d: Row, source: Row, rounding: Rounding) {
+        let precision = self.preset(Preset::Precision);
+        self.each(d, [source, precision], move |[a, precision]| {
+            single_result(round_to_precision(single(a).into(), precision, rounding) as f32)
+        });
+    }
+
+    /// The row of an operand as an instruction of type `ty` sees it.
+    pub(super) fn cut(&mut self, source: Row, ty: Type) -> Row {
+        if ty != Type::Vf32 {
+            return source;
+        }
+        let row = self.temporary();
+        self.narrow(row, source, Rounding::Zero);
+        row
     }
 
     fn extreme(&mut self, i: &Instruction, style: Style, d: Row, sources: [Row; 3]) {

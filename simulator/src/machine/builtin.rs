@@ -36,8 +36,7 @@ impl Executor<'_, '_, '_> {
 
     /// Gives how many arguments were printed.
     fn print(&mut self, format: u64, arguments: u64, lane: usize) -> Executed<u64> {
-        const LIMIT: usize = limits::SIMULATOR_PRINTED_BYTES;
-        if format == 0 || self.context.totals.printed_bytes > LIMIT {
+        if format == 0 || self.context.totals.printed_bytes > limits::PRINTED_BYTES {
             return Ok(u64::MAX);
         }
         let string = |address| self.bytes_from(address, lane)?.split(|&byte| byte == 0).next();
@@ -52,9 +51,6 @@ impl Executor<'_, '_, '_> {
         let totals = &mut self.context.totals;
         totals.printed += &text;
         totals.printed_bytes += text.len();
-        if totals.printed_bytes > LIMIT {
-            totals.printed += &format!("\n[output past {} MiB is dropped]\n", LIMIT >> 20);
-        }
         Ok(count.into())
     }
 

@@ -148,7 +148,8 @@ impl Simulation {
         self.totals.thread_instructions
     }
 
-    /// What `printf` has written since the last call.
+    /// What `printf` has written since the last call. A launch stops writing once it has passed
+    /// [`limits::PRINTED_BYTES`].
     pub fn take_printed(&mut self) -> String {
         std::mem::take(&mut self.totals.printed)
     }
