@@ -124,11 +124,15 @@ pub struct Routes {
     pub serial_blocks: bool,
     /// Reach every basic block by a flag.
     pub flat_control: bool,
+    /// Trust the device with f32 sums, products, `fma` and a rough division, and nothing more.
+    pub rough_floats: bool,
+    /// Compute `fma` with integers.
+    pub soft_fma: bool,
 }
 
 impl Routes {
     /// The names that [`Self::with`] takes.
-    pub const NAMES: [&str; 10] = [
+    pub const NAMES: [&str; 12] = [
         "state-machine",
         "memory-warps",
         "several-threads",
@@ -139,6 +143,8 @@ impl Routes {
         "soft-types",
         "serial-blocks",
         "flat-control",
+        "rough-floats",
+        "soft-fma",
     ];
 
     /// These routes and the one called `name`, if there is one.
@@ -154,6 +160,8 @@ impl Routes {
             &mut self.soft_types,
             &mut self.serial_blocks,
             &mut self.flat_control,
+            &mut self.rough_floats,
+            &mut self.soft_fma,
         ];
         *Self::NAMES.iter().zip(switches).find(|(known, _)| **known == name)?.1 = true;
         Some(self)

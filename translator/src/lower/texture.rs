@@ -71,7 +71,7 @@ impl Lowerer<'_> {
         let address = self.element_address(RegionId(texture.allocation.0), index, element.bytes());
         let value = self.f.load(Access::new(Some(Space::Global), element.bytes().min(4)), address);
         let value = match element {
-            Type::F16 => self.f.call("texel_from_half", &[value]),
+            Type::F16 => self.f.call("f16_to_f32", &[value]),
             _ => self.f.extend(value, element.bits(), element.is_signed()),
         };
         // An integer index into linear memory is not clamped: outside, it reads zero.

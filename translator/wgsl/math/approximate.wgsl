@@ -31,7 +31,7 @@ fn log2_approx(x: f32) -> f32 {
 // sin(x - turns * pi), negated if `flip` is odd, for `turns` within a half of x / pi.
 fn reduced_sine(x: f32, turns: f32, flip: f32) -> f32 {
     // The first part of pi is short, so that its multiples are exact.
-    let r = clamp(keep(x - turns * 3.140625) - turns * 0.000967653589793, -1.6, 1.6);
+    let r = clamp(keep(keep(x) - turns * 3.140625) - turns * 0.000967653589793, -1.6, 1.6);
     let s = r * r;
     let tail = -0.000198410649 + s * (2.75348884e-06 + s * -2.40443949e-08);
     let sine = min(abs(r + r * s * (-0.166666672 + s * (0.00833333284 + s * tail))), 1.0);

@@ -23,8 +23,3 @@ fn double_div(a: vec2<u32>, b: vec2<u32>) -> vec2<u32> {
 fn double_sqrt(a: vec2<u32>) -> vec2<u32> {
     return bitcast<vec2<u32>>(sqrt(bitcast<f64>(a)));
 }
-
-// x itself, hidden from the driver so that it cannot reorder or simplify arithmetic on it.
-fn keep_double(x: vec2<u32>) -> vec2<u32> {
-    return vec2(x.x ^ opaque_zero(), x.y);
-}

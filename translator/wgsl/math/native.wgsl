@@ -1,5 +1,15 @@
 // The device's own f32 operations, mended where WGSL promises less than PTX.
 
+// `keep` for the bits of an f64.
+fn keep_double(x: vec2<u32>) -> vec2<u32> {
+    return vec2(x.x ^ opaque_zero(), x.y);
+}
+
+// a * b, in a form that costs the same but that a driver cannot regroup with another product.
+fn mul_rn(a: f32, b: f32) -> f32 {
+    return fma(a, b, bitcast<f32>(0x80000000u ^ opaque_zero()));
+}
+
 // Drivers may assume that there is no NaN, so this looks at the bits.
 fn is_nan(x: f32) -> bool {
     return (bitcast<u32>(x) & 0x7fffffffu) > 0x7f800000u;
@@ -57,15 +67,17 @@ fn divide(a: f32, b: f32) -> f32 {
 
 // sqrt(x) for a device whose own is rough, corrected so that an exact root comes out exact.
 fn square_root(x: f32) -> f32 {
-    let root = keep(sqrt(x));
-    return corrected(root, fma(-root, root, x), 0.5 / root);
+    let square = keep(x);
+    let root = keep(sqrt(square));
+    return corrected(root, fma(-root, root, square), 0.5 / root);
 }
 
-// `nearest`, which is a * b + c, rounded instead as a directed `mode` says. It must have the sign
-// and exponent of c, so that their difference is exact, and the product must not underflow.
-fn redirect(a: f32, b: f32, c: f32, nearest: f32, mode: u32) -> f32 {
+// a * b + c in a directed mode, where the nearest result has the sign and exponent of c, so that
+// their difference is exact, and the product does not underflow.
+fn fma_near_addend(a: f32, b: f32, c: f32, mode: u32) -> f32 {
+    let nearest = keep(fma(a, b, c));
     let bits = bitcast<u32>(nearest);
-    let error = bitcast<u32>(fma(a, b, c - nearest));
+    let error = bitcast<u32>(fma(a, b, keep(c - nearest)));
     let outward = rounds_outward(bits >= 0x80000000u, mode);
     let short = (error ^ bits) < 0x80000000u;
     let inexact = (error << 1u) != 0u;
@@ -75,11 +87,11 @@ fn redirect(a: f32, b: f32, c: f32, nearest: f32, mode: u32) -> f32 {
 // a * b + c in a directed mode. Its usual job, as in expf, is to round a product to a whole number
 // by adding a large constant, which needs no integer arithmetic.
 fn fma_directed(a: f32, b: f32, c: f32, mode: u32) -> f32 {
-    let nearest = keep(fma(a, b, c));
-    let same_scale = (bitcast<u32>(nearest) ^ bitcast<u32>(c)) < 0x800000u;
+    let addend = keep(c);
+    let same_scale = (bitcast<u32>(fma(a, b, addend)) ^ bitcast<u32>(c)) < 0x800000u;
     let in_range = (abs(c) > 0x1p-64f) & is_finite(c) & ((abs(a * b) > 0x1p-64f) | (a == 0.0) | (b == 0.0));
     if same_scale & in_range {
-        return redirect(a, b, c, nearest, mode);
+        return fma_near_addend(a, b, addend, mode);
     }
     return bitcast<f32>(float_fma(bitcast<u32>(a), bitcast<u32>(b), bitcast<u32>(c), 823u, mode));
 }

@@ -1,6 +1,6 @@
 //! Comparison and selection.
 
-use ptxplay_ptx::{Compare, Instruction, Modifier, Operand, Type};
+use ptxplay_ptx::{Compare, Instruction, Modifier, Operand, Rounding, Type};
 
 use super::format::{Format, routine};
 use crate::ir::{Arg, Args, Binary, Float, Function, Value};
@@ -88,7 +88,10 @@ impl Lowerer<'_> {
         }
         let format = Format::of(ty);
         let flush = inst.has(Modifier::Ftz) && matches!(format, Format::F32 | Format::F16);
-        let [a, b] = self.sources(inst, ty).map(|source| self.f.elements(source, ty));
+        let [a, b] = self.sources(inst, ty).map(|source| {
+            let source = self.at_precision(ty, source, Rounding::Zero);
+            self.f.elements(source, ty)
+        });
         a.into_iter()
             .zip(b)
             .map(|(a, b)| self.compare_floats(compare, format, [a, b], flush))

@@ -52,7 +52,9 @@ impl Lowerer<'_> {
             // The hardware ignores `.ftz` on the way to f16.
             let x = self.f.flush_if(flush && from == Format::F32 && to != Format::F16, from, x);
             let result = if inst.rounds_to_integer() {
-                self.integral(x, from, rounding)
+                let x = self.at_precision(inst.types[1], x, Rounding::Zero);
+                let whole = self.integral(x, from, rounding);
+                self.at_precision(inst.types[0], whole, Rounding::NearestEven)
             } else if inst.has(Modifier::Satfinite) {
                 let args = [x, self.f.u32(from.code()), self.f.u32(to.largest() as u32)];
                 self.f.soft_rounded(narrow("float_convert_finite"), to, &args, rounding)

@@ -115,6 +115,16 @@ impl Lowerer<'_> {
         self.f.flush_if(style.flush, held, result)
     }
 
+    /// Rounds an f32 to the launch's precision, if `ty` is `.vf32`.
+    pub(super) fn at_precision(&mut self, ty: Type, x: Value, rounding: Rounding) -> Value {
+        if ty != Type::Vf32 {
+            return x;
+        }
+        let format = self.request.options.vf32.into();
+        let narrow = self.convert_float(x, Format::F32, format, rounding);
+        self.convert_float(narrow, format, Format::F32, rounding)
+    }
+
     fn reciprocal_root(&mut self, format: Format, x: Value, style: Style) -> Value {
         let trusted = self.trusted();
         if format == Format::F64 && style.flush {
@@ -143,10 +153,12 @@ impl Lowerer<'_> {
         let flush = inst.has(Modifier::Ftz) && !(builtin.is_some() && trusted.flushes);
         let x = self.convert_float(x, format, Format::F32, Rounding::NearestEven);
         let x = self.f.flush_if(flush, Format::F32, x);
+        let x = self.at_precision(inst.types[0], x, Rounding::Zero);
         let result = match builtin {
             Some(builtin) => self.f.builtin_on_float(builtin, x),
             None => self.f.call_on_floats(function, &[x]),
         };
+        let result = self.at_precision(inst.types[0], result, Rounding::NearestEven);
         let result = self.f.flush_if(flush, Format::F32, result);
         self.convert_float(result, Format::F32, format, Rounding::NearestEven)
     }

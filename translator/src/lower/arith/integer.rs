@@ -146,7 +146,13 @@ impl Lowerer<'_> {
 
 impl Function {
     /// The wrapped 32-bit `sum` of `a` and `b`, or their difference, clamped where it overflowed.
-    fn saturated(&mut self, sum: Value, a: Value, b: Value, subtracts: bool) -> Value {
+    pub(in crate::lower) fn saturated(
+        &mut self,
+        sum: Value,
+        a: Value,
+        b: Value,
+        subtracts: bool,
+    ) -> Value {
         let b = if subtracts { self.not(b) } else { b };
         let (left, right) = (self.xor(sum, a), self.xor(sum, b));
         let both = self.and(left, right);

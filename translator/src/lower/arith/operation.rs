@@ -41,12 +41,17 @@ impl Style {
 
 impl Lowerer<'_> {
     /// What this translation may leave to the device.
-    pub(super) fn trusted(&self) -> Floats {
+    pub(in crate::lower) fn trusted(&self) -> Floats {
         let (target, options) = (self.request.target, self.request.options);
         if options.math == Math::Exact || !target.floats.ieee {
             return Floats::NONE;
         }
         let mut floats = target.floats;
+        if options.force.rough_floats {
+            let Floats { ieee, fused_fma, close_division, .. } = floats;
+            floats = Floats { ieee, fused_fma, close_division, ..Floats::NONE };
+        }
+        floats.fused_fma &= !options.force.soft_fma;
         floats.ieee_f64 &= target.f64 && target.i64 && !options.force.soft_types;
         floats.rounded_f64_division &= floats.ieee_f64;
         floats.half_widening &= !options.force.soft_types;

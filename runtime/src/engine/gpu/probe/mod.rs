@@ -1,21 +1,42 @@
 //! Finds, when a device opens, where it departs from what shaders would like to assume.
 
+mod doubles;
+mod floats;
+
 use ptxplay_translator::Target;
 
 use super::device::Gpu;
 use crate::Result;
 
+/// How many invocations a float probe has, each with a row of operands.
+const ROWS: usize = 256;
+
 /// The device's target, with what the probes found.
 pub(super) async fn run(gpu: &Gpu) -> Result<Target> {
     let mut target = gpu.info.target.clone();
     target.cuts_loops = cuts_loops(gpu).await?;
+    let results = execute(gpu, floats::SHADER, &floats::operands(), ROWS * floats::RESULTS).await?;
+    target.floats = floats::judge(&results);
+    if target.f64 {
+        let (operands, words) = (doubles::operands(), ROWS * doubles::RESULTS);
+        // Drivers may offer f64 and lack its square root. Soft floats then stand in.
+        if let Ok(results) = execute(gpu, doubles::SHADER, &operands, words).await {
+            doubles::judge(&results, &mut target.floats);
+        }
+    }
     Ok(target)
+}
+
+/// Fixed, well-mixed bits.
+fn noise(index: usize) -> u64 {
+    let spread = (index as u64 + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    (spread ^ spread >> 29).wrapping_mul(0xbf58_476d_1ce4_e5b9)
 }
 
 async fn cuts_loops(gpu: &Gpu) -> Result<bool> {
     const TURNS: u32 = 140_000;
     let turn = |state: u32, i| (state ^ state >> 7).wrapping_mul(0x9e37_79b1).wrapping_add(i);
-    let found = execute(gpu, include_str!("probe.wgsl"), &[TURNS], 1).await?;
+    let found = execute(gpu, include_str!("loops.wgsl"), &[TURNS], 1).await?;
     Ok(found != [(0..TURNS).fold(1, turn)])
 }
 

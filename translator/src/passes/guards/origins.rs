@@ -1,0 +1,171 @@
+//! Which float operations may have made each value, as far as a driver could tell.
+
+use std::ops::BitOr;
+
+use super::is_constant;
+use crate::analysis::Cfg;
+use crate::ir::{Float, Function, Home, Op, Sync, Unary, Value};
+
+/// One of the device's own f32 or f64 operations.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    Sum {
+        fusable: bool,
+    },
+    Product {
+        fusable: bool,
+    },
+    Fma,
+    /// A quotient, root, power or logarithm.
+    Function,
+    Comparison,
+}
+
+impl Kind {
+    pub fn of(f: &Function, value: Value) -> Option<Self> {
+        Some(match f[value].op {
+            Op::Float(Float::Add { fusable } | Float::Sub { fusable }) => Kind::Sum { fusable },
+            Op::Call("double_add" | "double_sub") => Kind::Sum { fusable: false },
+            Op::Float(Float::Mul { fusable }) => Kind::Product { fusable },
+            Op::Call("double_mul") => Kind::Product { fusable: false },
+            Op::Float(Float::Fma) | Op::Call("double_fma") => Kind::Fma,
+            Op::Float(Float::Div)
+            | Op::Builtin("sqrt" | "exp2" | "log2")
+            | Op::Call("double_div" | "double_sqrt") => Kind::Function,
+            Op::Float(Float::Eq | Float::Lt | Float::Le) => Kind::Comparison,
+            _ => return None,
+        })
+    }
+}
+
+/// A set of kinds of operation.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Origins(u8);
+
+impl Origins {
+    pub const NONE: Self = Self(0);
+    pub const SUM: Self = Self(1);
+    const FUSABLE_PRODUCT: Self = Self(2);
+    pub const ROUNDED_PRODUCT: Self = Self(4);
+    pub const PRODUCT: Self = Self(Self::FUSABLE_PRODUCT.0 | Self::ROUNDED_PRODUCT.0);
+    pub const FMA: Self = Self(8);
+    pub const FUNCTION: Self = Self(16);
+    /// Any operation that has a constant operand.
+    pub const WITH_CONSTANT: Self = Self(32);
+
+    pub fn meets(self, other: Self) -> bool {
+        self.0 & other.0 != 0
+    }
+
+    fn of(f: &Function, value: Value) -> Self {
+        let kind = match Kind::of(f, value) {
+            Some(Kind::Sum { .. }) => Self::SUM,
+            Some(Kind::Product { fusable: true }) => Self::FUSABLE_PRODUCT,
+            Some(Kind::Product { fusable: false }) => Self::ROUNDED_PRODUCT,
+            Some(Kind::Fma) => Self::FMA,
+            Some(Kind::Function) => Self::FUNCTION,
+            Some(Kind::Comparison) | None => return Self::NONE,
+        };
+        if f[value].args.iter().any(|&arg| is_constant(f, arg)) {
+            kind | Self::WITH_CONSTANT
+        } else {
+            kind
+        }
+    }
+}
+
+impl BitOr for Origins {
+    type Output = Self;
+
+    fn bitor(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+}
+
+/// The operands that `value` passes on unchanged, or all but their sign.
+pub fn passed_on(f: &Function, value: Value) -> std::ops::Range<usize> {
+    match f[value].op {
+        Op::Select => 1..3,
+        Op::Unary(Unary::ToFloat | Unary::ToBits)
+        | Op::Float(Float::Neg)
+        | Op::Builtin("abs")
+        | Op::Call("fmin" | "fmax" | "f64_neg" | "f64_abs" | "f64_min" | "f64_max")
+        | Op::Pack
+        | Op::Word(_) => 0..f[value].args.len(),
+        _ => 0..0,
+    }
+}
+
+/// The origins of each value, by its number.
+pub fn find(f: &Function) -> Vec<Origins> {
+    // The nodes are the values, then the stores.
+    let first_store = f.insts.len();
+    let mut origins = vec![Origins::NONE; first_store + f.stores.len()];
+    let mut flows = vec![Vec::new(); origins.len()];
+    for (phi, source) in f.blocks.iter().flat_map(|block| block.end.moves()) {
+        flows[source.index()].push(phi.index());
+    }
+    for value in f.placed() {
+        origins[value.index()] = Origins::of(f, value);
+        let inst = &f[value];
+        inst.args[passed_on(f, value)]
+            .iter()
+            .for_each(|arg| flows[arg.index()].push(value.index()));
+        if let Op::Write(cell) = inst.op {
+            flows[inst.args[2].index()].push(first_store + cell.store.0 as usize);
+        }
+    }
+    for (store, read) in forwarded_reads(f) {
+        flows[first_store + store].push(read.index());
+    }
+
+    let mut pending: Vec<_> =
+        (0..first_store).filter(|&node| origins[node] != Origins::NONE).collect();
+    while let Some(node) = pending.pop() {
+        for &next in &flows[node] {
+            let both = origins[next] | origins[node];
+            if std::mem::replace(&mut origins[next], both) != both {
+                pending.push(next);
+            }
+        }
+    }
+    origins
+}
+
+/// The reads that a driver could answer with what the thread wrote before, each with its store.
+fn forwarded_reads(f: &Function) -> Vec<(usize, Value)> {
+    // A set of stores is a word, in which many stores share bits.
+    let bit = |store: usize| 1u64 << (store % 64);
+    let stores = f.stores.iter().enumerate();
+    let private = stores.filter(|(_, store)| matches!(store.home, Home::Private { .. }));
+    let private = private.fold(0, |set, (store, _)| set | bit(store));
+
+    let order = Cfg::new(f).order;
+    let mut written_at_entry = vec![0; f.blocks.len()];
+    loop {
+        let (mut reads, mut changed) = (Vec::new(), false);
+        for &block in &order {
+            let mut written = written_at_entry[block.index()];
+            for &value in &f[block].insts {
+                match f[value].op {
+                    Op::Write(cell) if !f[cell.store].atomic => {
+                        written |= bit(cell.store.0 as usize)
+                    }
+                    Op::Read(cell) if written & bit(cell.store.0 as usize) != 0 => {
+                        reads.push((cell.store.0 as usize, value));
+                    }
+                    Op::Sync(Sync::Barrier) => written &= private,
+                    _ => {}
+                }
+            }
+            for edge in f[block].end.edges() {
+                let known = &mut written_at_entry[edge.to.index()];
+                changed |= written & !*known != 0;
+                *known |= written;
+            }
+        }
+        if !changed {
+            return reads;
+        }
+    }
+}
