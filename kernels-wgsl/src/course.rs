@@ -99,7 +99,8 @@ pub(crate) static ENTRIES: &[Entry] = &[
         name: "bounds-check",
         title: "Fix: check the bounds",
         notice: "One `if` sends the spare threads away. Nearly every kernel has one.",
-        exercise: "Raise `n` past 1000. The check is only as good as the length that it is given.",
+        exercise: "Type 1001 as the last argument. The check is only as good as the length that \
+            it is given.",
         partner: Some("missing-bounds-check"),
         ..FIRST
     },

@@ -14,7 +14,11 @@ pub fn expectation(entry: &Entry, runner: &Runner, engine: Engine) -> Checked {
     let all = [Limits::Adapter, Limits::Baseline];
     for &limits in if engine == Engine::Gpu { &all[..] } else { &all[..1] } {
         options.limits = limits;
-        let outcome = run(runner, job(entry, &launch_file(entry)?)?, &options)?;
+        let job = job(entry, &launch_file(entry)?)?;
+        let outcome = match pollster::block_on(runner.run(job, &options, &Control::new())) {
+            Err(error) if error.is_expected() => continue,
+            result => result?,
+        };
         assert!(outcome.expectations > 0, "nothing is expected");
         if let Some(mismatch) = outcome.mismatches.first() {
             return Err(format!("with {limits:?} limits: {mismatch}").into());
