@@ -25,7 +25,7 @@ pub enum Content {
 /// Any one of these phrases marks its kind. Earlier rows win.
 #[rustfmt::skip]
 const SIGNS: &[(Content, &[&str])] = &[
-    (Content::Report, &["ptxas info", "nvlink info", "ptxas : info", "Resource usage:", "Compiling entry function"]),
+    (Content::Report, &["ptxas info", "ptxas\u{a0}info", "nvlink info", "ptxas : info", "Resource usage:", "Compiling entry function"]),
     (Content::Sass, &["SHI_REGISTERS", "STO_CUDA_ENTRY", "EF_CUDA_", "code for sm_", "c[0x0][0x", " EXIT ;", " EXIT;"]),
     (Content::Amd, &["s_endpgm", "s_load_dword", "s_load_b32", "s_waitcnt", ".amdgcn_target", ".amdhsa_kernel"]),
     (Content::LlvmIr, &["target triple = ", "@llvm.nvvm."]),

@@ -101,7 +101,9 @@ pub fn find_kernel(modules: &[Module], name: &str) -> Result<(usize, FunctionId)
 
 /// A short name without its template arguments.
 pub(crate) fn template_name(short: &str) -> &str {
-    short.split('<').next().unwrap_or(short)
+    // A name that `c++filt` has demangled still has its result type.
+    let name = short.strip_prefix("void ").unwrap_or(short);
+    name.split('<').next().unwrap_or(name)
 }
 
 fn listing(names: impl ExactSizeIterator<Item = String>) -> String {

@@ -129,6 +129,12 @@ impl<'a> Parser<'a, '_> {
 fn check_whole(decoded: &Decoded, operands: &[Operand], span: Span) -> Read<()> {
     use Opcode::*;
     match (decoded.form.opcode, operands) {
+        (BarSync | BarArrive, [_, Operand::Immediate(threads)])
+        | (BarRed, [_, _, Operand::Immediate(threads), _])
+            if threads % 32 != 0 =>
+        {
+            error(span, "a barrier counts whole warps: its number of threads is a multiple of 32")
+        }
         (CpAsync, [_, _, Operand::Immediate(bytes), ..]) if ![4, 8, 16].contains(bytes) => {
             error(span, "`cp.async` copies 4, 8 or 16 bytes")
         }

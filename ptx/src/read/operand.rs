@@ -6,7 +6,7 @@ use super::lexer::{Kind, Token};
 use super::scope::Binding;
 use super::value::Wanted;
 use crate::forms::{Decoded, Of, Slot};
-use crate::{Modifier, Opcode, Operand, Selector, Space, Type};
+use crate::{Modifier, Opcode, Operand, Parameter, Selector, Space, Type};
 
 impl<'a> Parser<'a, '_> {
     /// `None` for an operand that is dropped.
@@ -183,7 +183,21 @@ impl<'a> Parser<'a, '_> {
         match &mut base {
             Operand::Variable { id, offset: inner } => {
                 offset = offset.wrapping_add(std::mem::take(inner));
+                // A kernel's parameters are its first variables.
+                let is_argument = self.function.is_kernel
+                    && self.function.parameters.last().is_some_and(
+                        |last| matches!(last, Parameter::Variable(last) if *id <= *last),
+                    )
+                    && self.module[*id].space == Space::Param;
                 let variable = &self.module[*id];
+                if decoded.form.opcode == Opcode::St
+                    && (is_argument || variable.space == Space::Const)
+                {
+                    return error(
+                        span,
+                        format!("`{}` can be read, but not written", variable.name),
+                    );
+                }
                 if variable.space == Space::Texture
                     || !generic && !spaces.any(|s| s == variable.space)
                 {

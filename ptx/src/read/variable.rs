@@ -143,7 +143,7 @@ impl<'a> Parser<'a, '_> {
         let name = self.cursor.expect_kind(Kind::Word, "a name")?;
         let mut sizes = Vec::new();
         while self.cursor.eat("[") {
-            self.cursor.check_depth(sizes.len())?;
+            self.cursor.check_depth(sizes.len() + 1)?;
             let open = sizes.is_empty() && self.cursor.at("]");
             sizes.push(if open { 0 } else { self.cursor.integer()? });
             self.cursor.expect("]")?;

@@ -20,7 +20,7 @@ struct Reader {
 pub(super) fn read(text: &str) -> Report {
     let mut reader = Reader::default();
     for (line, number) in text.lines().zip(1..) {
-        reader.line(&line.replace('\u{a0}', " "), number);
+        reader.line(line, number);
     }
     reader.kernels.extend(reader.open);
     let global_bytes =

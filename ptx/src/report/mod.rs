@@ -49,8 +49,8 @@ pub struct Resources {
 /// If the text is none of these.
 pub fn read(text: &str) -> Result<Report, Diagnostic> {
     limits::check_text(text)?;
+    let text = &crate::paste::with_line_feeds(text).replace('\u{a0}', " ");
     let content = Content::of(text);
-    let text = &crate::paste::with_line_feeds(text);
     let error = |message| Diagnostic::error(Span::default(), message);
     let mut report = match content {
         Content::Binary | Content::Utf16 | Content::Amd => {
