@@ -44,7 +44,8 @@ impl Diagnostic {
 
     /// The message with the file's name, the line and an excerpt of `text`.
     pub fn render(&self, file: &str, text: &str) -> String {
-        use codespan_reporting::{diagnostic as report, files::SimpleFile, term};
+        use codespan_reporting::{diagnostic as report, term};
+        let excerpt = crate::excerpt::Excerpt::new(file, text, self.span);
         let mut shown = match self.severity {
             Severity::Error => report::Diagnostic::error(),
             Severity::Note => report::Diagnostic::note(),
@@ -52,11 +53,10 @@ impl Diagnostic {
         .with_message(&self.message)
         .with_notes_iter(self.help.clone());
         if self.span.line != 0 {
-            let range = self.span.start as usize..self.span.end as usize;
-            shown = shown.with_label(report::Label::primary((), range));
+            shown = shown.with_label(report::Label::primary((), excerpt.marked.clone()));
         }
-        let text = crate::paste::with_line_feeds(text);
-        term::emit_into_string(&term::Config::default(), &SimpleFile::new(file, text), &shown)
+
+        term::emit_into_string(&term::Config::default(), &excerpt, &shown)
             .unwrap_or_else(|_| format!("{file}: {self}\n"))
     }
 }

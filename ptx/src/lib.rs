@@ -4,6 +4,7 @@
 mod address;
 mod content;
 mod diagnostic;
+mod excerpt;
 mod explain;
 mod fault;
 mod forms;

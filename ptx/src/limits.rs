@@ -34,6 +34,8 @@ pub const CONST_BYTES: u64 = 64 << 10;
 pub const ALIGNMENT: u32 = 1 << 16;
 /// The labels of all of a module's `brx` instructions.
 pub const JUMP_TARGETS: usize = 1 << 22;
+/// A demangled name, in bytes. A longer one is shown mangled.
+pub const DEMANGLED_BYTES: usize = 64 << 10;
 /// Names compared with a misspelt one.
 pub(crate) const SUGGESTIONS: usize = 2000;
 

@@ -1,9 +1,11 @@
 //! Names as their authors wrote them, and finding a kernel by one.
 
+use std::fmt;
+
 use cpp_demangle::{DemangleOptions, Symbol};
 
 use crate::suggest::closest;
-use crate::{Diagnostic, Function, FunctionId, Module, Span};
+use crate::{Diagnostic, Function, FunctionId, Module, Span, limits};
 
 /// `_Z4kAddPfS_i` as `kAdd(float*, float*, int)`. A name that is not mangled is left as it is.
 pub fn demangle(name: &str) -> String {
@@ -18,9 +20,20 @@ pub fn short_name(name: &str) -> String {
 fn demangle_with(name: &str, options: &DemangleOptions) -> String {
     // Without the prefix, a name such as `f` would be read as a type.
     let symbol = name.starts_with("_Z").then(|| Symbol::new(name).ok()).flatten();
-    match symbol.and_then(|symbol| symbol.demangle_with_options(options).ok()) {
-        Some(text) => without_rust_hash(&text).to_owned(),
-        None => name.to_owned(),
+    let mut text = Bounded(String::new());
+    match symbol.map(|symbol| symbol.structured_demangle(&mut text, options)) {
+        Some(Ok(())) => without_rust_hash(&text.0).to_owned(),
+        Some(Err(_)) | None => name.to_owned(),
+    }
+}
+
+/// A mangled name can refer back to its own parts, so a short one can stand for gigabytes.
+struct Bounded(String);
+
+impl fmt::Write for Bounded {
+    fn write_str(&mut self, text: &str) -> fmt::Result {
+        self.0.push_str(text);
+        if self.0.len() > limits::DEMANGLED_BYTES { Err(fmt::Error) } else { Ok(()) }
     }
 }
 

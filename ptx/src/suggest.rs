@@ -16,7 +16,9 @@ pub(crate) fn closest<'a>(
         .filter(|candidate| candidate.len().abs_diff(word.len()) <= allowed)
         .map(|candidate| (strsim::osa_distance(&word, &candidate.to_lowercase()), candidate))
         .filter(|&(distance, _)| distance <= allowed)
-        .min_by_key(|&(distance, candidate)| (distance, candidate.len().abs_diff(word.len())))
+        .min_by_key(|&(distance, candidate)| {
+            (distance, candidate.get(..1) != word.get(..1), candidate.len().abs_diff(word.len()))
+        })
         .map(|(_, candidate)| candidate)
 }
 

@@ -39,6 +39,7 @@ pub fn explain(word: &str) -> Option<Explanation> {
             (None, Some(modifier)) if opcode != Opcode::Nop => {
                 suffixes::of_modifier(modifier, opcode)
             }
+            (None, _) if part == "f32x2" => "two 32-bit floats in one 64-bit register".to_owned(),
             (None, _) => "a hint to the hardware, which changes no result".to_owned(),
         };
         (format!(".{part}"), meaning)

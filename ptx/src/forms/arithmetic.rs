@@ -1,12 +1,13 @@
 //! The forms of instructions that only read and write registers.
 
 use super::Slot::*;
-use super::{B32, Form, Of, PRED, Slot, T0, T1, U32, form};
+use super::{B32, B64, Form, Of, PRED, Slot, T0, T1, U32, form};
 use crate::Opcode::*;
 
 const UNARY: &[Slot] = &[Out(T0), In(T0)];
 const BINARY: &[Slot] = &[Out(T0), In(T0), In(T0)];
 const TERNARY: &[Slot] = &[Out(T0), In(T0), In(T0), In(T0)];
+const PAIRS: &[Slot] = &[Out(B64), In(B64), In(B64)];
 const COUNT: &[Slot] = &[Out(U32), In(T0)];
 const SHIFT: &[Slot] = &[Out(T0), In(T0), In(U32)];
 const DOT: &[Slot] = &[Out(B32), In(T0), In(T1), In(B32)];
@@ -47,18 +48,22 @@ pub(super) const INTEGER: &[Form] = &[
 #[rustfmt::skip]
 pub(super) const FLOAT: &[Form] = &[
     form(Add, "add", "ROUND? ftz? sat?", "f32|vf32", BINARY),
+    form(Add, "add", "ROUND? ftz? f32x2", "", PAIRS),
     form(Add, "add", "ROUND?", "f64", BINARY),
     form(Add, "add", "rn? ftz? sat?", "HALF", BINARY),
     form(Add, "add", "rn?", "BFLOAT", BINARY),
     form(Sub, "sub", "ROUND? ftz? sat?", "f32|vf32", BINARY),
+    form(Sub, "sub", "ROUND? ftz? f32x2", "", PAIRS),
     form(Sub, "sub", "ROUND?", "f64", BINARY),
     form(Sub, "sub", "rn? ftz? sat?", "HALF", BINARY),
     form(Sub, "sub", "rn?", "BFLOAT", BINARY),
     form(Mul, "mul", "ROUND? ftz? sat?", "f32|vf32", BINARY),
+    form(Mul, "mul", "ROUND? ftz? f32x2", "", PAIRS),
     form(Mul, "mul", "ROUND?", "f64", BINARY),
     form(Mul, "mul", "rn? ftz? sat?", "HALF", BINARY),
     form(Mul, "mul", "rn?", "BFLOAT", BINARY),
     form(Fma, "fma", "ROUND ftz? sat?", "f32|vf32", TERNARY),
+    form(Fma, "fma", "ROUND ftz? f32x2", "", &[Out(B64), In(B64), In(B64), In(B64)]),
     form(Fma, "fma", "ROUND", "f64", TERNARY),
     form(Fma, "fma", "rn ftz? sat|relu?", "HALF", TERNARY),
     form(Fma, "fma", "rn relu?", "BFLOAT", TERNARY),
@@ -71,12 +76,16 @@ pub(super) const FLOAT: &[Form] = &[
     form(Abs, "abs", "", "f64|BFLOAT", UNARY),
     form(Neg, "neg", "ftz?", "f32|HALF", UNARY),
     form(Neg, "neg", "", "f64|BFLOAT", UNARY),
-    form(Min, "min", "ftz? NaN?", "f32|HALF", BINARY),
+    form(Min, "min", "ftz? NaN?", "f32", &[Out(T0), In(T0), In(T0), Optional(&In(T0))]),
+    form(Min, "min", "ftz? NaN? abs", "f32", TERNARY),
+    form(Min, "min", "ftz? NaN?", "HALF", BINARY),
     form(Min, "min", "ftz? NaN? xorsign abs", "f32|HALF", BINARY),
     form(Min, "min", "NaN?", "BFLOAT", BINARY),
     form(Min, "min", "NaN? xorsign abs", "BFLOAT", BINARY),
     form(Min, "min", "", "f64", BINARY),
-    form(Max, "max", "ftz? NaN?", "f32|HALF", BINARY),
+    form(Max, "max", "ftz? NaN?", "f32", &[Out(T0), In(T0), In(T0), Optional(&In(T0))]),
+    form(Max, "max", "ftz? NaN? abs", "f32", TERNARY),
+    form(Max, "max", "ftz? NaN?", "HALF", BINARY),
     form(Max, "max", "ftz? NaN? xorsign abs", "f32|HALF", BINARY),
     form(Max, "max", "NaN?", "BFLOAT", BINARY),
     form(Max, "max", "NaN? xorsign abs", "BFLOAT", BINARY),

@@ -5,6 +5,9 @@ use super::{Form, Matrix, Of, all, suffix, words};
 use crate::suggest::closest;
 use crate::{Diagnostic, Modifier, Opcode, Rounding, Span, Type};
 
+/// More than any form has.
+const MOST_SUFFIXES: usize = 16;
+
 /// A mnemonic, understood.
 pub(crate) struct Decoded {
     pub form: &'static Form,
@@ -12,6 +15,8 @@ pub(crate) struct Decoded {
     pub modifiers: Vec<Modifier>,
     /// Whether a cache policy follows the operands.
     pub has_policy: bool,
+    /// Whether it has `.f32x2`, which engines do not know as a type.
+    pub paired: bool,
 }
 
 /// # Errors
@@ -20,6 +25,9 @@ pub(crate) fn decode(mnemonic: &str) -> Result<Decoded, Diagnostic> {
     let mut parts = mnemonic.split('.');
     let head = parts.next().unwrap_or_default();
     let (types, others): (Vec<_>, Vec<_>) = parts.partition(|word| Type::named(word).is_some());
+    if others.len() > MOST_SUFFIXES {
+        return Err(Diagnostic::error(Span::default(), "this instruction has too many suffixes"));
+    }
     let Some(form) = named(head).find(|form| form.takes_types(&types) && form.takes(&others))
     else {
         return Err(explain_mismatch(mnemonic, head, &types, &others));
@@ -33,6 +41,7 @@ pub(crate) fn decode(mnemonic: &str) -> Result<Decoded, Diagnostic> {
             .filter(|word| !form.name.split('.').skip(1).any(|part| part == **word))
             .filter_map(|word| suffix::modifier(word, compares))
             .collect(),
+        paired: others.contains(&"f32x2"),
         has_policy: others.contains(&"L2::cache_hint"),
     };
     if compares && others.iter().any(|word| words("UNSIGNED").any(|other| other == *word)) {
@@ -111,11 +120,12 @@ fn explain_mismatch(mnemonic: &str, head: &str, types: &[&str], others: &[&str])
     let dotted = |words: &mut dyn Iterator<Item = &str>, separator: &str| {
         words.map(|word| format!(".{word}")).collect::<Vec<_>>().join(separator)
     };
-    let nearest = named(head)
-        .filter(|form| form.takes_types(types))
+    let paired = others.contains(&"f32x2");
+    let fits: Vec<_> = named(head)
+        .filter(|form| form.takes_types(types) && (paired || !form.knows("f32x2")))
         .map(|form| form.compare(others))
-        .min_by_key(|(left, open)| (left.len(), open.len()));
-    let Some((left, open)) = nearest else {
+        .collect();
+    let Some((left, open)) = fits.iter().min_by_key(|(left, open)| (left.len(), open.len())) else {
         let mut known: Vec<_> =
             named(head).flat_map(|f| f.types.split_whitespace()).flat_map(words).collect();
         known.sort_unstable();
@@ -131,13 +141,15 @@ fn explain_mismatch(mnemonic: &str, head: &str, types: &[&str], others: &[&str])
             false => format!("its types are {}", dotted(&mut known.into_iter(), " ")),
         });
     };
-    match (left.first(), open.first()) {
-        (Some(word), _) => error(format!("`.{word}` does not go with the rest of `{mnemonic}`")),
-        (None, choice) => {
-            let wanted = dotted(&mut choice.into_iter().flat_map(|choice| words(choice)), " or ");
-            error(format!("`{mnemonic}` needs {wanted}"))
-        }
+    if let Some(word) = left.first() {
+        return error(format!("`.{word}` does not go with the rest of `{mnemonic}`"));
     }
+    let nearest = fits.iter().filter(|fit| fit.0.is_empty() && fit.1.len() == open.len());
+    let mut wanted: Vec<_> = nearest.flat_map(|(_, open)| words(open[0])).collect();
+    wanted.sort_unstable();
+    wanted.dedup();
+    let choice = if wanted.len() > 1 { "one of " } else { "" };
+    error(format!("`{mnemonic}` needs {choice}`{}`", dotted(&mut wanted.into_iter(), "`, `")))
 }
 
 impl Decoded {

@@ -8,6 +8,7 @@ const DATA: &str = "b8|BYTE|BITS|INT|f32|f64";
 const LOAD: &[Slot] = &[OutData(T0), Address];
 const STORE: &[Slot] = &[Address, InData(T0)];
 const ATOM: &[Slot] = &[OutOrSink(T0), Address, In(T0)];
+const ATOM_VECTOR: &[Slot] = &[OutData(T0), Address, InData(T0)];
 const RED: &[Slot] = &[Address, In(T0)];
 
 /// With `POLICY`, a form takes one more operand, which is dropped.
@@ -20,12 +21,16 @@ pub(super) const MEMORY: &[Form] = &[
     form(St, "st", "mmio? relaxed|release SCOPE global|SHARED? EVICT1? EVICT2? POLICY? v2|v4|v8?", DATA, STORE),
     form(Atom, "atom", "SEMANTICS? SCOPE? global|SHARED? add POLICY?", "INT32|INT64|f32|f64", ATOM),
     form(Atom, "atom", "SEMANTICS? SCOPE? global|SHARED? add noftz POLICY?", "HALF|BFLOAT", ATOM),
+    form(Atom, "atom", "SEMANTICS? SCOPE? global? add POLICY? v2|v4", "f32", ATOM_VECTOR),
+    form(Atom, "atom", "SEMANTICS? SCOPE? global? add noftz POLICY? v2|v4|v8", "HALF|BFLOAT", ATOM_VECTOR),
     form(Atom, "atom", "SEMANTICS? SCOPE? global|SHARED? min|max POLICY?", "INT32|INT64", ATOM),
     form(Atom, "atom", "SEMANTICS? SCOPE? global|SHARED? inc|dec POLICY?", "u32", ATOM),
     form(Atom, "atom", "SEMANTICS? SCOPE? global|SHARED? LOGIC|exch POLICY?", "b32|b64", ATOM),
     form(Atom, "atom", "SEMANTICS? SCOPE? global|SHARED? cas", "BITS", &[OutOrSink(T0), Address, In(T0), In(T0)]),
     form(Red, "red", "relaxed|release? SCOPE? global|SHARED? add POLICY?", "INT32|INT64|f32|f64", RED),
     form(Red, "red", "relaxed|release? SCOPE? global|SHARED? add noftz POLICY?", "HALF|BFLOAT", RED),
+    form(Red, "red", "relaxed|release? SCOPE? global? add POLICY? v2|v4", "f32", STORE),
+    form(Red, "red", "relaxed|release? SCOPE? global? add noftz POLICY? v2|v4|v8", "HALF|BFLOAT", STORE),
     form(Red, "red", "relaxed|release? SCOPE? global|SHARED? min|max POLICY?", "INT32|INT64", RED),
     form(Red, "red", "relaxed|release? SCOPE? global|SHARED? inc|dec POLICY?", "u32", RED),
     form(Red, "red", "relaxed|release? SCOPE? global|SHARED? LOGIC POLICY?", "b32|b64", RED),

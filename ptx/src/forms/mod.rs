@@ -168,5 +168,6 @@ pub(crate) enum Matrix {
 const T0: Of = Of::Suffix(0);
 const T1: Of = Of::Suffix(1);
 const B32: Of = Of::Fixed(Type::B32);
+const B64: Of = Of::Fixed(Type::B64);
 const U32: Of = Of::Fixed(Type::U32);
 const PRED: Of = Of::Fixed(Type::Pred);

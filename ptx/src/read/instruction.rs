@@ -38,7 +38,7 @@ impl<'a> Parser<'a, '_> {
         let operands = self.operands(mnemonic, decoded)?;
         check_whole(decoded, &operands, self.cursor.since(first))?;
         self.end_statement()?;
-        self.function.body.push(Instruction {
+        let instruction = Instruction {
             span: self.cursor.since(first),
             source: self.source,
             guard,
@@ -46,7 +46,8 @@ impl<'a> Parser<'a, '_> {
             types: decoded.types.clone(),
             modifiers: decoded.modifiers.clone(),
             operands,
-        });
+        };
+        self.emit(instruction, decoded.paired);
         Ok(())
     }
 
@@ -100,9 +101,6 @@ impl<'a> Parser<'a, '_> {
         match form.opcode {
             Opcode::Tex => {
                 refuse(mnemonic.span, "`tex` with an offset or a depth is not supported")
-            }
-            Opcode::Min | Opcode::Max if decoded.types == [Type::F32] => {
-                refuse(mnemonic.span, format!("`{}` of three values is not supported", form.name))
             }
             _ => self.wrong_count(mnemonic, slots),
         }

@@ -66,10 +66,17 @@ impl Parser<'_, '_> {
             self.module.functions[id.0 as usize].address_taken =
                 self.links.address_taken.contains(&id);
         }
-        self.refuse_undefined_functions();
-        self.refuse_undefined_variables();
+        // After an error, a definition may be missing only because it could not be read.
+        if self.errors.is_empty() {
+            self.refuse_undefined_functions();
+            self.refuse_undefined_variables();
+        }
         for function in &mut self.module.functions {
+            // An unrolled loop would say the same thing hundreds of times.
+            let mut said = FxHashSet::default();
             function.refusals.sort_by_key(|refusal| refusal.span.start);
+            function.refusals.retain(|refusal| said.insert(refusal.message.clone()));
+            function.refusals.truncate(limits::ERRORS);
         }
     }
 

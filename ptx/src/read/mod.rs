@@ -4,6 +4,7 @@ mod body;
 mod call;
 mod constant;
 mod cursor;
+mod expand;
 mod function;
 mod initialiser;
 mod instruction;

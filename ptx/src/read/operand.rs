@@ -19,7 +19,7 @@ impl<'a> Parser<'a, '_> {
         let read = |of| Wanted { ty: decoded.type_of(of), written: false, wider: false };
         let written = |of| Wanted { written: true, ..read(of) };
         let data = |wanted| Wanted {
-            wider: !matches!(decoded.form.opcode, Opcode::Mov | Opcode::Tex),
+            wider: matches!(decoded.form.opcode, Opcode::Ld | Opcode::St | Opcode::Cvt),
             ..wanted
         };
         let first = self.cursor.token.span;

@@ -35,8 +35,14 @@ impl Parser<'_, '_> {
         Ok(self.compute(Opcode::Mad, &[ty], &[Modifier::Lo], vec![index, stride, base], first))
     }
 
+    pub(super) fn temporary(&mut self, ty: Type) -> Operand {
+        let number = self.function.registers.len() as u32;
+        self.function.registers.push(Register { name: format!("%step{number}"), ty });
+        Operand::Register(RegisterId(number))
+    }
+
     /// Adds an instruction that writes a new register of its first type, and returns that.
-    fn compute(
+    pub(super) fn compute(
         &mut self,
         opcode: Opcode,
         types: &[Type],
@@ -44,9 +50,7 @@ impl Parser<'_, '_> {
         mut operands: Vec<Operand>,
         first: Span,
     ) -> Operand {
-        let number = self.function.registers.len() as u32;
-        self.function.registers.push(Register { name: format!("%step{number}"), ty: types[0] });
-        let result = Operand::Register(RegisterId(number));
+        let result = self.temporary(types[0]);
         operands.insert(0, result.clone());
         self.function.body.push(Instruction {
             span: self.cursor.since(first),

@@ -204,7 +204,7 @@ impl<'a> Parser<'a, '_> {
                 let (name, ty) = (&register.name, register.ty.name());
                 return error(
                     span,
-                    format!("`{name}` is `.{ty}`, but this operand is {}", needed()),
+                    format!("`{name}` is `.{ty}`, but the instruction needs {} here", needed()),
                 );
             }
             Operand::Vector(_) => return error(span, "this operand is one value, not a vector"),
@@ -225,7 +225,11 @@ impl<'a> Parser<'a, '_> {
             }
             _ => return Ok(()),
         };
-        if fits { Ok(()) } else { error(span, format!("{what}, but this operand is {}", needed())) }
+        if fits {
+            Ok(())
+        } else {
+            error(span, format!("{what}, but the instruction needs {} here", needed()))
+        }
     }
 }
 

@@ -66,6 +66,7 @@ impl Reader {
         let described = std::mem::take(&mut self.described);
         let mut kernel = match self.open.take() {
             Some(kernel) => kernel,
+            None if !line.contains("info") => return,
             None if !described.name.is_empty() => described,
             None if line.contains("ptxas") => named("(unnamed)", number),
             None => return,

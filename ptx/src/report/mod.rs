@@ -68,7 +68,7 @@ pub fn read(text: &str) -> Result<Report, Diagnostic> {
         note("this is a SASS listing: it cannot be run, and only its headers were read");
     }
     if report.kernels.is_empty() {
-        note("it names no kernel");
+        note("the report names no kernel");
     }
     Ok(report)
 }
@@ -162,7 +162,7 @@ impl Resources {
         Some(Usage { barriers: self.barriers.unwrap_or(0), ..usage })
     }
 
-    /// How a block of `threads` passes the limits that every WebGPU device offers: empty if it
+    /// How a block of `threads` exceeds the limits that every WebGPU device offers: empty if it
     /// fits, and `None` if it may, but its shared memory is unknown.
     pub fn webgpu_excesses(&self, threads: u32) -> Option<Vec<String>> {
         let mut excesses = Vec::new();

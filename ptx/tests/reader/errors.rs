@@ -1,8 +1,12 @@
 //! Messages, as the user sees them.
 
-use insta::assert_snapshot;
-
 use crate::{HEADER, kernel_text, rendered};
+
+macro_rules! assert_snapshot {
+    ($messages:expr) => {
+        insta::with_settings!({ omit_expression => true }, { insta::assert_snapshot!($messages) })
+    };
+}
 
 #[test]
 fn all_syntax_errors_are_reported_at_once() {
@@ -120,4 +124,12 @@ fn other_texts_are_named() {
         "target triple = \"nvptx64-nvidia-cuda\"",
     ];
     assert_snapshot!(texts.map(rendered).concat());
+}
+
+#[test]
+fn an_excerpt_is_short_and_holds_no_control_character() {
+    let long = "ret; ".repeat(10_000);
+    let shown = rendered(&kernel_text(&format!("{long}/* \x1b[2J */ oops; {long}")));
+    assert!(shown.contains("test.ptx:6:50012") && shown.contains("oops"), "{shown}");
+    assert!(shown.len() < 600 && !shown.contains('\x1b'), "{shown}");
 }

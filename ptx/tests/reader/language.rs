@@ -173,6 +173,59 @@ fn arithmetic_in_operands_becomes_instructions() {
     assert_eq!(body[5].operands[0], Operand::Label(0));
 }
 
+/// Each instruction of `body` but the closing `ret`, with the registers that it names.
+fn outline(body: &str) -> Vec<String> {
+    fn show(kernel: &Function, operand: &Operand) -> String {
+        match operand {
+            Operand::Register(id) => kernel[*id].name.replace("%step", "t"),
+            Operand::Address { base, offset } => format!("[{}+{offset}]", show(kernel, base)),
+            vector => vector
+                .elements()
+                .iter()
+                .map(|part| show(kernel, part))
+                .collect::<Vec<_>>()
+                .join(":"),
+        }
+    }
+    let kernel = kernel(body);
+    let line = |i: &Instruction| {
+        let operands: Vec<_> = i.operands.iter().map(|operand| show(&kernel, operand)).collect();
+        let guard = if i.guard.is_some() { "@" } else { "" };
+        format!("{guard}{:?}{:?} {}", i.opcode, i.modifiers, operands.join(" "))
+    };
+    kernel.body[..kernel.body.len() - 1].iter().map(line).collect()
+}
+
+#[test]
+fn compound_instructions_become_simple_ones() {
+    assert_eq!(
+        outline("@p max.NaN.f32 f0, f1, f2, f0;"),
+        ["Max[NaN] t4 f1 f2", "@Max[NaN] f0 t4 f0"]
+    );
+    assert_eq!(
+        outline("min.abs.f32 f0, f0, f1, f2;"),
+        ["Abs[] t3 f0", "Abs[] t4 f1", "Abs[] t5 f2", "Min[] t6 t3 t4", "Min[] f0 t6 t5"]
+    );
+    assert_eq!(
+        outline("@p sub.ftz.f32x2 d0, d0, d1;"),
+        [
+            "Mov[] t3:t4 d0",
+            "Mov[] t5:t6 d1",
+            "Sub[Ftz] t7 t3 t5",
+            "Sub[Ftz] t8 t4 t6",
+            "@Mov[] d0 t7:t8"
+        ]
+    );
+    assert_eq!(
+        outline("@p atom.add.v2.f32 {f1, _}, [d0+8], {f0, f1};"),
+        ["@Atom[Add] t4 [d0+8] f0", "@Atom[Add] t5 [d0+12] f1", "@Mov[] f1 t4"]
+    );
+    assert_eq!(
+        outline("red.add.noftz.v2.f16 [d0], {h0, h1};"),
+        ["Red[Add, Noftz] [d0+0] h0", "Red[Add, Noftz] [d0+2] h1"]
+    );
+}
+
 #[test]
 fn old_ptx_keeps_its_meaning() {
     let module = module(

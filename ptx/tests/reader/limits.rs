@@ -1,6 +1,6 @@
 //! Each limit, from both sides.
 
-use ptxplay_ptx::{limits, parse};
+use ptxplay_ptx::{demangle, limits, parse};
 
 use crate::{HEADER, kernel_text};
 
@@ -73,4 +73,20 @@ fn errors() {
     let errors = |count| parse(&kernel_text(&"mov.u32 r0;\n".repeat(count))).unwrap_err();
     assert_eq!(errors(limits::ERRORS - 1).len(), limits::ERRORS - 1);
     assert_eq!(errors(limits::ERRORS * 2)[limits::ERRORS].message, "stopped after 200 errors");
+}
+
+#[test]
+fn demangled_names() {
+    let name = |bytes: usize| format!("_Z{bytes}{}", "k".repeat(bytes));
+    assert_eq!(demangle(&name(limits::DEMANGLED_BYTES)).len(), limits::DEMANGLED_BYTES);
+    assert!(demangle(&name(limits::DEMANGLED_BYTES + 1)).starts_with("_Z"));
+    // Each parameter is a pair of the one before.
+    let doubling =
+        "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ".chars().map(|n| format!("S_IS{n}_S{n}_E"));
+    let name = format!("_Z1k1PIiiE{}", doubling.collect::<String>());
+    assert_eq!(
+        demangle(&name[..30]),
+        "k(P<int, int>, P<P<int, int>, P<int, int> >, P<P<P<int, int>, P<int, int> >, P<P<int, int>, P<int, int> > >)"
+    );
+    assert_eq!(demangle(&name), name);
 }

@@ -17,7 +17,7 @@ fn names_are_demangled() {
         ("_ZN2ns3sumILi64EEEvPKf", "ns::sum<64>(float const*)", "ns::sum<64>"),
         ("_ZN4demo5scale17h0123456789abcdefE", "demo::scale", "demo::scale"),
         ("f", "f", "f"),
-        ("_Zoo", "_Zoo", "_Zoo"),
+        ("_Z9cut", "_Z9cut", "_Z9cut"),
     ] {
         assert_eq!((demangle(name).as_str(), short_name(name).as_str()), (long, short));
     }

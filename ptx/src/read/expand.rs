@@ -1,0 +1,85 @@
+//! Instructions that are several ordinary ones in a row, and are read as those.
+
+use super::Parser;
+use crate::{Instruction, Modifier, Opcode, Operand, Type};
+
+impl Parser<'_, '_> {
+    /// Adds `instruction` to the body, or those that it stands for. `paired` is for `.f32x2`.
+    pub(super) fn emit(&mut self, mut instruction: Instruction, paired: bool) {
+        match instruction.opcode {
+            _ if paired => self.expand_pair(&mut instruction),
+            Opcode::Min | Opcode::Max => self.expand_extreme(&mut instruction),
+            Opcode::Atom | Opcode::Red if instruction.vector() > 1 => {
+                return self.expand_atomic(&instruction);
+            }
+            _ => {}
+        }
+        self.function.body.push(instruction);
+    }
+
+    /// Computes both halves, and leaves `whole` as the `mov` that joins them.
+    fn expand_pair(&mut self, whole: &mut Instruction) {
+        let mut halves = [Vec::new(), Vec::new()];
+        for source in whole.operands.split_off(1) {
+            let parts = [self.temporary(Type::F32), self.temporary(Type::F32)];
+            let operands = vec![Operand::Vector(parts.to_vec()), source];
+            self.function
+                .body
+                .push(Instruction { guard: None, ..moving(whole, Type::B64, operands) });
+            halves.iter_mut().zip(parts).for_each(|(half, part)| half.push(part));
+        }
+        let results = halves.map(|sources| {
+            self.compute(whole.opcode, &[Type::F32], &whole.modifiers, sources, whole.span)
+        });
+        let operands = vec![whole.operands.remove(0), Operand::Vector(results.to_vec())];
+        *whole = moving(whole, Type::B64, operands);
+    }
+
+    /// Leaves `whole` with two sources, and with `.abs` only beside `.xorsign`.
+    fn expand_extreme(&mut self, whole: &mut Instruction) {
+        if whole.has(Modifier::Abs) && !whole.has(Modifier::Xorsign) {
+            whole.modifiers.retain(|&modifier| modifier != Modifier::Abs);
+            for source in &mut whole.operands[1..] {
+                *source =
+                    self.compute(Opcode::Abs, &whole.types, &[], vec![source.clone()], whole.span);
+            }
+        }
+        if whole.operands.len() == 4 {
+            let first = whole.operands.drain(1..3).collect();
+            let partial =
+                self.compute(whole.opcode, &whole.types, &whole.modifiers, first, whole.span);
+            whole.operands.insert(1, partial);
+        }
+    }
+
+    /// PTX makes a vector atomic indivisible only element by element.
+    fn expand_atomic(&mut self, whole: &Instruction) {
+        let [results @ .., Operand::Address { base, offset }, values] = &whole.operands[..] else {
+            return;
+        };
+        let ty = whole.types[0];
+        let bits = if ty.bits() == 16 { Type::B16 } else { Type::B32 };
+        // The results are written last, since they may share registers with the inputs.
+        let mut moves = Vec::new();
+        for (index, value) in values.elements().iter().enumerate() {
+            let offset = offset.wrapping_add(index as i64 * i64::from(ty.bytes()));
+            let mut part = whole.clone();
+            part.modifiers.retain(|modifier| !matches!(modifier, Modifier::Vector(_)));
+            part.operands = vec![Operand::Address { base: base.clone(), offset }, value.clone()];
+            if let Some(result) = results.first().map(|results| &results.elements()[index]) {
+                let old = self.temporary(bits);
+                part.operands.insert(0, old.clone());
+                if *result != Operand::Sink {
+                    moves.push(moving(whole, bits, vec![result.clone(), old]));
+                }
+            }
+            self.function.body.push(part);
+        }
+        self.function.body.extend(moves);
+    }
+}
+
+/// A `mov` with the place and the guard of `model`.
+fn moving(model: &Instruction, ty: Type, operands: Vec<Operand>) -> Instruction {
+    Instruction { opcode: Opcode::Mov, types: vec![ty], modifiers: Vec::new(), operands, ..*model }
+}
