@@ -43,10 +43,10 @@ impl Decoder<'_> {
         let (d, [a, b]) = self.operands(i)?;
         let a = self.cut(a, from);
         let (wide, narrow) = (Int::of(from), Int::of(to));
-        // `.ftz` is about f32 numbers only.
+        // `.ftz` is about f32 numbers only, and the hardware ignores it on the way to f16.
         let style = |ty| {
             let mut style = Style::new(i, ty);
-            style.flushes &= style.format == Format::F32;
+            style.flushes &= style.format == Format::F32 && to != Type::F16;
             style
         };
         let (input, output) = (style(from), style(to));
@@ -90,7 +90,7 @@ impl Decoder<'_> {
         let ([input, mut output], to, from) = (styles, i.types[0], i.types[1]);
         let to_integer = i.rounds_to_integer().then_some(input.rounding);
         if to_integer.is_none() && input.is_plain() && output.is_plain() {
-            if from == to && !i.has(Modifier::Satfinite) {
+            if from == to && from.bits() >= 32 {
                 return self.assign(d, a);
             } else if (from, to) == (Type::Bf16, Type::F32) {
                 return self.map(d, [a], |[a]| a << 16);
@@ -112,6 +112,10 @@ impl Decoder<'_> {
             let value = input.read(bits);
             let result = output.write(to_integer.map_or(value, |r| round_to_integer(value, r)));
             match value.is_nan() {
+                true if output.rounding == Rounding::NearestAway => bits >> padding << padding,
+                true if keeps_nan && input.flushes => {
+                    input.format.carry_nan(input.format.nan(), output.format)
+                }
                 true if keeps_nan => input.format.carry_nan(bits, output.format),
                 false if finite => output.format.finite(result) << padding,
                 _ => result << padding,
