@@ -1,11 +1,19 @@
 //! Translates PTX kernels to WGSL.
 
 mod analysis;
+mod assume;
+mod emit;
+mod fault;
 mod ir;
+mod layout;
 mod library;
 mod lower;
+mod notes;
+mod passes;
+mod pipeline;
 mod request;
 mod shader;
+mod structure;
 mod target;
 
 use request::Request;
@@ -22,9 +30,12 @@ use ptxplay_ptx::{Diagnostic, FunctionId, Module};
 pub fn translate(
     module: &Module,
     kernel: FunctionId,
-    _launch: &LaunchFacts,
-    _target: &Target,
-    _options: &Options,
+    launch: &LaunchFacts,
+    target: &Target,
+    options: &Options,
 ) -> Result<Shader, Vec<Diagnostic>> {
-    Err(vec![Diagnostic::error(module[kernel].span, "not translated")])
+    let target = &options.force.weaken(target);
+    let request = Request { module, kernel, launch, target, options };
+    request.validate()?;
+    pipeline::run(&request)
 }

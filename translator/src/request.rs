@@ -1,6 +1,8 @@
 //! What the caller tells the translator about the launch, and the choices that it makes.
 
-use ptxplay_ptx::{AddressMap, AllocationId, Diagnostic, FunctionId, Module, Precision, Texture};
+use ptxplay_ptx::{
+    AddressMap, AllocationId, Diagnostic, FunctionId, Module, Precision, Texture, limits,
+};
 
 use crate::Target;
 
@@ -17,6 +19,18 @@ impl Request<'_> {
     /// How many threads a block has.
     pub fn threads(&self) -> u32 {
         self.launch.block.iter().product()
+    }
+
+    /// Refuses what no engine can run, and blocks that the passes could not reckon with.
+    pub fn validate(&self) -> Result<(), Vec<Diagnostic>> {
+        let mut errors = self.module.refusals(self.kernel);
+        let threads = self.launch.block.iter().fold(1u32, |all, &size| all.saturating_mul(size));
+        if !(1..=limits::BLOCK_THREADS).contains(&threads) {
+            let message =
+                format!("a block has 1 to {} threads, not {threads}", limits::BLOCK_THREADS);
+            errors.push(Diagnostic::error(self.module[self.kernel].span, message));
+        }
+        if errors.is_empty() { Ok(()) } else { Err(errors) }
     }
 }
 
@@ -39,19 +53,6 @@ impl LaunchFacts {
     pub fn new(block: [u32; 3], addresses: AddressMap, buffer_names: Vec<String>) -> Self {
         let (pointers, textures) = (Vec::new(), Vec::new());
         Self { block, dynamic_shared_bytes: 0, addresses, buffer_names, pointers, textures }
-    }
-
-    /// Facts for a kernel with no launch at hand: each parameter that it uses as an address is a
-    /// buffer of its own.
-    ///
-    /// # Errors
-    /// Each thing that keeps the kernel from being translated.
-    pub fn assumed(
-        module: &Module,
-        _kernel: FunctionId,
-        block: [u32; 3],
-    ) -> Result<Self, Vec<Diagnostic>> {
-        Ok(Self::new(block, AddressMap::new(module, 0).map_err(|e| vec![e])?, Vec::new()))
     }
 }
 
@@ -165,5 +166,15 @@ impl Routes {
         ];
         *Self::NAMES.iter().zip(switches).find(|(known, _)| **known == name)?.1 = true;
         Some(self)
+    }
+
+    /// `target`, less the features that these routes do without.
+    pub(crate) fn weaken(self, target: &Target) -> Target {
+        let mut target = target.clone();
+        if self.soft_types {
+            (target.f16, target.f64, target.i64) = (false, false, false);
+            (target.f32_atomics, target.i64_atomics) = (false, false);
+        }
+        target
     }
 }

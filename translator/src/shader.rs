@@ -2,6 +2,8 @@
 
 use ptxplay_ptx::{AllocationId, Diagnostic, Fault};
 
+use crate::fault::FaultTable;
+
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Shader {
@@ -22,6 +24,7 @@ pub struct Shader {
     /// Whether every index and loop is checked or proved safe, so that the host's own checks
     /// add nothing.
     pub self_checked: bool,
+    pub(crate) faults: FaultTable,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -123,7 +126,7 @@ impl Shader {
     }
 
     /// The fault in a [`Resource::Report`], if there is one.
-    pub fn fault(&self, _record: &[u32; Self::FAULT_WORDS]) -> Option<Fault> {
-        None
+    pub fn fault(&self, record: &[u32; Self::FAULT_WORDS]) -> Option<Fault> {
+        self.faults.read(record)
     }
 }

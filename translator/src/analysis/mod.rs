@@ -2,6 +2,12 @@
 
 mod cfg;
 mod components;
+mod loops;
+mod provenance;
+mod ranges;
 
 pub use cfg::Cfg;
 pub use components::components;
+pub use loops::{LoopId, Loops};
+pub use provenance::{Provenance, constant_offset};
+pub use ranges::{Range, Ranges};

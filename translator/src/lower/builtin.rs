@@ -8,7 +8,7 @@ use crate::ir::{Access, AtomicOp, Op, SiteKind, Ty, Value};
 /// CUDA's `printf` takes at most this many arguments.
 const PRINTF_ARGUMENTS: u32 = 32;
 /// The heap's first bytes hold how much of it is taken, and this is the alignment of each block.
-const HEAP_GRAIN: u32 = 16;
+pub const HEAP_GRAIN: u32 = 16;
 
 impl Lowerer<'_> {
     pub(super) fn call_builtin(&mut self, builtin: Builtin, call: &Call) -> Lowered {

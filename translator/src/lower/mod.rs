@@ -18,6 +18,7 @@ use ptxplay_ptx::{Diagnostic, Instruction, Module, Opcode};
 
 use crate::Request;
 use crate::ir::{Block, Function, Ty, Value, Var};
+pub use builtin::HEAP_GRAIN;
 use call::{Frame, Job};
 use call_graph::CallGraph;
 use region::Regions;

@@ -36,7 +36,7 @@ impl Lowerer<'_> {
                 this.f.set(result, value);
             });
         }
-        self.f.check(found, SiteKind::Plain(FaultKind::BadTexture), 0);
+        self.f.check(found, SiteKind::Plain(FaultKind::BadTexture), handle);
 
         let ty = inst.types[0];
         if ty.bits() != 32 || ty == Type::F16x2 {

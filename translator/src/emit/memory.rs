@@ -1,0 +1,119 @@
+//! Writes reads, writes and atomic updates of stores.
+
+use super::Emitter;
+use crate::ir::{AtomicOp, Cell, Home, Ty, Value};
+
+const COMPARE_SWAP: &str = include_str!("../../wgsl/templates/compare_swap.wgsl");
+const COMBINE: &str = include_str!("../../wgsl/templates/combine.wgsl");
+const COMBINE_HALF: &str = include_str!("../../wgsl/templates/combine_half.wgsl");
+const WRITE_PART: &str = include_str!("../../wgsl/templates/write_part.wgsl");
+
+impl Emitter<'_> {
+    fn element(&mut self, cell: Cell, index: Value) -> String {
+        let (store, bytes) = (&self.f[cell.store], u32::from(cell.bytes));
+        let name = self.store_name(cell.store);
+        let words = store.element.bits() / 8 / bytes;
+        if let Some(mut index) = self.f.constant_of(index).map(|index| index as u32) {
+            // A constant index past an array's end does not compile, even where it is not reached.
+            index = match store.home {
+                Home::Workgroup { bytes: all } | Home::Private { bytes: all } => {
+                    index % (all / bytes)
+                }
+                Home::Binding(_) => index % (1 << 31),
+            };
+            return match words {
+                1 => format!("{name}[{index}]"),
+                _ => format!("{name}[{}][{}]", index / words, index % words),
+            };
+        }
+        if words == 1 {
+            return format!("{name}[{}]", self.value(index));
+        }
+        let [whole, part] = ["/", "%"].map(|op| self.scaled(index, &format!("{op} {words}u")));
+        format!("{name}[{whole}][{part}]")
+    }
+
+    /// Whether the store is of `atomic<f32>`, whose values the IR still holds as bits.
+    fn is_float_atomic(&self, cell: Cell) -> bool {
+        self.f[cell.store].atomic && self.f[cell.store].element == Ty::F32
+    }
+
+    pub(super) fn read(&mut self, cell: Cell, index: Value, ty: Ty) -> String {
+        let element = self.element(cell, index);
+        match self.f[cell.store].atomic {
+            true if self.is_float_atomic(cell) && ty != Ty::F32 => {
+                format!("bitcast<u32>(atomicLoad(&{element}))")
+            }
+            true => format!("atomicLoad(&{element})"),
+            false => element,
+        }
+    }
+
+    fn stored(&mut self, cell: Cell, value: Value) -> String {
+        if self.is_float_atomic(cell) && self.f.ty(value) != Ty::F32 {
+            return match self.f.constant_of(value) {
+                Some(bits) => format!("bitcast<f32>({bits:#x}u ^ opaque_zero())"),
+                None => self.call("bitcast<f32>", &[value]),
+            };
+        }
+        self.value(value)
+    }
+
+    /// The statement, less its guard.
+    pub(super) fn write(&mut self, cell: Cell, index: Value, value: Value) -> String {
+        if cell.bytes < 4 {
+            let bits = 8 * cell.bytes;
+            let template = WRITE_PART.replace("BITS", &format!("{bits}u"));
+            let name = self.helper(cell, &format!("write_u{bits}"), &template);
+            return format!("{};", self.call(&name, &[index, value]));
+        }
+        let (element, value) = (self.element(cell, index), self.stored(cell, value));
+        if self.f[cell.store].atomic {
+            format!("atomicStore(&{element}, {value});")
+        } else {
+            format!("{element} = {value};")
+        }
+    }
+
+    /// The expression, less its guard.
+    pub(super) fn update(&mut self, cell: Cell, op: AtomicOp, args: &[Value]) -> String {
+        let operands = [&args[..1], &args[2..]].concat();
+        let builtin = match op {
+            AtomicOp::AddF32(_) if self.is_float_atomic(cell) => {
+                let (element, value) = (self.element(cell, args[0]), self.stored(cell, args[2]));
+                return format!("bitcast<u32>(atomicAdd(&{element}, {value}))");
+            }
+            AtomicOp::Combine(combine) | AtomicOp::AddF32(combine) => {
+                let template = if cell.bytes == 2 { COMBINE_HALF } else { COMBINE };
+                let name = self.helper(cell, combine, &template.replace("COMBINE", combine));
+                return self.call(&name, &operands);
+            }
+            AtomicOp::Cas => {
+                let name = self.helper(cell, "compare_swap", COMPARE_SWAP);
+                return self.call(&name, &operands);
+            }
+            AtomicOp::Add => "atomicAdd",
+            AtomicOp::And => "atomicAnd",
+            AtomicOp::Or => "atomicOr",
+            AtomicOp::Xor => "atomicXor",
+            AtomicOp::MinU => "atomicMin",
+            AtomicOp::MaxU => "atomicMax",
+            AtomicOp::Exchange => "atomicExchange",
+        };
+        format!("{builtin}(&{}, {})", self.element(cell, args[0]), self.value(args[2]))
+    }
+
+    /// The name of a function made from `template` for one store. WGSL cannot pass a pointer to a
+    /// buffer, so each store needs its own.
+    fn helper(&mut self, cell: Cell, purpose: &str, template: &str) -> String {
+        let store = self.store_name(cell.store);
+        let key = (cell, purpose.to_owned());
+        if let Some((_, name, _)) = self.helpers.iter().find(|(known, ..)| *known == key) {
+            return name.clone();
+        }
+        let name = self.names.fresh(&format!("{purpose}_{store}"));
+        let pieces = template.trim_end().split("NAME").map(|piece| piece.replace("STORE", &store));
+        self.helpers.push((key, name.clone(), pieces.collect::<Vec<_>>().join(&name)));
+        name
+    }
+}

@@ -1,0 +1,261 @@
+//! Writes a structured function as a WGSL module.
+
+mod expression;
+mod interface;
+mod memory;
+mod names;
+mod plan;
+mod statement;
+
+use std::collections::BTreeMap;
+
+use ptxplay_ptx::{Span, limits};
+use rustc_hash::FxHashSet;
+
+use crate::ir::{Cell, Function, Home, Input, Op, StoreId, Ty, Value};
+use crate::layout::Layout;
+use crate::structure::Structured;
+use crate::{Binding, Request, Uniform, library};
+use interface::Interface;
+use names::Names;
+use plan::Plan;
+
+pub struct Emitted {
+    pub wgsl: String,
+    pub ptx_lines: Vec<u32>,
+    pub bindings: Vec<Binding>,
+    pub uniforms: Vec<Uniform>,
+}
+
+/// Lines of WGSL, each with the PTX line that it came from.
+#[derive(Default)]
+struct Code {
+    text: String,
+    ptx_lines: Vec<u32>,
+    depth: usize,
+}
+
+impl Code {
+    fn line(&mut self, line: &str, span: Span) {
+        self.text.extend(std::iter::repeat_n("    ", self.depth).chain([line, "\n"]));
+        self.ptx_lines.push(span.line);
+    }
+
+    /// Adds lines that come from no PTX.
+    fn plain(&mut self, text: &str) {
+        text.lines().for_each(|line| self.line(line, Span::default()));
+    }
+
+    fn append(&mut self, other: Code) {
+        self.text += &other.text;
+        self.ptx_lines.extend(other.ptx_lines);
+    }
+}
+
+struct Emitter<'a> {
+    f: &'a Function,
+    request: &'a Request<'a>,
+    layout: Layout,
+    plan: Plan,
+    code: Code,
+    interface: Interface<'a>,
+    names: Names,
+    value_names: Vec<Option<String>>,
+    store_names: BTreeMap<StoreId, String>,
+    /// The functions made from templates: what each is for, its name and its text.
+    helpers: Vec<((Cell, String), String, String)>,
+    inputs: FxHashSet<Input>,
+    /// The number of the statement that is being written.
+    position: u32,
+    in_turns: bool,
+    /// Variables whose first assignment is to declare them.
+    undeclared: Vec<Value>,
+}
+
+/// What the kernel's body asks of the code around it.
+#[derive(Clone, Copy)]
+struct Needs {
+    faults: bool,
+    budget: bool,
+    subgroups: bool,
+    prints: bool,
+}
+
+pub fn emit(f: &Function, structured: &Structured, request: &Request, layout: Layout) -> Emitted {
+    let mut emitter = Emitter {
+        f,
+        request,
+        layout,
+        plan: Plan::new(f, structured, layout.turns > 1),
+        code: Code { depth: 1 + usize::from(layout.blocks > 1), ..Code::default() },
+        interface: Interface::new(f, request),
+        names: Names::default(),
+        value_names: vec![None; f.insts.len()],
+        store_names: BTreeMap::new(),
+        helpers: Vec::new(),
+        inputs: FxHashSet::default(),
+        position: 0,
+        in_turns: false,
+        undeclared: Vec::new(),
+    };
+    // Stores are named first, so that they keep the names that the user gave.
+    for cell in f.placed().filter_map(|value| f[value].op.cell()) {
+        emitter.store_name(cell.store);
+    }
+    emitter.body(&structured.body);
+    let calls: FxHashSet<_> = library::words(&emitter.code.text).collect();
+    let budget = calls.contains("runaway");
+    let needs = Needs {
+        faults: budget || calls.contains("check"),
+        budget,
+        subgroups: f.placed().any(|value| is_subgroup_operation(f[value].op)),
+        prints: calls.contains("print_begin"),
+    };
+    let main = emitter.main(needs);
+    emitter.module(main, needs)
+}
+
+pub fn is_subgroup_operation(op: Op) -> bool {
+    matches!(op, Op::Effect(name) if name.starts_with("subgroup_"))
+}
+
+impl Emitter<'_> {
+    fn store_name(&mut self, store: StoreId) -> String {
+        // Templates have locals of these names, which would hide the store.
+        const LOCALS: [&str; 8] =
+            ["index", "x", "expected", "seen", "old", "shift", "word", "zeros"];
+        let data = &self.f[store];
+        let hidden = data.atomic
+            && LOCALS.contains(&data.name.trim_matches(|c: char| !c.is_ascii_alphanumeric()));
+        let hint = if hidden { format!("{}_data", data.name) } else { data.name.clone() };
+        self.store_names.entry(store).or_insert_with(|| self.names.fresh(&hint)).clone()
+    }
+
+    fn argument(&mut self, uniform: Uniform) -> String {
+        format!("args.{}", self.interface.uniform(uniform, Ty::U32))
+    }
+
+    /// The entry point: the body, with what must come before and after it.
+    fn main(&mut self, needs: Needs) -> Code {
+        let Layout { invocations, turns, blocks, .. } = self.layout;
+        let body = std::mem::take(&mut self.code);
+        let mut inner = Code { depth: 1, ..Code::default() };
+        if needs.faults {
+            self.inputs.extend([0, 1, 2].map(Input::Block));
+        }
+        inner.plain(&self.coordinates());
+        if needs.subgroups {
+            inner.plain("confirm_lanes(lane_count, lane_number, invocation);");
+        }
+        if needs.budget {
+            inner
+                .plain(&format!("start_budget({}, {turns}u);", self.argument(Uniform::LoopBudget)));
+        }
+        if blocks > 1 {
+            inner.plain(&format!("if block_x < {} {{", self.argument(Uniform::Grid(0))));
+        }
+        inner.append(body);
+        let closings = [
+            (blocks > 1, "}"),
+            (needs.faults, "report_fault(vec3(block_x, block_y, block_z), invocation);"),
+            (needs.subgroups, "report_lanes();"),
+            (self.request.target.cuts_loops, "report_cut_loops();"),
+        ];
+        closings.into_iter().filter(|(wanted, _)| *wanted).for_each(|(_, line)| inner.plain(line));
+
+        let mentioned: FxHashSet<_> = library::words(&inner.text).collect();
+        let builtins = [
+            ("group", "workgroup_id", "vec3<u32>"),
+            ("groups", "num_workgroups", "vec3<u32>"),
+            ("invocation", "local_invocation_index", "u32"),
+            ("lane_count", "subgroup_size", "u32"),
+            ("lane_number", "subgroup_invocation_id", "u32"),
+        ];
+        let mut main = Code::default();
+        main.plain(&format!("@compute @workgroup_size({invocations})"));
+        main.line("fn main(", self.request.module[self.request.kernel].span);
+        for (name, builtin, ty) in
+            builtins.into_iter().filter(|(name, ..)| mentioned.contains(name))
+        {
+            main.plain(&format!("    @builtin({builtin}) {name}: {ty},"));
+        }
+        main.plain(") {");
+        main.append(inner);
+        main.plain("}");
+        main
+    }
+
+    /// Defines those of the thread's coordinates that are used.
+    fn coordinates(&mut self) -> String {
+        let Layout { threads, turns, blocks, .. } = self.layout;
+        let mut lines = Vec::new();
+        for (axis, name) in (0..).zip(["x", "y", "z"]) {
+            let is_packed = axis == 0 && blocks > 1;
+            if is_packed || self.inputs.contains(&Input::Block(axis)) {
+                let first = self.argument(Uniform::FirstBlock(axis));
+                let rest = match (is_packed, threads) {
+                    (false, _) => String::new(),
+                    (true, 1) => format!(" * {blocks}u + invocation"),
+                    (true, _) => format!(" * {blocks}u + invocation / {threads}u"),
+                };
+                lines.push(format!("let block_{name} = {first} + group.{name}{rest};"));
+            }
+        }
+        if self.inputs.contains(&Input::Thread) && turns == 1 {
+            let rest = if blocks > 1 { format!(" % {threads}u") } else { String::new() };
+            lines.push(format!("let thread = invocation{rest};"));
+        }
+        if self.inputs.contains(&Input::Workgroup) {
+            let number = "(group.z * groups.y + group.y) * groups.x + group.x";
+            lines.push(format!("let workgroup_number = {number};"));
+        }
+        lines.join("\n")
+    }
+
+    fn module(mut self, main: Code, needs: Needs) -> Emitted {
+        let mut items: Vec<&str> = self.helpers.iter().map(|(.., text)| text.as_str()).collect();
+        let linked = library::link(&[&main.text, &*items.join("\n")].concat(), self.request.target);
+        items.extend(linked.items);
+        let mentioned: FxHashSet<_> = items.iter().flat_map(|item| library::words(item)).collect();
+
+        if mentioned.contains("opaque_zero") {
+            self.interface.uniform(Uniform::Zero, Ty::U32);
+        }
+        self.interface.declare_uniforms();
+        let (bound, own): (Vec<_>, Vec<_>) = (self.store_names.iter())
+            .partition(|&(&store, _)| matches!(self.f[store].home, Home::Binding(_)));
+        bound
+            .into_iter()
+            .for_each(|(&store, name)| self.interface.declare_store(name, &self.f[store]));
+        if mentioned.contains("report") {
+            self.interface.declare_report(needs.prints);
+        }
+        own.into_iter()
+            .for_each(|(&store, name)| self.interface.declare_store(name, &self.f[store]));
+        let constants = [
+            ("BLOCK_THREADS", self.layout.threads),
+            ("BLOCK_WARPS", self.layout.warps()),
+            ("MALLOC_ROOM", limits::MALLOC_BYTES as u32 - crate::lower::HEAP_GRAIN),
+        ];
+        for (name, number) in constants.into_iter().filter(|(name, _)| mentioned.contains(name)) {
+            self.interface.text += &format!("const {name} = {number}u;\n");
+        }
+
+        let directives = [
+            (linked.uses_f16, "enable f16;"),
+            (needs.subgroups && self.request.target.browser, "enable subgroups;"),
+            (needs.subgroups, "diagnostic(off, subgroup_uniformity);"),
+        ];
+        let directives = directives.into_iter().filter_map(|(wanted, line)| wanted.then_some(line));
+        let mut code = Code::default();
+        for part in [&directives.collect::<Vec<_>>().join("\n"), &self.interface.text] {
+            if !part.is_empty() {
+                code.plain(&format!("{}\n\n", part.trim_end()));
+            }
+        }
+        code.append(main);
+        items.iter().for_each(|item| code.plain(&format!("\n{item}")));
+        let Interface { bindings, uniforms, .. } = self.interface;
+        Emitted { wgsl: code.text, ptx_lines: code.ptx_lines, bindings, uniforms }
+    }
+}

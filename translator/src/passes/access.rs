@@ -1,0 +1,308 @@
+//! Turns each load, store and atomic into reads, writes and updates of the stores that hold its
+//! targets, with the checks that a checked launch needs.
+//!
+//! An access that may reach several places is made on each: a write only where the address lies,
+//! and a read everywhere, at index 0 where it does not. So no control flow is added.
+
+use ptxplay_ptx::window;
+use rustc_hash::FxHashMap;
+
+use super::index::Indexer;
+use super::place::Placement;
+use crate::analysis::{Provenance, Range, Ranges};
+use crate::ir::{
+    Access, Arg, Binary, Cell, Edit, Function, Home, Input, Op, RegionId, RegionKind, SiteKind,
+    StoreId, Ty, Value,
+};
+use crate::layout::Layout;
+use crate::{Request, Resource, Uniform};
+
+/// Where an access would land in one store.
+struct Located {
+    store: StoreId,
+    /// In units of the access's size.
+    index: Value,
+    inside: Value,
+    /// Whether the word is one thread's own.
+    private: bool,
+    /// What a fault's record should hold in place of the address: an index from this origin.
+    reported: Option<(Value, (u64, bool))>,
+}
+
+struct Resolver<'a> {
+    request: &'a Request<'a>,
+    placement: &'a Placement,
+    layout: Layout,
+    indexer: Indexer,
+}
+
+pub fn resolve_accesses(
+    f: &mut Function,
+    request: &Request,
+    provenance: &Provenance,
+    placement: &Placement,
+    layout: Layout,
+) {
+    let targets: FxHashMap<_, _> = (f.placed())
+        .filter(|&value| f[value].op.access().is_some())
+        .map(|value| (value, provenance.targets(f, value)))
+        .collect();
+    fix_bases(f);
+    let indexer = Indexer::new(f, Ranges::new(f, request));
+    let mut resolver = Resolver { request, placement, layout, indexer };
+    f.rewrite(|f, value| match targets.get(&value) {
+        None => Edit::Keep,
+        Some(targets) => resolver.resolve(f, value, targets).map_or(Edit::Drop, Edit::Replace),
+    });
+    resolver.indexer.finish(f);
+}
+
+/// Makes every region's base a plain number. Provenance cannot be found afterwards.
+fn fix_bases(f: &mut Function) {
+    for at in 0..f.insts.len() {
+        if let Op::Base(region) = f.insts[at].op {
+            f.insts[at].op = Op::Const(f[region].address);
+        }
+    }
+}
+
+impl Resolver<'_> {
+    fn resolve(&mut self, f: &mut Function, value: Value, targets: &[RegionId]) -> Option<Value> {
+        let (op, args) = (f[value].op, f[value].args.clone());
+        let (access, address) = (op.access()?, args[0]);
+        let writes = !matches!(op, Op::Load(_));
+        let places = self.locate(f, access, address, targets);
+        let mut reported = places.first().and_then(|place| place.reported);
+        let mut fine = places.iter().fold(f.bool(false), |any, place| f.or(any, place.inside));
+        if self.request.options.checked && !access.quiet {
+            if self.indexer.zeros(f, address) < access.bytes.ilog2() {
+                let low = f.low(address);
+                let excess = f.and(low, u32::from(access.bytes) - 1);
+                let aligned = f.eq(excess, 0);
+                (fine, reported) = (f.and(fine, aligned), None);
+            }
+            let origin = reported.map(|(_, origin)| origin);
+            let kind = SiteKind::Access { bytes: access.bytes.into(), write: writes, origin };
+            f.check(fine, kind, reported.map_or(address, |(index, _)| index));
+        }
+
+        let mut result = None;
+        for place in &places {
+            let given = match op {
+                Op::Store(_) => {
+                    write(f, place, access, args[1]);
+                    continue;
+                }
+                Op::Atomic(_, op) => {
+                    let cell = Cell { store: place.store, bytes: access.bytes };
+                    let args = [&[place.index, place.inside], &args[1..]].concat();
+                    f.append(Op::Update(cell, op), Ty::U32, &args)
+                }
+                _ => read(f, place, access),
+            };
+            result = Some(result.map_or(given, |others| f.select(place.inside, given, others)));
+        }
+        match op {
+            Op::Store(_) => None,
+            _ => Some(result.unwrap_or_else(|| f.constant(f.ty(value), 0))),
+        }
+    }
+
+    fn locate(
+        &mut self,
+        f: &mut Function,
+        access: Access,
+        address: Value,
+        targets: &[RegionId],
+    ) -> Vec<Located> {
+        let shift = access.bytes.ilog2();
+        let in_heap = |region: &RegionId| {
+            Some(self.placement.places[region].store) == self.placement.whole_heap
+        };
+        let (looked_up, mut tested): (Vec<_>, Vec<_>) = targets.iter().copied().partition(in_heap);
+        let mut places = Vec::new();
+        if let (Some(heap), 2..) = (self.placement.whole_heap, looked_up.len()) {
+            let addresses = &self.request.launch.addresses;
+            let (constants, all) = (addresses.constants(), addresses.allocations().len() as u32);
+            let spans = [
+                (0..constants, (window::CONST.start, window::CONST_SHIFT)),
+                (constants..all, addresses.global_spacing()),
+            ];
+            for (numbers, spacing) in spans {
+                if looked_up.iter().any(|region| numbers.contains(&region.0)) {
+                    places.push(look_up(f, heap, address, shift, numbers, spacing));
+                }
+            }
+        } else {
+            tested.extend(looked_up);
+        }
+        let is_sole = places.len() + tested.len() == 1;
+        let is_tested = self.request.options.checked || access.quiet || !is_sole;
+        for region in tested {
+            let mut place = self.in_region(f, region, address, shift, is_tested);
+            place.reported = place.reported.filter(|_| is_sole);
+            places.push(place);
+        }
+        places
+    }
+
+    fn in_region(
+        &mut self,
+        f: &mut Function,
+        region: RegionId,
+        address: Value,
+        shift: u32,
+        is_tested: bool,
+    ) -> Located {
+        let (origin, ty) = (f[region].address, f.ty(address));
+        let count = match (f[region].bytes, f[region].kind) {
+            (None, RegionKind::Allocation(id)) => {
+                let bytes = f.uniform(Uniform::Length(id));
+                f.binary(Binary::DivU, bytes, 1u32 << shift)
+            }
+            (bytes, _) => f.u32(bytes.unwrap_or(0) >> shift),
+        };
+        let offset = f.sub(address, Arg::Number(origin));
+        let bytes = self.indexer.range(f, offset).signed(ty);
+        let indices = Range::new(bytes.min >> shift, bytes.max >> shift);
+        // No buffer is longer than 2 GiB, so cutting an index in this range to 32 bits cannot bring
+        // it into bounds.
+        let safe = Range::new((1i64 << (31 - shift)) - (1 << 32), u32::MAX);
+        let is_narrow = ty == Ty::U32 || !is_tested || indices.within(safe);
+
+        let (index, inside, reported);
+        if is_narrow && !self.request.options.force.wide_addresses {
+            index = self.indexer.index(f, address, origin, shift);
+            let known = f.constant_of(count).map(|count| Range::new(0, i128::from(count) - 1));
+            let is_proved = known.is_some_and(|valid| indices.within(valid));
+            inside = if is_tested && !is_proved { f.lt(index, count) } else { f.bool(true) };
+            reported = Some((index, (origin, indices.min < 0)));
+        } else {
+            (index, inside) = wide_index(f, offset, shift, count);
+            reported = None;
+        }
+        let start = self.start(f, region, shift);
+        let store = self.placement.places[&region].store;
+        let private = f[region].kind == RegionKind::Local;
+        Located { store, index: f.add(index, start), inside, private, reported }
+    }
+
+    /// Where this thread's view of a region starts in its store.
+    fn start(&self, f: &mut Function, region: RegionId, shift: u32) -> Value {
+        let place = self.placement.places[&region];
+        let turn = if self.layout.turns > 1 { f.input(Input::Turn) } else { f.u32(0) };
+        match (f[place.store].home.clone(), f[region].kind) {
+            (Home::Binding(Resource::Heap(_)), RegionKind::Allocation(id)) => {
+                let start = f.uniform(Uniform::HeapStart(id));
+                f.shr(start, shift)
+            }
+            (Home::Binding(Resource::Spill { workgroup_bytes }), kind) => {
+                let workgroup = f.input(Input::Workgroup);
+                let mut start = f.mul(workgroup, (workgroup_bytes >> shift) as u32);
+                if kind == RegionKind::Local {
+                    let (invocation, row) = (f.input(Input::Invocation), self.layout.invocations);
+                    let earlier = f.mul(turn, row);
+                    let thread = f.add(earlier, invocation);
+                    let own = f.mul(thread, place.stride >> shift);
+                    start = f.add(start, own);
+                }
+                f.add(start, place.offset >> shift)
+            }
+            (Home::Private { .. }, _) => f.mul(turn, place.stride >> shift),
+            _ => f.u32(0),
+        }
+    }
+}
+
+/// The index of the byte `offset`, and whether it is below `count`.
+fn wide_index(f: &mut Function, offset: Value, shift: u32, count: Value) -> (Value, Value) {
+    let offset = f.resize(offset, Ty::U64, false);
+    let (low, high) = (f.low(offset), f.high(offset));
+    let index = f.shr(low, shift);
+    let (near, below) = (f.eq(high, 0), f.lt(index, count));
+    (index, f.and(near, below))
+}
+
+/// Finds an address among the allocations `numbers`, which lie `1 << spacing` apart from `origin`.
+fn look_up(
+    f: &mut Function,
+    store: StoreId,
+    address: Value,
+    shift: u32,
+    numbers: std::ops::Range<u32>,
+    (origin, spacing): (u64, u32),
+) -> Located {
+    let address = f.resize(address, Ty::U64, false);
+    let relative = f.sub(address, Arg::Number(origin));
+    let slot = f.shr(relative, spacing);
+    let listed = f.lt(slot, numbers.len() as u32);
+    let slot = f.low(slot);
+    let slot = f.select(listed, slot, 0);
+    let number = f.add(slot, numbers.start);
+    let entry = f.pure(Op::HeapEntry, Ty::U64, &[number]);
+    let [start, count] = [f.low(entry), f.high(entry)].map(|bytes| f.shr(bytes, shift));
+    let offset = f.extend(relative, spacing, false);
+    let (index, inside) = wide_index(f, offset, shift, count);
+    let (index, inside) = (f.add(start, index), f.and(listed, inside));
+    Located { store, index, inside, private: false, reported: None }
+}
+
+fn read(f: &mut Function, place: &Located, access: Access) -> Value {
+    let index = f.select(place.inside, place.index, 0);
+    let (bytes, element) = (u32::from(access.bytes), f[place.store].element.bits() / 8);
+    if bytes < 4 {
+        let (word, shift) = part_of_word(f, index, bytes);
+        let word = read_cell(f, place.store, 4, word);
+        let part = f.shr(word, shift);
+        return f.extend(part, 8 * bytes, false);
+    }
+    let unit = if bytes >= element { element } else { 4 };
+    let mut words = Vec::new();
+    for at in 0..bytes / unit {
+        let index = piece(f, index, bytes / unit, at);
+        let cell = read_cell(f, place.store, unit, index);
+        words.extend(f.words(cell));
+    }
+    f.pack(&words)
+}
+
+fn write(f: &mut Function, place: &Located, access: Access, value: Value) {
+    let (bytes, element) = (u32::from(access.bytes), f[place.store].element.bits() / 8);
+    let put = |f: &mut Function, bytes: u32, index: Value, value: Value| {
+        let cell = Cell { store: place.store, bytes: bytes as u8 };
+        f.append(Op::Write(cell), Ty::Unit, &[index, place.inside, value]);
+    };
+    if bytes < 4 {
+        let part = f.extend(value, 8 * bytes, false);
+        if !place.private {
+            return put(f, bytes, place.index, part);
+        }
+        let index = f.select(place.inside, place.index, 0);
+        let (word, shift) = part_of_word(f, index, bytes);
+        let (old, width) = (read_cell(f, place.store, 4, word), f.u32(8 * bytes));
+        let new = f.builtin("insertBits", Ty::U32, &[old, part, shift, width]);
+        return put(f, 4, word, new);
+    }
+    let words = f.words(value);
+    for (at, words) in (0..).zip(words.chunks(element as usize / 4)) {
+        let (index, value) = (piece(f, place.index, bytes / element, at), f.pack(words));
+        put(f, element, index, value);
+    }
+}
+
+fn read_cell(f: &mut Function, store: StoreId, bytes: u32, index: Value) -> Value {
+    f.append(Op::Read(Cell { store, bytes: bytes as u8 }), Ty::of_bytes(bytes), &[index])
+}
+
+/// The index of piece `at` of the element `index`, which has `count` pieces.
+fn piece(f: &mut Function, index: Value, count: u32, at: u32) -> Value {
+    let first = f.mul(index, count);
+    f.add(first, at)
+}
+
+/// The word that holds the narrow element `index`, and its first bit there.
+fn part_of_word(f: &mut Function, index: Value, bytes: u32) -> (Value, Value) {
+    let parts = 4 / bytes;
+    let part = f.and(index, parts - 1);
+    (f.shr(index, parts.ilog2()), f.mul(part, 8 * bytes))
+}

@@ -1,0 +1,112 @@
+//! The fast route for sync points: each becomes a workgroup barrier. It is right only if all
+//! invocations reach each one together, which the structured code is then checked for.
+
+use crate::analysis::{Cfg, Loops};
+use crate::ir::{Block, Edit, Function, Home, Op, Sync, Ty, Value};
+use crate::layout::Layout;
+
+/// Workgroup memory that counting a barrier's votes needs.
+pub const VOTE_BYTES: u32 = 16;
+
+/// Turns named barriers into plain ones if every one waits for the whole block.
+pub fn simplify_barriers(f: &mut Function, layout: Layout) {
+    let everyone =
+        |threads: u64| threads == 0 || threads == layout.threads.next_multiple_of(32).into();
+    let is_named = |f: &Function, value: Value| matches!(f[value].op, Op::Sync(Sync::Named { .. }));
+    let named: Vec<_> = f.placed().filter(|&value| is_named(f, value)).collect();
+    let is_plain = |&value: &Value| {
+        f[value].op == Op::Sync(Sync::Named { wait: true })
+            && f.constant_of(f[value].args[2]).is_some_and(everyone)
+    };
+    if named.iter().all(is_plain) {
+        for value in named {
+            f[value].op = Op::Sync(Sync::Barrier);
+            f[value].args.truncate(1);
+        }
+    }
+}
+
+/// Whether a workgroup barrier can stand for this operation.
+pub fn can_be_direct(op: Op) -> bool {
+    !matches!(op, Op::Sync(Sync::Named { .. } | Sync::Exclusive))
+}
+
+pub fn counts_votes(f: &Function) -> bool {
+    let uses = f.use_counts();
+    f.placed().any(|value| f[value].op == Op::Sync(Sync::Barrier) && uses[value.index()] > 0)
+}
+
+pub fn syncs_to_barriers(f: &mut Function, layout: Layout) {
+    let uses = f.use_counts();
+    let orders_storage = orders_storage(f);
+    // The block in which the last barrier stands, if no memory has been touched since.
+    let mut settled = None;
+    f.rewrite(|f, value| {
+        let Op::Sync(sync) = f[value].op else {
+            settled = settled.filter(|_| f[value].op.cell().is_none());
+            return Edit::Keep;
+        };
+        if settled.replace(f.cursor) != Some(f.cursor) {
+            barrier(f, orders_storage[value.index()]);
+        }
+        if uses[value.index()] == 0 {
+            return Edit::Drop;
+        }
+        let thread = f.input(crate::ir::Input::Thread);
+        let lanes = match layout.threads % 32 {
+            0 => f.u32(!0),
+            _ => f.call("lanes_of_warp", &[thread]),
+        };
+        Edit::Replace(match sync {
+            Sync::Barrier => {
+                f.effect("open_vote", &[thread]);
+                barrier(f, false);
+                f.effect("cast_vote", &[f[value].args[0]]);
+                f.append(Op::Collective("count_votes"), Ty::U32, &[])
+            }
+            Sync::Warp => f.and(f[value].args[0], lanes),
+            _ => lanes,
+        })
+    });
+}
+
+pub fn barrier(f: &mut Function, orders_storage: bool) {
+    if orders_storage {
+        f.append(Op::Collective("storageBarrier"), Ty::Unit, &[]);
+    }
+    f.append(Op::Collective("workgroupBarrier"), Ty::Unit, &[]);
+}
+
+/// For each sync point, whether a storage buffer may be written on one side of it and accessed on
+/// the other.
+fn orders_storage(f: &Function) -> Vec<bool> {
+    let cfg = Cfg::new(f);
+    let loops = Loops::new(f, &cfg);
+    // Control only goes forward in time, once all of a loop is taken to happen at once.
+    let times = |block, at: usize| match loops.around(block).last() {
+        Some(id) => {
+            let blocks = &loops.all[id.0].blocks;
+            ((cfg.position(blocks[0]), 0), (cfg.position(blocks[blocks.len() - 1]), usize::MAX))
+        }
+        None => ((cfg.position(block), at), (cfg.position(block), at)),
+    };
+    let placed = || {
+        let in_block =
+            |&block: &Block| f[block].insts.iter().enumerate().map(move |(at, &v)| (block, at, v));
+        cfg.order.iter().flat_map(in_block).map(|(block, at, value)| (value, times(block, at)))
+    };
+    let mut lifetimes = vec![None; f.stores.len()];
+    for (value, (start, end)) in placed() {
+        let Some(cell) = f[value].op.cell() else { continue };
+        if f[cell.store].written && matches!(f[cell.store].home, Home::Binding(_)) {
+            let (first, last) = lifetimes[cell.store.0 as usize].get_or_insert((start, end));
+            (*first, *last) = (start.min(*first), end.max(*last));
+        }
+    }
+    let mut needed = vec![false; f.insts.len()];
+    for (value, (start, end)) in placed().filter(|&(value, _)| matches!(f[value].op, Op::Sync(_))) {
+        let spans = |&(first, last): &(_, _)| first < end && start < last;
+        needed[value.index()] = lifetimes.iter().flatten().any(spans);
+    }
+    needed
+}

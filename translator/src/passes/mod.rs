@@ -1,0 +1,36 @@
+//! Passes over the IR, one to a file. `pipeline.rs` gives their order.
+
+mod access;
+mod dead;
+mod direct;
+mod guards;
+mod index;
+mod machine;
+mod narrow;
+mod ordering;
+mod place;
+mod promote;
+mod reducible;
+mod retype;
+mod simplify;
+mod slots;
+mod split;
+mod tidy;
+mod wide_atomics;
+
+pub use access::resolve_accesses;
+pub use dead::remove_dead;
+pub use direct::{VOTE_BYTES, can_be_direct, counts_votes, simplify_barriers, syncs_to_barriers};
+pub use guards::guards;
+pub use machine::{scratch_bytes, syncs_to_machine};
+pub use narrow::narrow;
+pub use ordering::order_memory;
+pub use place::place;
+pub use promote::promote;
+pub use reducible::make_reducible;
+pub use retype::retype;
+pub use simplify::simplify;
+pub use slots::promote_slots;
+pub use split::split_wide;
+pub use tidy::tidy;
+pub use wide_atomics::replace_wide_atomics;

@@ -1,0 +1,174 @@
+//! Splits 64-bit integer operations into 32-bit ones, so that a half that nothing uses dies. What
+//! is left of `U64` is a pair of words on its way to or from memory or the library.
+
+use rustc_hash::FxHashMap;
+
+use crate::ir::{Aliases, Args, Binary, Function, Op, Ty, Unary, Value};
+
+pub fn split_wide(f: &mut Function) {
+    split_phis(f);
+    f.rewrite(|f, value| {
+        let args = f[value].args.clone();
+        let is_wide = args.iter().any(|&arg| f.ty(arg) == Ty::U64);
+        match f[value].op {
+            Op::Binary(op) if is_wide => Some(wide(f, op, args[0], args[1])),
+            Op::Binary(op) => lacking(f, op, args[0], args[1]),
+            Op::Unary(Unary::Not) if is_wide => Some(by_words(f, |f, at| {
+                let word = f.word(args[0], at);
+                f.not(word)
+            })),
+            Op::Select if is_wide => Some(choose(f, args[0], args[1], args[2])),
+            _ => None,
+        }
+        .into()
+    });
+    // Extensions are kept until here so that products can see them.
+    f.rewrite(|f, value| {
+        let extends = matches!(f[value].op, Op::Unary(Unary::ZeroExtend | Unary::SignExtend));
+        extends.then(|| by_words(f, |f, at| f.word(value, at))).into()
+    });
+}
+
+fn split_phis(f: &mut Function) {
+    let mut halves = FxHashMap::<Value, Args>::default();
+    let mut aliases = Aliases::default();
+    for block in f.block_ids() {
+        let mut packs = Vec::new();
+        for phi in std::mem::take(&mut f[block].phis) {
+            if f.ty(phi) != Ty::U64 {
+                f[block].phis.push(phi);
+                continue;
+            }
+            f.span = f[phi].span;
+            let words: Args = (0..2).map(|_| f.create(Op::Phi, Ty::U32, &[])).collect();
+            words.iter().for_each(|&word| f[word].name = f[phi].name);
+            f[block].phis.extend(&words);
+            packs.push(f.create(Op::Pack, Ty::U64, &words));
+            aliases.insert(phi, packs[packs.len() - 1]);
+            halves.insert(phi, words);
+        }
+        f[block].insts.splice(..0, packs);
+    }
+    f.apply(&aliases);
+    f.convert_moves(|phi| halves.get(&phi).cloned(), Function::words);
+}
+
+fn by_words(f: &mut Function, mut word: impl FnMut(&mut Function, u32) -> Value) -> Value {
+    let words = [word(f, 0), word(f, 1)];
+    f.pack(&words)
+}
+
+fn choose(f: &mut Function, condition: Value, yes: Value, no: Value) -> Value {
+    by_words(f, |f, at| {
+        let (yes, no) = (f.word(yes, at), f.word(no, at));
+        f.select(condition, yes, no)
+    })
+}
+
+/// The 32-bit operations that WGSL lacks, or that some drivers get wrong for negative operands.
+fn lacking(f: &mut Function, op: Binary, a: Value, b: Value) -> Option<Value> {
+    let name = match op {
+        Binary::MulHiU => "mul_wide",
+        Binary::MulHiS => "mul_wide_signed",
+        Binary::RemS => return Some(f.call("remainder_signed", &[a, b])),
+        _ => return None,
+    };
+    let product = f.call(name, &[a, b]);
+    Some(f.high(product))
+}
+
+fn wide(f: &mut Function, op: Binary, a: Value, b: Value) -> Value {
+    use Binary::*;
+    if op.shifts() {
+        return shift(f, op, a, b);
+    }
+    let [al, ah, bl, bh] = [f.low(a), f.high(a), f.low(b), f.high(b)];
+    match op {
+        And | Or | Xor => by_words(f, |f, at| {
+            let (a, b) = (f.word(a, at), f.word(b, at));
+            f.binary(op, a, b)
+        }),
+        Add | Sub => {
+            let (low, high) = (f.binary(op, al, bl), f.binary(op, ah, bh));
+            let carried = if op == Add { f.lt(low, bl) } else { f.lt(al, bl) };
+            let carry = f.select(carried, 1, 0);
+            let high = f.binary(op, high, carry);
+            f.pack(&[low, high])
+        }
+        Mul => product(f, a, b),
+        MulHiU => f.call("mul_high64", &[a, b]),
+        MulHiS => f.call("mul_high64_signed", &[a, b]),
+        DivU | DivS | RemU | RemS => {
+            let name =
+                if matches!(op, DivU | RemU) { "long_divide64" } else { "long_divide64_signed" };
+            let both = f.call(name, &[a, b]);
+            by_words(f, |f, at| f.word(both, at + if matches!(op, DivU | DivS) { 0 } else { 2 }))
+        }
+        MinU | MinS | MaxU | MaxS => {
+            let less = wide(f, if matches!(op, MinU | MaxU) { LtU } else { LtS }, a, b);
+            if matches!(op, MinU | MinS) { choose(f, less, a, b) } else { choose(f, less, b, a) }
+        }
+        Eq | Ne => {
+            let (low, high) = (f.binary(op, al, bl), f.binary(op, ah, bh));
+            f.binary(if op == Eq { And } else { Or }, low, high)
+        }
+        LtU | LeU | LtS | LeS => {
+            let low = f.binary(if matches!(op, LtU | LtS) { LtU } else { LeU }, al, bl);
+            let high = f.binary(if matches!(op, LtU | LeU) { LtU } else { LtS }, ah, bh);
+            let tied = f.eq(ah, bh);
+            f.select(tied, low, high)
+        }
+        Shl | ShrU | ShrS => shift(f, op, a, b),
+    }
+}
+
+fn product(f: &mut Function, a: Value, b: Value) -> Value {
+    if let Some(power) = f.constant_of(b).filter(|factor| factor.is_power_of_two()) {
+        let count = f.u32(power.ilog2());
+        return shift(f, Binary::Shl, a, count);
+    }
+    let is_short = |f: &Function, value: Value| {
+        f.unary_of(value, Unary::SignExtend).is_some()
+            || f.constant_of(value).is_some_and(|bits| i32::try_from(bits as i64).is_ok())
+    };
+    let [al, ah, bl, bh] = [f.low(a), f.high(a), f.low(b), f.high(b)];
+    let whole = if [ah, bh].iter().all(|&high| f.constant_of(high) == Some(0)) {
+        f.call("mul_wide", &[al, bl])
+    } else if is_short(f, a) && is_short(f, b) {
+        f.call("mul_wide_signed", &[al, bl])
+    } else {
+        f.call("mul64", &[a, b])
+    };
+    // The low word is computed apart, so that the call dies with the high one.
+    let words = [f.mul(al, bl), f.high(whole)];
+    f.pack(&words)
+}
+
+fn shift(f: &mut Function, op: Binary, a: Value, count: Value) -> Value {
+    let Some(count) = f.constant_of(count).map(|count| count as u32 % 64) else {
+        let name = match op {
+            Binary::Shl => "shl64",
+            Binary::ShrU => "shr64",
+            _ => "shr64_signed",
+        };
+        return f.call(name, &[a, count]);
+    };
+    let (low, high) = (f.low(a), f.high(a));
+    // `kept` loses bits at the end that it is shifted to, and takes in those of `given`.
+    let (given, kept) = if op == Binary::Shl { (low, high) } else { (high, low) };
+    let (along, against) =
+        if op == Binary::Shl { (Binary::Shl, Binary::ShrU) } else { (Binary::ShrU, Binary::Shl) };
+    let (given, kept) = match count {
+        0 => (given, kept),
+        1..32 => {
+            let (moved, taken) =
+                (f.binary(along, kept, count), f.binary(against, given, 32 - count));
+            (f.binary(op, given, count), f.or(moved, taken))
+        }
+        _ => {
+            let fill = if op == Binary::ShrS { f.sar(given, 31) } else { f.u32(0) };
+            (fill, f.binary(op, given, count - 32))
+        }
+    };
+    f.pack(&if op == Binary::Shl { [given, kept] } else { [kept, given] })
+}

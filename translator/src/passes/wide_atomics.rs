@@ -1,0 +1,87 @@
+//! Replaces 64-bit atomics, which WebGPU lacks.
+//!
+//! A sum or a bitwise operation on memory that nothing else touches becomes two 32-bit atomics.
+//! Any other waits until it has its address to itself, and then loads and stores; for global memory
+//! that needs blocks to run one at a time.
+
+use rustc_hash::FxHashMap;
+
+use crate::Request;
+use crate::analysis::Provenance;
+use crate::ir::{Access, AtomicOp, Binary, Edit, Function, Op, RegionKind, Sync, Ty, Value};
+
+/// Gives an atomic that makes blocks run one at a time, if there is one.
+pub fn replace_wide_atomics(f: &mut Function, request: &Request) -> Option<Value> {
+    let is_wide = |op: Op| op.access().is_some_and(|access| access.strong && access.bytes >= 8);
+    if !f.placed().any(|value| is_wide(f[value].op) && matches!(f[value].op, Op::Atomic(..))) {
+        return None;
+    }
+    let provenance = Provenance::new(f);
+    let uses = f.use_counts();
+    // The one operation that is all that happens to a region, if it can be done by halves.
+    let mut sole = FxHashMap::default();
+    for value in f.placed() {
+        use AtomicOp::{Add, And, Or, Xor};
+        let op = match f[value].op {
+            Op::Atomic(access, op @ (Add | And | Or | Xor)) if access.bytes == 8 => Some(op),
+            _ => None,
+        };
+        let op = op.filter(|_| uses[value.index()] == 0 && !request.options.force.serial_blocks);
+        for region in provenance.targets(f, value) {
+            sole.entry(region).and_modify(|old: &mut Option<_>| *old = old.filter(|_| *old == op));
+            sole.entry(region).or_insert(op);
+        }
+    }
+
+    let mut serial = None;
+    f.rewrite(|f, value| {
+        let (op, args) = (f[value].op, f[value].args.clone());
+        let Some(access) = op.access().filter(|_| is_wide(op)) else { return Edit::Keep };
+        let targets = provenance.targets(f, value);
+        if let Op::Atomic(_, op) = op
+            && targets.iter().all(|region| sole[region].is_some())
+        {
+            by_halves(f, access, op, args[0], args[1]);
+            return Edit::Drop;
+        }
+        let key = f.low(args[0]);
+        f.append(Op::Sync(Sync::Exclusive), Ty::U32, &[key]);
+        let Op::Atomic(_, op) = op else { return Edit::Keep };
+        if targets.iter().any(|&region| f[region].kind != RegionKind::Shared) {
+            serial.get_or_insert(value);
+        }
+        let access = Access { strong: false, ..access };
+        let old = f.load(access, args[0]);
+        let new = match op {
+            AtomicOp::Add => f.add(old, args[1]),
+            AtomicOp::And => f.and(old, args[1]),
+            AtomicOp::Or => f.or(old, args[1]),
+            AtomicOp::Xor => f.xor(old, args[1]),
+            AtomicOp::MinU => f.binary(Binary::MinU, old, args[1]),
+            AtomicOp::MaxU => f.binary(Binary::MaxU, old, args[1]),
+            AtomicOp::Exchange => args[1],
+            AtomicOp::Cas => {
+                let matches = f.eq(old, args[2]);
+                f.select(matches, args[1], old)
+            }
+            AtomicOp::Combine(name) | AtomicOp::AddF32(name) => f.call(name, &[old, args[1]]),
+        };
+        f.store(access, args[0], new);
+        Edit::Replace(old)
+    });
+    serial
+}
+
+fn by_halves(f: &mut Function, access: Access, op: AtomicOp, address: Value, operand: Value) {
+    let (low_address, high_address) = (address, f.add(address, 4));
+    let (low, mut high) = (f.low(operand), f.high(operand));
+    let half = Op::Atomic(Access { bytes: 4, ..access }, op);
+    let old = f.append(half, Ty::U32, &[low_address, low]);
+    if op == AtomicOp::Add {
+        let sum = f.add(old, low);
+        let carried = f.lt(sum, old);
+        let carry = f.select(carried, 1, 0);
+        high = f.add(high, carry);
+    }
+    f.append(half, Ty::U32, &[high_address, high]);
+}

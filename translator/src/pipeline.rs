@@ -1,0 +1,167 @@
+//! The passes, in order, and the choice between fast and general routes.
+
+use ptxplay_ptx::{Diagnostic, Span};
+
+use crate::analysis::Provenance;
+use crate::emit::{emit, is_subgroup_operation};
+use crate::fault::FaultTable;
+use crate::ir::{Function, Op, RegionKind, verify};
+use crate::layout::Layout;
+use crate::lower::{Lanes, lower};
+use crate::passes::*;
+use crate::structure::{Structured, add_budgets, add_turns, collectives_are_uniform, structure};
+use crate::{Request, Shader, notes};
+
+type Outcome<T> = Result<T, Vec<Diagnostic>>;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Syncs {
+    Direct,
+    Machine,
+}
+
+/// A kernel in SSA form, with its sync points all explicit and its memory not yet placed.
+struct Prepared {
+    f: Function,
+    /// The instruction that makes blocks run one at a time, if any does.
+    serial: Option<Span>,
+    layout: Layout,
+}
+
+/// Tries the routes from fastest to most general.
+pub fn run(request: &Request) -> Outcome<Shader> {
+    let force = request.options.force;
+    let subgroups = request.target.warp_subgroups
+        && Layout::new(request).fits_subgroups()
+        && !(force.memory_warps || force.state_machine);
+    let mut prepared = prepare(request, if subgroups { Lanes::Subgroup } else { Lanes::Memory })?;
+    if prepared.f.placed().any(|value| is_subgroup_operation(prepared.f[value].op)) {
+        if let Some(shader) = finish(request, &prepared, Syncs::Direct)? {
+            return Ok(shader);
+        }
+        prepared = prepare(request, Lanes::Memory)?;
+    }
+    for syncs in [Syncs::Direct, Syncs::Machine] {
+        if let Some(shader) = finish(request, &prepared, syncs)? {
+            return Ok(shader);
+        }
+    }
+    let message = "this kernel's sync points could not be made uniform";
+    Err(vec![Diagnostic::error(request.module[request.kernel].span, message)])
+}
+
+/// Runs a pass and, in debug builds, the verifier.
+fn pass<T>(f: &mut Function, name: &str, run: impl FnOnce(&mut Function) -> T) -> T {
+    let result = run(f);
+    if cfg!(debug_assertions)
+        && let Err(problem) = verify(f)
+    {
+        panic!("after {name}: {problem}\n{f}");
+    }
+    result
+}
+
+/// The kernel in SSA form, with as much as possible of its local memory made values.
+pub fn to_ssa(request: &Request, lanes: Lanes) -> Outcome<Function> {
+    /// Each round follows pointers in local memory one step further.
+    const SLOT_ROUNDS: usize = 8;
+    let mut function = lower(request, lanes)?;
+    let f = &mut function;
+    pass(f, "lowering", tidy);
+    for _ in 0..SLOT_ROUNDS {
+        pass(f, "promote", promote);
+        pass(f, "simplify", simplify);
+        if !pass(f, "promote_slots", promote_slots) {
+            return Ok(function);
+        }
+    }
+    pass(f, "promote", promote);
+    Ok(function)
+}
+
+fn prepare(request: &Request, lanes: Lanes) -> Outcome<Prepared> {
+    let mut function = to_ssa(request, lanes)?;
+    let f = &mut function;
+    let mut layout = Layout::new(request);
+    pass(f, "narrow", |f| narrow(f, request));
+    pass(f, "simplify", simplify);
+    let fence = pass(f, "order_memory", order_memory);
+    let atomic = pass(f, "replace_wide_atomics", |f| replace_wide_atomics(f, request));
+    pass(f, "simplify_barriers", |f| simplify_barriers(f, layout));
+
+    let forced = request.options.force.serial_blocks.then_some(request.module[request.kernel].span);
+    let serial = fence.or(atomic).map(|value| f[value].span).or(forced);
+    let meets = |op: Op| matches!(op, Op::Sync(_)) || is_subgroup_operation(op);
+    let shares = f.regions.iter().any(|region| region.kind == RegionKind::Shared);
+    let is_forced = request.options.force.state_machine;
+    if serial.is_none() && !shares && !is_forced && !f.placed().any(|value| meets(f[value].op)) {
+        layout = layout.packed(request);
+    }
+    Ok(Prepared { f: function, serial, layout })
+}
+
+/// Gives `None` if the kernel's sync points cannot be run that way.
+fn finish(request: &Request, prepared: &Prepared, syncs: Syncs) -> Outcome<Option<Shader>> {
+    let Prepared { f: original, serial, layout } = prepared;
+    let (layout, options) = (*layout, request.options);
+    let reserved = match syncs {
+        Syncs::Machine => scratch_bytes(original, layout),
+        Syncs::Direct if options.force.state_machine || layout.is_padded() => return Ok(None),
+        Syncs::Direct if !original.placed().all(|v| can_be_direct(original[v].op)) => {
+            return Ok(None);
+        }
+        Syncs::Direct => VOTE_BYTES * u32::from(counts_votes(original)),
+    };
+    let f = &mut original.clone();
+    let provenance = Provenance::new(f);
+    let placement = place(f, request, &provenance, layout, reserved);
+    pass(f, "resolve_accesses", |f| resolve_accesses(f, request, &provenance, &placement, layout));
+    pass(f, "simplify", simplify);
+    pass(f, "split_wide", split_wide);
+    pass(f, "simplify", simplify);
+    pass(f, "narrow", |f| narrow(f, request));
+    if syncs == Syncs::Direct {
+        pass(f, "syncs_to_barriers", |f| syncs_to_barriers(f, layout));
+    }
+    pass(f, "simplify", simplify);
+    pass(f, "retype", retype);
+    pass(f, "guards", |f| guards(f, request));
+    pass(f, "remove_dead", remove_dead);
+    if syncs == Syncs::Machine {
+        pass(f, "syncs_to_machine", |f| syncs_to_machine(f, request, layout));
+    }
+    pass(f, "make_reducible", make_reducible);
+
+    let mut structured = structure(f, options.force.flat_control).map_err(|error| vec![error])?;
+    add_budgets(f, &mut structured.body, options.checked);
+    if !collectives_are_uniform(f, &structured.body) {
+        return Ok(None);
+    }
+    if layout.turns > 1 {
+        add_turns(f, &mut structured.body);
+    }
+    let notes = notes::of(request, original, f, layout, syncs, *serial);
+    Ok(Some(assemble(request, f, &structured, layout, serial.is_some(), notes)))
+}
+
+fn assemble(
+    request: &Request,
+    f: &Function,
+    structured: &Structured,
+    layout: Layout,
+    serial: bool,
+    notes: Vec<Diagnostic>,
+) -> Shader {
+    let emitted = emit(f, structured, request, layout);
+    Shader {
+        wgsl: emitted.wgsl,
+        bindings: emitted.bindings,
+        uniforms: emitted.uniforms,
+        ptx_lines: emitted.ptx_lines,
+        notes,
+        blocks_per_workgroup: layout.blocks,
+        serial,
+        self_checked: request.options.checked,
+        faults: FaultTable::new(f, request, layout),
+    }
+}
