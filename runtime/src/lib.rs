@@ -29,6 +29,8 @@
 
 mod array;
 mod compare;
+#[cfg(not(target_arch = "wasm32"))]
+mod compile;
 mod element;
 mod engine;
 mod error;
@@ -40,12 +42,15 @@ mod options;
 mod outcome;
 mod platform;
 mod program;
+mod propose;
 mod run;
 mod runner;
 mod wording;
 
 pub use array::Array;
 pub use compare::Mismatch;
+#[cfg(not(target_arch = "wasm32"))]
+pub use compile::compile_cuda;
 pub use element::{Element, Number};
 pub use error::{Error, ErrorKind, Message, Place, Result};
 pub use fault::fault_name;
@@ -55,6 +60,7 @@ pub use launch_file::*;
 pub use options::{Engine, Limits, Options};
 pub use outcome::Outcome;
 pub use program::{Kernel, Program};
+pub use propose::{Parameter, Role, Sketch, propose};
 pub use ptxplay_ptx as ptx;
 pub use ptxplay_simulator as simulator;
 pub use ptxplay_translator as translator;

@@ -8,6 +8,7 @@ mod flags;
 mod inspect;
 mod list;
 mod run;
+mod sketch;
 mod source;
 mod translate;
 

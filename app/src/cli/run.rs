@@ -4,30 +4,49 @@ use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
-use ptxplay_runtime::{Array, Control, Job, Options, Outcome, Runner, file_stems};
+use ptxplay_runtime::{Array, Control, Folder, Job, Options, Outcome, Runner, file_stems};
 
 use super::flags::EngineFlags;
-use super::source::Source;
+use super::sketch::SketchFlags;
+use super::source::{Source, has_extension};
 use super::{Verdict, output};
 
 /// Run a launch file, an entry of the gallery, or a kernel
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   ptxplay run mandelbrot
-  ptxplay run launch.toml --engine sim --out results")]
+  ptxplay run launch.toml --engine sim --out results
+  ptxplay run saxpy.ptx
+  ptxplay run saxpy.cu --grid 4 --block 256 --arg 1024 --arg 2.0 --arg 'f32[1024]=random' --arg y.csv")]
 pub struct Args {
-    /// A launch file (*.toml), or a name that `ptxplay list` shows
+    /// A launch file (*.toml), a name that `ptxplay list` shows, PTX, or CUDA (*.cu)
     #[arg(value_name = "FILE|NAME")]
     source: PathBuf,
     /// Write each buffer into this folder as NAME.npy
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
+    /// The format of the files in --out
+    #[arg(long, default_value = "npy", requires = "out")]
+    format: Format,
+    /// Write the launch of a bare kernel as a self-contained launch file
+    #[arg(long, value_name = "FILE.toml")]
+    save_launch: Option<PathBuf>,
+    #[command(flatten)]
+    sketch: SketchFlags,
     #[command(flatten)]
     engine: EngineFlags,
 }
 
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    Npy,
+    Csv,
+    /// Only the buffers whose shape is a picture's
+    Png,
+}
+
 pub fn run(args: &Args) -> Verdict {
-    let job = Source::new(&args.source)?.job()?;
+    let job = prepare(args)?;
     let outcome = match run_with_bar(job, &args.engine.options()) {
         Ok(outcome) => outcome,
         Err(error) => {
@@ -44,13 +63,37 @@ pub fn run(args: &Args) -> Verdict {
         say!("{name}: {array:?} = {}", preview(array));
     }
     if let Some(folder) = &args.out {
-        save(&outcome, folder)?;
+        save(&outcome, folder, args.format)?;
     }
     outcome.mismatches.iter().for_each(|mismatch| note!("error: {mismatch}"));
     if outcome.expectations > 0 && outcome.mismatches.is_empty() {
         say!("passed: the result is the expected one");
     }
     Ok(outcome.mismatches.is_empty())
+}
+
+fn prepare(args: &Args) -> anyhow::Result<Job> {
+    let source = Source::new(&args.source)?;
+    let Source::Code(path) = &source else {
+        let is_plain = args.sketch == SketchFlags::default() && args.save_launch.is_none();
+        anyhow::ensure!(is_plain, "`{source}` has a launch; flags that set one are for PTX or CUDA");
+        return source.job();
+    };
+    let program = source.program()?;
+    let mut file = args.sketch.launch_file(&program)?;
+    if has_extension(path, "cu") {
+        file.cuda = Some(ptxplay_runtime::Source::Text(ptxplay_runtime::read_text(path)?));
+    }
+    for launch in &file.launches {
+        let arguments: Vec<_> = launch.args.iter().map(ToString::to_string).collect();
+        let (name, grid, block) = (&launch.kernel, launch.grid, launch.block);
+        let (shared, arguments) = (launch.shared_bytes, arguments.join(", "));
+        note!("launching {name}<<<{grid:?}, {block:?}, {shared}>>>({arguments})");
+    }
+    if let Some(saved) = &args.save_launch {
+        output::save(saved, &[file.to_toml().as_bytes()])?;
+    }
+    Ok(Job::with_program(&file, program, &Folder::of(path))?)
 }
 
 fn run_with_bar(job: Job, options: &Options) -> ptxplay_runtime::Result<Outcome> {
@@ -93,13 +136,21 @@ fn preview(array: &Array) -> String {
     }
 }
 
-fn save(outcome: &Outcome, folder: &Path) -> anyhow::Result<()> {
+fn save(outcome: &Outcome, folder: &Path, format: Format) -> anyhow::Result<()> {
     let stems = file_stems(outcome.buffers.iter().map(|(name, _)| name.as_str()));
     for ((name, array), stem) in outcome.buffers.iter().zip(stems) {
         if stem != *name {
-            note!("note: buffer {name:?} is saved as {stem}.npy");
+            note!("note: buffer {name:?} is saved under the name {stem}");
         }
-        output::save(&folder.join(stem + ".npy"), &[&array.npy_header(), array.bytes()])?;
+        let path = |extension: &str| folder.join(&stem).with_extension(extension);
+        match format {
+            Format::Npy => output::save(&path("npy"), &[&array.npy_header(), array.bytes()])?,
+            Format::Csv => output::save(&path("csv"), &[array.to_csv().as_bytes()])?,
+            Format::Png => match array.to_png() {
+                Ok(png) => output::save(&path("png"), &[&png])?,
+                Err(why) => note!("note: buffer {name:?} is not saved: {}", why.summary()),
+            },
+        }
     }
     Ok(())
 }

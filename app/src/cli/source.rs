@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 use ptxplay_kernels::Entry;
-use ptxplay_runtime::{Job, MemoryFiles, Program};
+use ptxplay_runtime::{Job, MemoryFiles, Program, compile_cuda};
 
 pub enum Source {
     LaunchFile(PathBuf),
@@ -20,7 +20,7 @@ impl Source {
         let name = path.to_string_lossy();
         match ptxplay_kernels::find(&name) {
             Some(entry) if !path.is_file() => Ok(Self::Gallery(entry)),
-            _ if is_launch_file(path) => Ok(Self::LaunchFile(path.to_owned())),
+            _ if has_extension(path, "toml") => Ok(Self::LaunchFile(path.to_owned())),
             _ if path.is_dir() => anyhow::bail!("`{name}` is a folder; name a file in it"),
             _ if path.exists() || name.contains(['.', '/', '\\']) => {
                 Ok(Self::Code(path.to_owned()))
@@ -61,6 +61,9 @@ impl Source {
 
     pub fn program(&self) -> anyhow::Result<Program> {
         match self {
+            Self::Code(path) if has_extension(path, "cu") => {
+                Ok(Program::parse(&format!("PTX of {self}"), &compile_cuda(path)?)?)
+            }
             Self::Code(path) => Ok(Program::open(path)?),
             Self::LaunchFile(_) | Self::Gallery(_) => Ok(self.job()?.program().clone()),
         }
@@ -76,8 +79,8 @@ impl fmt::Display for Source {
     }
 }
 
-fn is_launch_file(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))
+pub fn has_extension(path: &Path, wanted: &str) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
 }
 
 /// Links to folders are not followed, since they may form a cycle.
@@ -89,7 +92,7 @@ fn search(folder: &Path, found: &mut Vec<Source>) -> std::io::Result<()> {
     {
         if entry.file_type()?.is_dir() {
             search(&entry.path(), found)?;
-        } else if is_launch_file(&entry.path()) {
+        } else if has_extension(&entry.path(), "toml") {
             found.push(Source::LaunchFile(entry.path()));
         }
     }

@@ -16,6 +16,7 @@ use ptxplay_translator::{self as translator, Math, Shader, Target};
 
 pub(crate) use buffers::Slot;
 use expectations::Expectations;
+pub(crate) use fill::mix;
 pub(crate) use memory::Memory;
 pub use steps::Step;
 pub(crate) use steps::{check_block, static_shared_bytes};

@@ -1,0 +1,271 @@
+//! Where values go in a kernel and the functions that it calls, roughly.
+//!
+//! One pass in text order gives each definition a node. It is a guide for guessing, not a proof:
+//! trial runs judge whatever is proposed from it.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+
+use ptxplay_ptx::{
+    Axis, Callee, FunctionId, Instruction, Module, Opcode, Operand, Parameter, RegisterId, Space,
+    Special, Type, VariableId,
+};
+
+pub(super) type Node = usize;
+
+#[derive(Default)]
+pub(super) struct Flow {
+    nodes: Vec<Value>,
+    /// Parameters and stack slots, by variable and offset, with the type first used on each.
+    pub cells: BTreeMap<(VariableId, i64), (Node, Type)>,
+    /// The addresses of `.global` and `.const` variables, and texture references.
+    pub variables: BTreeMap<VariableId, Node>,
+    /// For each axis, whether the kernel reads its thread's index, and its block's.
+    pub thread_axes: [bool; 3],
+    pub block_axes: [bool; 3],
+    pub uses_dynamic_shared: bool,
+}
+
+#[derive(Default)]
+struct Value {
+    /// Each with whether it is the same value, and not one with an offset added.
+    successors: Vec<(Node, bool)>,
+    uses: Vec<Use>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Use {
+    /// As the address of an access that moves `value`.
+    Address { ty: Type, reads: bool, writes: bool, value: Option<Node> },
+    /// Converted between state spaces, as only addresses are.
+    Converted,
+    /// Multiplied, divided or shifted, as addresses are not.
+    Scaled,
+    Float(Type),
+    Texture { ty: Type, dimensions: usize },
+}
+
+impl Flow {
+    pub fn of(module: &Module, kernel: FunctionId) -> Self {
+        let mut flow = Self::default();
+        let mut passed = Vec::new();
+        for function in module.reachable(kernel) {
+            let mut walk = Walk {
+                flow: &mut flow,
+                module,
+                function,
+                registers: HashMap::new(),
+                places: HashMap::new(),
+                passed: &mut passed,
+                stretch: 0,
+            };
+            for (index, instruction) in (0..).zip(&module[function].body) {
+                walk.stretch += u32::from(module[function].labels.contains_key(&index));
+                walk.visit(instruction);
+            }
+        }
+        for (from, to) in passed {
+            let cells = flow.cells.range((from, i64::MIN)..=(from, i64::MAX));
+            for (offset, node) in cells.map(|(key, cell)| (key.1, cell.0)).collect::<Vec<_>>() {
+                if let Some(&(target, _)) = flow.cells.get(&(to, offset)) {
+                    flow.nodes[node].successors.push((target, true));
+                }
+            }
+        }
+        flow
+    }
+
+    /// The uses of a value's copies and, if `offset`, of sums that it is a term of.
+    pub fn uses(&self, start: Node, offset: bool) -> Vec<Use> {
+        let (mut seen, mut pending, mut uses) = (BTreeSet::from([start]), vec![start], Vec::new());
+        while let Some(node) = pending.pop() {
+            uses.extend(&self.nodes[node].uses);
+            let next = self.nodes[node].successors.iter().filter(|&&(_, same)| same || offset);
+            pending.extend(next.map(|&(node, _)| node).filter(|&node| seen.insert(node)));
+        }
+        uses
+    }
+
+    fn node(&mut self) -> Node {
+        self.nodes.push(Value::default());
+        self.nodes.len() - 1
+    }
+
+    fn cell(&mut self, place: (VariableId, i64), ty: Type) -> Node {
+        if !self.cells.contains_key(&place) {
+            let node = self.node();
+            self.cells.insert(place, (node, ty));
+        }
+        self.cells[&place].0
+    }
+}
+
+struct Walk<'a> {
+    flow: &'a mut Flow,
+    module: &'a Module,
+    function: FunctionId,
+    /// Each register's latest definition, and its stretch.
+    registers: HashMap<RegisterId, (Node, u32)>,
+    /// The registers that hold a known address in a parameter or on the stack.
+    places: HashMap<RegisterId, (VariableId, i64)>,
+    /// Pairs of variables whose first is copied to the second by a call.
+    passed: &'a mut Vec<(VariableId, VariableId)>,
+    /// How many labels lie behind.
+    stretch: u32,
+}
+
+impl Walk<'_> {
+    fn visit(&mut self, instruction: &Instruction) {
+        let ty = instruction.types.first().copied().unwrap_or(Type::B32);
+        match (instruction.opcode, instruction.operands.as_slice()) {
+            (Opcode::Ld | Opcode::WmmaLoad, [values, address, ..]) => {
+                for (lane, value) in (0..).zip(values.elements()) {
+                    let value = self.define(instruction, value);
+                    self.access(address, lane, ty, (true, false), value);
+                }
+            }
+            (Opcode::St | Opcode::WmmaStore, [address, values, ..]) => {
+                for (lane, value) in (0..).zip(values.elements()) {
+                    let value = self.read(value);
+                    self.access(address, lane, ty, (false, true), value);
+                }
+            }
+            (Opcode::Atom, [_, address, ..]) | (Opcode::Red, [address, ..]) => {
+                self.access(address, 0, ty, (true, true), None);
+            }
+            (Opcode::CpAsync, [_, address, ..]) => self.access(address, 0, ty, (true, false), None),
+            (Opcode::Tex, [_, Operand::Texture { handle, coordinates }, ..]) => {
+                let handle = self.read(handle);
+                self.mark(handle, Use::Texture { ty, dimensions: coordinates.len() });
+            }
+            (Opcode::Call, [Operand::Call(call)]) => {
+                let Callee::Direct(callee) = call.callee else { return };
+                let callee = &self.module[callee];
+                let variables = |(actual, formal): (&Operand, &Parameter)| match (actual, formal) {
+                    (Operand::Variable { id, .. }, Parameter::Variable(formal)) => Some((*id, *formal)),
+                    _ => None,
+                };
+                self.passed.extend(call.arguments.iter().zip(&callee.parameters).filter_map(variables));
+                let results = call.results.iter().zip(&callee.results).filter_map(variables);
+                self.passed.extend(results.map(|(actual, formal)| (formal, actual)));
+            }
+            (_, [result, sources @ ..]) if !instruction.types.is_empty() => {
+                self.compute(instruction, result, sources);
+            }
+            _ => {}
+        }
+    }
+
+    fn compute(&mut self, instruction: &Instruction, result: &Operand, operands: &[Operand]) {
+        use Opcode::{Add, And, Cvt, Cvta, Div, Mad, Mad24, Mov, Mul, Mul24, Or, Rem, Selp, Shl, Sub};
+        let (opcode, types) = (instruction.opcode, &instruction.types);
+        let (result_type, source_type) = (types[0], types[types.len().min(2) - 1]);
+        let place = match (opcode, operands) {
+            (Mov | Cvta | Cvt, [source]) => self.place(source),
+            (Add | Or, [source, Operand::Immediate(step)]) => {
+                self.place(source).map(|(id, offset)| (id, offset.wrapping_add(*step as i64)))
+            }
+            _ => None,
+        };
+        let sources = operands.iter().flat_map(Operand::elements);
+        let sources: Vec<_> = sources.map(|source| self.read(source)).collect();
+        let results: Vec<_> = result.elements().iter().map(|r| self.define(instruction, r)).collect();
+        if let (Operand::Register(register), Some(place)) = (result, place) {
+            self.places.insert(*register, place);
+        }
+        for (index, &source) in sources.iter().enumerate() {
+            let same = match (opcode, index) {
+                _ if source_type.is_float() => {
+                    self.mark(source, Use::Float(source_type));
+                    continue;
+                }
+                (Cvta, _) => {
+                    self.mark(source, Use::Converted);
+                    true
+                }
+                (Mul | Mul24 | Div | Rem | Shl, _) | (Mad | Mad24, 0 | 1) => {
+                    self.mark(source, Use::Scaled);
+                    continue;
+                }
+                (Mov, _) | (Selp, 0 | 1) => true,
+                (Cvt, _) if !result_type.is_float() => false,
+                (Add | And | Or | Mad | Mad24, _) | (Sub, 0) => false,
+                _ => continue,
+            };
+            results.iter().for_each(|&result| self.link(source, result, same));
+        }
+        if result_type.is_float() && opcode != Opcode::Setp {
+            results.iter().for_each(|&result| self.mark(result, Use::Float(result_type)));
+        }
+    }
+
+    fn access(&mut self, address: &Operand, lane: i64, ty: Type, (reads, writes): (bool, bool), value: Option<Node>) {
+        let Operand::Address { base, offset } = address else { return };
+        let Some((variable, start)) = self.place(base) else {
+            let base = self.read(base);
+            return self.mark(base, Use::Address { ty, reads, writes, value });
+        };
+        let offset = start.wrapping_add(*offset).wrapping_add(lane * i64::from(ty.bytes()));
+        let cell = Some(self.flow.cell((variable, offset), ty));
+        if writes { self.link(value, cell, true) } else { self.link(cell, value, true) }
+    }
+
+    fn place(&self, operand: &Operand) -> Option<(VariableId, i64)> {
+        match *operand {
+            Operand::Variable { id, offset } => {
+                matches!(self.module[id].space, Space::Param | Space::Local).then_some((id, offset))
+            }
+            Operand::Register(register) => self.places.get(&register).copied(),
+            _ => None,
+        }
+    }
+
+    fn read(&mut self, operand: &Operand) -> Option<Node> {
+        let index = |axis| [Axis::X, Axis::Y, Axis::Z].map(|known| known == axis);
+        let set = |axes: &mut [bool; 3], axis| *axes = std::array::from_fn(|i| axes[i] || index(axis)[i]);
+        match *operand {
+            Operand::Register(register) => return self.registers.get(&register).map(|known| known.0),
+            Operand::Special(Special::Tid(axis)) => set(&mut self.flow.thread_axes, axis),
+            Operand::Special(Special::Laneid) => set(&mut self.flow.thread_axes, Axis::X),
+            Operand::Special(Special::Ctaid(axis)) => set(&mut self.flow.block_axes, axis),
+            Operand::Variable { id, .. } => match self.module[id].space {
+                Space::Global | Space::Const | Space::Texture => {
+                    let node = self.flow.node();
+                    return Some(*self.flow.variables.entry(id).or_insert(node));
+                }
+                Space::Shared => self.flow.uses_dynamic_shared |= self.module[id].is_dynamic_shared(),
+                Space::Local | Space::Param => {}
+            },
+            _ => {}
+        }
+        None
+    }
+
+    fn define(&mut self, instruction: &Instruction, operand: &Operand) -> Option<Node> {
+        let Operand::Register(register) = *operand else { return None };
+        let node = self.flow.node();
+        self.places.remove(&register);
+        // Past a label or under a guard, the old value may still be what a later use sees.
+        if let Some((old, stretch)) = self.registers.insert(register, (node, self.stretch))
+            && (stretch != self.stretch || instruction.guard.is_some())
+        {
+            self.link(Some(old), Some(node), true);
+        }
+        let declared = self.module[self.function][register].ty;
+        if declared.is_float() {
+            self.mark(Some(node), Use::Float(declared));
+        }
+        Some(node)
+    }
+
+    fn link(&mut self, from: Option<Node>, to: Option<Node>, same: bool) {
+        if let (Some(from), Some(to)) = (from, to) {
+            self.flow.nodes[from].successors.push((to, same));
+        }
+    }
+
+    fn mark(&mut self, node: Option<Node>, how: Use) {
+        if let Some(node) = node {
+            self.flow.nodes[node].uses.push(how);
+        }
+    }
+}

@@ -1,0 +1,43 @@
+//! Proposes a launch for a kernel that came without one.
+
+mod flow;
+mod guess;
+mod roles;
+mod search;
+mod signature;
+
+pub use roles::{Parameter, Role};
+
+use crate::wording::count;
+use crate::{Argument, Buffer, Error, Kernel, LaunchFile, Program, Result, Source};
+
+/// What the user has already decided. [`propose`] fills in the rest.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Sketch {
+    pub grid: Option<[u32; 3]>,
+    pub block: Option<[u32; 3]>,
+    pub shared_bytes: Option<u32>,
+    /// For the first parameters, in order.
+    pub args: Vec<Option<Argument>>,
+    /// The buffers that `args` name, with their shapes. None may be filled from a file.
+    pub buffers: Vec<Buffer>,
+}
+
+/// A self-contained launch of `kernel` with buffers, scalars, a grid and a block. Trial runs on
+/// the simulator, which take at most about a second, look for one that stays in bounds and
+/// changes some buffer; if they find none, the launch's `about` says so.
+///
+/// # Errors
+/// If the kernel cannot run at all, or `sketch` does not suit it.
+pub fn propose(program: &Program, kernel: &Kernel, sketch: &Sketch) -> Result<LaunchFile> {
+    let roles = roles::Roles::of(program, kernel);
+    if sketch.args.len() > roles.parameters.len() {
+        let (name, wanted) = (&kernel.short_name, count(roles.parameters.len(), "argument"));
+        let given = sketch.args.len();
+        return Err(Error::input(format!("`{name}` takes {wanted}, but the launch gives {given}")));
+    }
+    let mut file = search::search(&guess::Problem::new(program, kernel, sketch, roles))?;
+    file.ptx = Source::Text(program.text().to_owned());
+    Ok(file)
+}
