@@ -28,6 +28,8 @@
 //! ```
 
 mod array;
+#[cfg(not(target_arch = "wasm32"))]
+mod bench;
 mod compare;
 #[cfg(not(target_arch = "wasm32"))]
 mod compile;
@@ -48,6 +50,8 @@ mod runner;
 mod wording;
 
 pub use array::Array;
+#[cfg(not(target_arch = "wasm32"))]
+pub use bench::{Benchmark, Timing};
 pub use compare::Mismatch;
 #[cfg(not(target_arch = "wasm32"))]
 pub use compile::compile_cuda;

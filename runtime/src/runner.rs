@@ -1,7 +1,7 @@
 //! Chooses an engine, keeps devices open, and turns what an engine gives into an outcome.
 
 use std::collections::HashMap;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use ptxplay_ptx::limits;
 use ptxplay_translator::Target;
@@ -54,7 +54,12 @@ impl Runner {
         let mut fallback = None;
         let ending = match options.engine {
             Engine::Sim => engine::sim::run(job, options, control).await?,
+            #[cfg(not(target_arch = "wasm32"))]
             Engine::Cuda => engine::cuda::run(job, control)?,
+            #[cfg(target_arch = "wasm32")]
+            Engine::Cuda => {
+                return Err(Error::plain(ErrorKind::Unavailable, "a page cannot reach CUDA"));
+            }
             Engine::Gpu | Engine::Auto => match self.run_on_gpu(job, options, control).await {
                 Ok(ending) => ending,
                 Err((error, Some(job))) if options.engine == Engine::Auto => {
@@ -103,20 +108,26 @@ impl Runner {
     }
 
     pub(crate) async fn gpu(&self, limits: Limits) -> Result<Shared<Gpu>> {
-        let gpus = || self.gpus.lock().unwrap_or_else(PoisonError::into_inner);
-        let usable = |gpu: &Result<Shared<Gpu>>| !gpu.as_ref().is_ok_and(|gpu| gpu.is_lost());
-        let known = || gpus().get(&limits).filter(|gpu| usable(gpu)).cloned();
-        if let Some(gpu) = known() {
+        if let Some(gpu) = self.known_gpu(limits) {
             return gpu;
         }
         let opened = Gpu::open(limits).await.map(Shared::new);
-        known().unwrap_or_else(|| {
+        self.known_gpu(limits).unwrap_or_else(|| {
             // An adapter may be missing just after a loss, so only a first failure is kept.
-            if opened.is_ok() || !gpus().contains_key(&limits) {
-                gpus().insert(limits, opened.clone());
+            if opened.is_ok() || !self.gpus().contains_key(&limits) {
+                self.gpus().insert(limits, opened.clone());
             }
             opened
         })
+    }
+
+    /// The device that is open and not lost, or why none could be opened.
+    pub(crate) fn known_gpu(&self, limits: Limits) -> Option<Result<Shared<Gpu>>> {
+        self.gpus().get(&limits).filter(|gpu| !gpu.as_ref().is_ok_and(|gpu| gpu.is_lost())).cloned()
+    }
+
+    fn gpus(&self) -> MutexGuard<'_, HashMap<Limits, Result<Shared<Gpu>>>> {
+        self.gpus.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 

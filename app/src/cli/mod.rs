@@ -3,6 +3,7 @@
 #[macro_use]
 mod output;
 
+mod bench;
 mod check;
 mod flags;
 mod inspect;
@@ -45,6 +46,7 @@ enum Command {
     Check(check::Args),
     Translate(translate::Args),
     Inspect(inspect::Args),
+    Bench(bench::Args),
     /// Print a script that completes ptxplay's commands in a shell
     #[command(after_help = "Example:\n  source <(ptxplay completions bash)")]
     Completions {
@@ -103,6 +105,7 @@ impl Command {
             Self::Check(args) => check::run(&args),
             Self::Translate(args) => translate::run(&args),
             Self::Inspect(args) => inspect::run(&args),
+            Self::Bench(args) => bench::run(&args),
             Self::Completions { shell } => {
                 let mut script = Vec::new();
                 clap_complete::generate(shell, &mut Cli::command(), "ptxplay", &mut script);

@@ -76,7 +76,10 @@ fn prepare(args: &Args) -> anyhow::Result<Job> {
     let source = Source::new(&args.source)?;
     let Source::Code(path) = &source else {
         let is_plain = args.sketch == SketchFlags::default() && args.save_launch.is_none();
-        anyhow::ensure!(is_plain, "`{source}` has a launch; flags that set one are for PTX or CUDA");
+        anyhow::ensure!(
+            is_plain,
+            "`{source}` has a launch; flags that set one are for PTX or CUDA"
+        );
         return source.job();
     };
     let program = source.program()?;

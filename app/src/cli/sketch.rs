@@ -38,7 +38,8 @@ impl SketchFlags {
         let (wanted, given) = (parameters.len(), self.args.len());
         ensure!(given <= wanted, "`{}` takes {wanted} of --arg, not {given}", kernel.demangled);
         let mut sketch = Sketch::default();
-        (sketch.grid, sketch.block, sketch.shared_bytes) = (self.grid, self.block, self.shared_bytes);
+        (sketch.grid, sketch.block, sketch.shared_bytes) =
+            (self.grid, self.block, self.shared_bytes);
         for (seed, (text, parameter)) in (1..).zip(self.args.iter().zip(&parameters)) {
             let argument = argument(text.trim(), parameter, seed, &mut sketch.buffers);
             sketch.args.push(argument.map_err(|why| anyhow!("--arg {text}: {why:#}"))?);
@@ -58,23 +59,38 @@ impl SketchFlags {
             (None, _) => {
                 let names = kernels.iter().take(LISTED).map(|kernel| program.launch_name(kernel));
                 let names = names.collect::<Vec<_>>().join("\n  ");
-                let more = if kernels.len() > LISTED { "\n  (`ptxplay inspect` lists all)" } else { "" };
-                bail!("`{file}` has {} kernels; choose one with --kernel:\n  {names}{more}", kernels.len())
+                let more =
+                    if kernels.len() > LISTED { "\n  (`ptxplay inspect` lists all)" } else { "" };
+                bail!(
+                    "`{file}` has {} kernels; choose one with --kernel:\n  {names}{more}",
+                    kernels.len()
+                )
             }
         }
     }
 }
 
-fn argument(text: &str, parameter: &Parameter, seed: u64, buffers: &mut Vec<Buffer>) -> anyhow::Result<Option<Argument>> {
-    let typed = text.split_once('[').and_then(|(name, rest)| Some((Element::from_name(name.trim())?, rest)));
+fn argument(
+    text: &str,
+    parameter: &Parameter,
+    seed: u64,
+    buffers: &mut Vec<Buffer>,
+) -> anyhow::Result<Option<Argument>> {
+    let typed = text
+        .split_once('[')
+        .and_then(|(name, rest)| Some((Element::from_name(name.trim())?, rest)));
     let (element, shape, fill) = match (typed, text.parse::<Argument>()) {
         _ if text == "_" => return Ok(None),
         (Some((element, rest)), _) => {
             let (shape, fill) = rest.split_once(']').context("a shape ends in `]`")?;
             let shape = shape.split([',', 'x']).map(str::trim).filter(|size| !size.is_empty());
-            let shape: Vec<u64> = shape.map(str::parse).collect::<Result<_, _>>().context("a shape is whole numbers")?;
+            let shape: Vec<u64> = shape
+                .map(str::parse)
+                .collect::<Result<_, _>>()
+                .context("a shape is whole numbers")?;
             let fill = fill.trim().strip_prefix('=').or(fill.is_empty().then_some("zeros"));
-            let (shape, fill) = contents(fill.context("a fill follows `=`")?.trim(), element, shape, seed)?;
+            let (shape, fill) =
+                contents(fill.context("a fill follows `=`")?.trim(), element, shape, seed)?;
             (element, shape, fill)
         }
         (None, Ok(Argument::Number(number))) => return scalar(number, parameter).map(Some),
@@ -84,7 +100,10 @@ fn argument(text: &str, parameter: &Parameter, seed: u64, buffers: &mut Vec<Buff
         }
         (None, Err(why)) if text.starts_with(['{', '[']) => bail!(why),
         (None, Err(_)) => {
-            ensure!(Path::new(text).exists(), "it is no number, file, or buffer such as f32[1024]=random");
+            ensure!(
+                Path::new(text).exists(),
+                "it is no number, file, or buffer such as f32[1024]=random"
+            );
             let element = parameter.role.element().unwrap_or_default();
             let (shape, fill) = contents(text, element, Vec::new(), seed)?;
             (element, shape, fill)
@@ -104,7 +123,9 @@ fn scalar(number: Number, parameter: &Parameter) -> anyhow::Result<Argument> {
         Role::Scalar(element) if element.is_float() => Argument::Number(number.to_f64().into()),
         Role::Scalar(_) => {
             let whole = number.to_integer();
-            Argument::Number(Number::Integer(whole.with_context(|| format!("`{name}` is `{type_name}`, so it takes a whole number"))?))
+            Argument::Number(Number::Integer(whole.with_context(|| {
+                format!("`{name}` is `{type_name}`, so it takes a whole number")
+            })?))
         }
         role if role.is_buffer() && number != 0.into() => {
             bail!("`{name}` is `{type_name}`, so it takes a buffer such as f32[1024]={number}")
@@ -113,21 +134,33 @@ fn scalar(number: Number, parameter: &Parameter) -> anyhow::Result<Argument> {
     })
 }
 
-fn contents(text: &str, element: Element, shape: Vec<u64>, seed: u64) -> anyhow::Result<(Vec<u64>, Fill)> {
+fn contents(
+    text: &str,
+    element: Element,
+    shape: Vec<u64>,
+    seed: u64,
+) -> anyhow::Result<(Vec<u64>, Fill)> {
     let numbers: Result<Vec<Number>, _> = text.split(',').map(str::parse).collect();
     let fill = match (text, numbers.as_deref()) {
         ("zeros" | "zero", _) => Fill::Zeros,
         ("ones", _) => Fill::Value(1.into()),
         ("iota", _) => Fill::Iota { start: 0.into(), step: 1.into() },
-        ("random", _) if element.is_float() => Fill::Random { min: 0.0.into(), max: 1.0.into(), seed },
+        ("random", _) if element.is_float() => {
+            Fill::Random { min: 0.0.into(), max: 1.0.into(), seed }
+        }
         ("random", _) => Fill::Random { min: 0.into(), max: 100.into(), seed },
         (_, Ok(&[value])) if !shape.is_empty() => Fill::Value(value),
-        (_, Ok(values)) if shape.is_empty() => return Ok((vec![values.len() as u64], Fill::Values(values.to_vec()))),
+        (_, Ok(values)) if shape.is_empty() => {
+            return Ok((vec![values.len() as u64], Fill::Values(values.to_vec())));
+        }
         (_, Ok(values)) => Fill::Values(values.to_vec()),
         (path, Err(_)) => {
             let bytes = Folder(".".into()).read(path);
-            let bytes = bytes.with_context(|| format!("`{path}` is not zeros, ones, iota, random, numbers or a file"))?;
-            let array = Array::decode_as(path, &bytes, element, &shape).map_err(|e| anyhow!(e.summary()))?;
+            let bytes = bytes.with_context(|| {
+                format!("`{path}` is not zeros, ones, iota, random, numbers or a file")
+            })?;
+            let array = Array::decode_as(path, &bytes, element, &shape)
+                .map_err(|e| anyhow!(e.summary()))?;
             return Ok((array.shape().to_vec(), Fill::Data(array.bytes().to_vec())));
         }
     };

@@ -1,5 +1,6 @@
 //! The engines, and what they have in common.
 
+#[cfg(not(target_arch = "wasm32"))]
 pub(crate) mod cuda;
 pub(crate) mod gpu;
 pub(crate) mod sim;

@@ -14,6 +14,8 @@ use ptxplay_ptx::{AddressMap, Diagnostic, Module, Precision, Type, limits};
 use ptxplay_simulator as simulator;
 use ptxplay_translator::{self as translator, Math, Shader, Target};
 
+#[cfg(not(target_arch = "wasm32"))]
+pub(crate) use arguments::Relocation;
 pub(crate) use buffers::Slot;
 use expectations::Expectations;
 pub(crate) use fill::mix;

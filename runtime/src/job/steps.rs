@@ -27,7 +27,8 @@ pub struct Step {
     pub(crate) once: bool,
     pub(crate) facts: LaunchFacts,
     pub(crate) arguments: Vec<Vec<u8>>,
-    /// For each argument.
+    /// For each argument. Only CUDA has addresses of its own.
+    #[cfg_attr(target_arch = "wasm32", expect(dead_code))]
     pub(crate) relocations: Vec<Vec<Relocation>>,
     vf32: Precision,
 }

@@ -22,7 +22,7 @@ pub(super) struct Flow {
     /// For each axis, whether the kernel reads its thread's index, and its block's.
     pub thread_axes: [bool; 3],
     pub block_axes: [bool; 3],
-    pub uses_dynamic_shared: bool,
+    pub shared: BTreeSet<VariableId>,
 }
 
 #[derive(Default)]
@@ -35,13 +35,21 @@ struct Value {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Use {
     /// As the address of an access that moves `value`.
-    Address { ty: Type, reads: bool, writes: bool, value: Option<Node> },
+    Address {
+        ty: Type,
+        reads: bool,
+        writes: bool,
+        value: Option<Node>,
+    },
     /// Converted between state spaces, as only addresses are.
     Converted,
     /// Multiplied, divided or shifted, as addresses are not.
     Scaled,
     Float(Type),
-    Texture { ty: Type, dimensions: usize },
+    Texture {
+        ty: Type,
+        dimensions: usize,
+    },
 }
 
 impl Flow {
@@ -141,10 +149,13 @@ impl Walk<'_> {
                 let Callee::Direct(callee) = call.callee else { return };
                 let callee = &self.module[callee];
                 let variables = |(actual, formal): (&Operand, &Parameter)| match (actual, formal) {
-                    (Operand::Variable { id, .. }, Parameter::Variable(formal)) => Some((*id, *formal)),
+                    (Operand::Variable { id, .. }, Parameter::Variable(formal)) => {
+                        Some((*id, *formal))
+                    }
                     _ => None,
                 };
-                self.passed.extend(call.arguments.iter().zip(&callee.parameters).filter_map(variables));
+                self.passed
+                    .extend(call.arguments.iter().zip(&callee.parameters).filter_map(variables));
                 let results = call.results.iter().zip(&callee.results).filter_map(variables);
                 self.passed.extend(results.map(|(actual, formal)| (formal, actual)));
             }
@@ -156,7 +167,9 @@ impl Walk<'_> {
     }
 
     fn compute(&mut self, instruction: &Instruction, result: &Operand, operands: &[Operand]) {
-        use Opcode::{Add, And, Cvt, Cvta, Div, Mad, Mad24, Mov, Mul, Mul24, Or, Rem, Selp, Shl, Sub};
+        use Opcode::{
+            Add, And, Cvt, Cvta, Div, Mad, Mad24, Mov, Mul, Mul24, Or, Rem, Selp, Shl, Sub,
+        };
         let (opcode, types) = (instruction.opcode, &instruction.types);
         let (result_type, source_type) = (types[0], types[types.len().min(2) - 1]);
         let place = match (opcode, operands) {
@@ -168,7 +181,8 @@ impl Walk<'_> {
         };
         let sources = operands.iter().flat_map(Operand::elements);
         let sources: Vec<_> = sources.map(|source| self.read(source)).collect();
-        let results: Vec<_> = result.elements().iter().map(|r| self.define(instruction, r)).collect();
+        let results: Vec<_> =
+            result.elements().iter().map(|r| self.define(instruction, r)).collect();
         if let (Operand::Register(register), Some(place)) = (result, place) {
             self.places.insert(*register, place);
         }
@@ -198,7 +212,14 @@ impl Walk<'_> {
         }
     }
 
-    fn access(&mut self, address: &Operand, lane: i64, ty: Type, (reads, writes): (bool, bool), value: Option<Node>) {
+    fn access(
+        &mut self,
+        address: &Operand,
+        lane: i64,
+        ty: Type,
+        (reads, writes): (bool, bool),
+        value: Option<Node>,
+    ) {
         let Operand::Address { base, offset } = address else { return };
         let Some((variable, start)) = self.place(base) else {
             let base = self.read(base);
@@ -221,9 +242,12 @@ impl Walk<'_> {
 
     fn read(&mut self, operand: &Operand) -> Option<Node> {
         let index = |axis| [Axis::X, Axis::Y, Axis::Z].map(|known| known == axis);
-        let set = |axes: &mut [bool; 3], axis| *axes = std::array::from_fn(|i| axes[i] || index(axis)[i]);
+        let set =
+            |axes: &mut [bool; 3], axis| *axes = std::array::from_fn(|i| axes[i] || index(axis)[i]);
         match *operand {
-            Operand::Register(register) => return self.registers.get(&register).map(|known| known.0),
+            Operand::Register(register) => {
+                return self.registers.get(&register).map(|known| known.0);
+            }
             Operand::Special(Special::Tid(axis)) => set(&mut self.flow.thread_axes, axis),
             Operand::Special(Special::Laneid) => set(&mut self.flow.thread_axes, Axis::X),
             Operand::Special(Special::Ctaid(axis)) => set(&mut self.flow.block_axes, axis),
@@ -232,7 +256,7 @@ impl Walk<'_> {
                     let node = self.flow.node();
                     return Some(*self.flow.variables.entry(id).or_insert(node));
                 }
-                Space::Shared => self.flow.uses_dynamic_shared |= self.module[id].is_dynamic_shared(),
+                Space::Shared => _ = self.flow.shared.insert(id),
                 Space::Local | Space::Param => {}
             },
             _ => {}

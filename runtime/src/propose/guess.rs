@@ -47,7 +47,12 @@ pub(super) struct Extent {
 }
 
 impl<'a> Problem<'a> {
-    pub fn new(program: &'a Program, kernel: &'a Kernel, sketch: &'a Sketch, mut roles: Roles) -> Self {
+    pub fn new(
+        program: &'a Program,
+        kernel: &'a Kernel,
+        sketch: &'a Sketch,
+        mut roles: Roles,
+    ) -> Self {
         roles.parts.retain(|part| match part.owner {
             Owner::Parameter { index, .. } => sketch.args.get(index).is_none_or(Option::is_none),
             Owner::Variable(_) => true,
@@ -76,16 +81,18 @@ impl<'a> Problem<'a> {
                 fields[index].push((offset, argument));
             }
         }
-        let args = self.roles.parameters.iter().zip(fields).enumerate().map(|(index, (parameter, mut fields))| {
-            match (self.sketch.args.get(index), parameter.role) {
+        let args = self.roles.parameters.iter().zip(fields).enumerate().map(
+            |(index, (parameter, mut fields))| match (self.sketch.args.get(index), parameter.role) {
                 (Some(Some(given)), _) => given.clone(),
                 (_, Role::Struct) => self.structure(fields),
                 _ => match fields.swap_remove(0).1 {
-                    Argument::Typed(element, number) if element != Element::Bf16 => Argument::Number(number),
+                    Argument::Typed(element, number) if element != Element::Bf16 => {
+                        Argument::Number(number)
+                    }
                     other => other,
                 },
-            }
-        });
+            },
+        );
         let name = self.program.launch_name(self.kernel);
         let launch = Launch::new(name, guess.grid, guess.block, args.collect());
         file.launches.push(Launch { shared_bytes: guess.shared_bytes, ..launch });
@@ -93,7 +100,13 @@ impl<'a> Problem<'a> {
     }
 
     /// The argument for a part, with whatever buffers it needs.
-    fn realise(&self, part: &Part, number: usize, guess: &Guess, buffers: &mut Vec<Buffer>) -> Argument {
+    fn realise(
+        &self,
+        part: &Part,
+        number: usize,
+        guess: &Guess,
+        buffers: &mut Vec<Buffer>,
+    ) -> Argument {
         let element = part.role.element().unwrap_or_default();
         let extent = guess.extents[number];
         let data = |name: &str, element: Element, role: Role| {
@@ -107,20 +120,26 @@ impl<'a> Problem<'a> {
         };
         let address = |name: String| Argument::Buffer { name, offset: extent.before as i64 };
         let (mut buffer, argument) = match part.role {
-            Role::Scalar(_) if element.is_float() => return Argument::Typed(element, guess.float.into()),
+            Role::Scalar(_) if element.is_float() => {
+                return Argument::Typed(element, guess.float.into());
+            }
             Role::Scalar(_) => {
-                let most = if element.bytes() == 1 { 1 } else { i64::MAX >> (64 - 8 * element.bytes()) };
+                let most =
+                    if element.bytes() == 1 { 1 } else { i64::MAX >> (64 - 8 * element.bytes()) };
                 return Argument::Typed(element, guess.integers[number].min(most).into());
             }
             Role::Texture(_) => {
                 let shape: &[u64] = if part.dimensions == 2 { &[64, 64] } else { &[4096] };
-                let buffer = Buffer { shape: shape.to_vec(), ..data(&part.name, element, part.role) };
+                let buffer =
+                    Buffer { shape: shape.to_vec(), ..data(&part.name, element, part.role) };
                 (buffer, Argument::Texture(part.name.clone()))
             }
             _ if element == Element::Ptr => {
                 const ENTRIES: u64 = 1024;
                 let length = match part.owner {
-                    Owner::Variable(id) => self.module()[id].bytes * 8 / u64::from(self.module().address_bits),
+                    Owner::Variable(id) => {
+                        self.module()[id].bytes * 8 / u64::from(self.module().address_bits)
+                    }
                     Owner::Parameter { .. } => ENTRIES,
                 };
                 buffers.push(data(&part.target_name(), part.pointee, Role::InOut(part.pointee)));
@@ -185,7 +204,9 @@ impl Part {
     pub fn growing_name(&self) -> Option<String> {
         match (self.role, self.owner) {
             (Role::Input(Element::Ptr), _) => Some(self.target_name()),
-            (Role::Input(_) | Role::Output(_) | Role::InOut(_), Owner::Parameter { .. }) => Some(self.name.clone()),
+            (Role::Input(_) | Role::Output(_) | Role::InOut(_), Owner::Parameter { .. }) => {
+                Some(self.name.clone())
+            }
             _ => None,
         }
     }

@@ -4,7 +4,6 @@ mod flow;
 mod guess;
 mod roles;
 mod search;
-mod signature;
 
 pub use roles::{Parameter, Role};
 

@@ -1,9 +1,8 @@
 //! What each parameter is for, from the kernel's mangled name and from how it is used.
 
-use ptxplay_ptx::{Module, Space, Type, VariableId};
+use ptxplay_ptx::{Module, SourceType, Space, Type, VariableId};
 
 use super::flow::{Flow, Node, Use};
-use super::signature::{self, Declared};
 use crate::{Element, Kernel, Program};
 
 /// One of a kernel's parameters.
@@ -71,7 +70,11 @@ impl Role {
 
     pub fn element(self) -> Option<Element> {
         match self {
-            Self::Scalar(e) | Self::Input(e) | Self::Output(e) | Self::InOut(e) | Self::Texture(e) => Some(e),
+            Self::Scalar(e)
+            | Self::Input(e)
+            | Self::Output(e)
+            | Self::InOut(e)
+            | Self::Texture(e) => Some(e),
             Self::Struct => None,
         }
     }
@@ -95,10 +98,7 @@ impl Roles {
         let flow = Flow::of(module, kernel.id);
         let judge = Judge { module, flow: &flow };
         let ids: Vec<_> = module.kernel_parameters(kernel.id).collect();
-        let mut declared = signature::parameters(&kernel.demangled);
-        if declared.len() != ids.len() {
-            declared.clear();
-        }
+        let declared = module[kernel.id].source_types().unwrap_or_default();
 
         let (mut parameters, mut parts) = (Vec::new(), Vec::new());
         for (index, &id) in ids.iter().enumerate() {
@@ -121,7 +121,9 @@ impl Roles {
             }
             let type_name = match (declared, role.element()) {
                 (Some(declared), _) => declared.text.clone(),
-                (None, Some(element)) => format!("{element}{}", if role.is_buffer() { "*" } else { "" }),
+                (None, Some(element)) => {
+                    format!("{element}{}", if role.is_buffer() { "*" } else { "" })
+                }
                 (None, None) => format!("struct of {} bytes", variable.bytes),
             };
             parameters.push(Parameter { name, type_name, bytes: variable.bytes, role });
@@ -150,18 +152,42 @@ impl Judge<'_> {
         let (mut parts, mut end) = (Vec::new(), 0);
         for (&(_, offset), &(node, ty)) in self.flow.cells.range((id, 0)..=(id, i64::MAX)) {
             let (offset, bytes) = (offset as u64, u64::from(ty.bytes()));
-            if offset >= end && offset.is_multiple_of(bytes) && offset + bytes <= self.module[id].bytes {
-                parts.push(self.part(Owner::Parameter { index, offset }, Some(node), ty, None, false));
+            if offset >= end
+                && offset.is_multiple_of(bytes)
+                && offset + bytes <= self.module[id].bytes
+            {
+                parts.push(self.part(
+                    Owner::Parameter { index, offset },
+                    Some(node),
+                    ty,
+                    None,
+                    false,
+                ));
                 end = offset + bytes;
             }
         }
         parts
     }
 
-    fn part(&self, owner: Owner, node: Option<Node>, ty: Type, declared: Option<&Declared>, marked: bool) -> Part {
+    fn part(
+        &self,
+        owner: Owner,
+        node: Option<Node>,
+        ty: Type,
+        declared: Option<&SourceType>,
+        marked: bool,
+    ) -> Part {
         let uses = node.map(|node| self.flow.uses(node, true)).unwrap_or_default();
-        let named = declared.and_then(|declared| declared.element);
-        let mut part = Part { name: String::new(), owner, role: Role::Struct, pointee: Element::F32, dimensions: 1 };
+        let named = declared.and_then(|declared| {
+            Element::ALL.iter().copied().find(|element| Some(element.ptx()) == declared.element)
+        });
+        let mut part = Part {
+            name: String::new(),
+            owner,
+            role: Role::Struct,
+            pointee: Element::F32,
+            dimensions: 1,
+        };
         if let Some((element, dimensions)) = texture(&uses).filter(|_| ty.bytes() == 8) {
             return Part { role: Role::Texture(element), dimensions, ..part };
         }
@@ -211,7 +237,8 @@ impl Judge<'_> {
 
     fn is_address(&self, node: Node, ty: Type) -> bool {
         let own = self.flow.uses(node, false);
-        let reaches = || self.flow.uses(node, true).iter().any(|u| matches!(u, Use::Address { .. }));
+        let reaches =
+            || self.flow.uses(node, true).iter().any(|u| matches!(u, Use::Address { .. }));
         ty.bits() == self.module.address_bits
             && (own.contains(&Use::Converted) || !own.contains(&Use::Scaled) && reaches())
     }
@@ -219,7 +246,9 @@ impl Judge<'_> {
     /// If what is loaded through an address is an address too, the element behind that.
     fn pointee(&self, uses: &[Use]) -> Option<Element> {
         uses.iter().find_map(|how| match *how {
-            Use::Address { ty, reads: true, value: Some(value), .. } if self.is_address(value, ty) => {
+            Use::Address { ty, reads: true, value: Some(value), .. }
+                if self.is_address(value, ty) =>
+            {
                 Some(self.accessed(&self.flow.uses(value, true)))
             }
             _ => None,
@@ -234,7 +263,8 @@ impl Judge<'_> {
             _ => None,
         });
         let elements: Vec<_> = elements.take(SAMPLE).collect();
-        let votes = |e: &Element| (e.is_float(), elements.iter().filter(|other| *other == e).count());
+        let votes =
+            |e: &Element| (e.is_float(), elements.iter().filter(|other| *other == e).count());
         elements.iter().copied().max_by_key(votes).unwrap_or_default()
     }
 

@@ -74,7 +74,8 @@ impl Search<'_> {
     fn fit(&mut self, guess: &mut Guess) -> Result<Verdict> {
         loop {
             let (verdict, fault) = self.trial(guess)?;
-            let has_grown = fault.is_some_and(|(job, fault)| self.grow(guess, &job, &fault).is_some());
+            let has_grown =
+                fault.is_some_and(|(job, fault)| self.grow(guess, &job, &fault).is_some());
             if !has_grown || self.work > TOTAL_WORK {
                 return Ok(verdict);
             }
@@ -88,7 +89,10 @@ impl Search<'_> {
         let refuse = |errors| program.error(ErrorKind::Input, errors);
         let decoded = match self.decoded.take() {
             Some(decoded) => decoded,
-            None => simulator::Program::new(job.module(), job.steps()[0].kernel.id, &job.plan.addresses).map_err(refuse)?,
+            None => {
+                simulator::Program::new(job.module(), job.steps()[0].kernel.id, &job.plan.addresses)
+                    .map_err(refuse)?
+            }
         };
         let launch = job.steps()[0].simulator_launch(&Options::default());
         let simulation = Simulation::new(self.decoded.insert(decoded), launch);
@@ -119,7 +123,8 @@ impl Search<'_> {
     fn grow(&self, guess: &mut Guess, job: &Job, fault: &Fault) -> Option<()> {
         let FaultKind::OutOfBounds(access) = &fault.kind else { return None };
         if window::SHARED.contains(&access.address) {
-            let room = u64::from(SHARED_BYTES).checked_sub(self.problem.program.shared_bytes(self.problem.kernel))?;
+            let room = u64::from(SHARED_BYTES)
+                .checked_sub(self.problem.program.shared_bytes(self.problem.kernel))?;
             let is_open = self.problem.sketch.shared_bytes.is_none() && guess.shared_bytes > 0;
             let larger = (4 * guess.shared_bytes).min(room as u32);
             return (is_open && larger > guess.shared_bytes).then(|| guess.shared_bytes = larger);
@@ -127,7 +132,8 @@ impl Search<'_> {
         let (allocation, offset) = job.plan.addresses.nearest(access.address)?;
         let slot = job.plan.slots.iter().find(|slot| slot.allocation == allocation)?;
         let mut parts = self.problem.roles.parts.iter();
-        let extent = &mut guess.extents[parts.position(|part| part.growing_name().as_ref() == Some(&slot.name))?];
+        let extent = &mut guess.extents
+            [parts.position(|part| part.growing_name().as_ref() == Some(&slot.name))?];
         let offset = offset - extent.before as i64;
         let reach = (offset.unsigned_abs() + u64::from(access.bytes)).next_power_of_two();
         let length = job.memory[allocation].len() as u64;
@@ -171,12 +177,21 @@ fn blocks(problem: &Problem) -> Vec<[u32; 3]> {
     let usual: &[[u32; 3]] = match problem.roles.flow.thread_axes {
         // Threads that cannot tell each other apart would only race.
         [false, false, false] => &[[1, 1, 1]],
-        [_, false, false] => &[[256, 1, 1], [128, 1, 1], [64, 1, 1], [32, 1, 1], [512, 1, 1], [1024, 1, 1]],
-        [_, true, false] => &[[16, 16, 1], [32, 8, 1], [8, 8, 1], [32, 32, 1], [32, 4, 1], [32, 1, 1], [8, 4, 1]],
+        [_, false, false] => {
+            &[[256, 1, 1], [128, 1, 1], [64, 1, 1], [32, 1, 1], [512, 1, 1], [1024, 1, 1]]
+        }
+        [_, true, false] => {
+            &[[16, 16, 1], [32, 8, 1], [8, 8, 1], [32, 32, 1], [32, 4, 1], [32, 1, 1], [8, 4, 1]]
+        }
         [_, _, true] => &[[8, 8, 4], [4, 4, 4], [16, 16, 1], [32, 2, 2], [32, 1, 1]],
     };
     let most = function.max_threads.unwrap_or(u32::MAX);
-    let mut blocks: Vec<_> = usual.iter().copied().filter(|b| b.iter().product::<u32>() <= most).collect();
+    let mut blocks: Vec<_> =
+        usual.iter().copied().filter(|b| b.iter().product::<u32>() <= most).collect();
+    // A shared array usually has a word for each thread, unless it has one for each warp.
+    let arrays = problem.roles.flow.shared.iter().map(|&id| problem.module()[id].bytes / 4);
+    let words = arrays.filter(|&words| words >= 64).min();
+    blocks.sort_by_key(|block| Some(block.iter().product::<u32>().into()) != words);
     // `.maxntid` is usually the size that the kernel was written for.
     if blocks.is_empty() || most <= 1024 && problem.roles.flow.thread_axes == [true, false, false] {
         blocks.insert(0, [most.max(1), 1, 1]);
@@ -239,7 +254,11 @@ fn covering(problem: &Problem, block: [u32; 3]) -> Guess {
     let is_flat = !flow.block_axes[1] && block[1] == 1;
     let shape = match (scale(problem), is_flat) {
         (Some([rows, columns]), true) => [1, rows * columns],
-        (Some([1, side @ ..=4096]), false) if sketch.buffers.is_empty() && sketch.grid.is_none() => [side, side],
+        (Some([1, side @ ..=4096]), false)
+            if sketch.buffers.is_empty() && sketch.grid.is_none() =>
+        {
+            [side, side]
+        }
         (Some([1, length]), false) => [length.isqrt(); 2],
         (Some(shape), false) => shape,
         (None, true) => [1, 1024],
@@ -250,7 +269,8 @@ fn covering(problem: &Problem, block: [u32; 3]) -> Guess {
         false => 1,
     };
     let threads = block.iter().fold(1, |threads: u32, &size| threads.saturating_mul(size));
-    let shared = if flow.uses_dynamic_shared { threads.clamp(32, 1024) * 4 } else { 0 };
+    let is_dynamic = flow.shared.iter().any(|&id| problem.module()[id].is_dynamic_shared());
+    let shared = if is_dynamic { threads.clamp(32, 1024) * 4 } else { 0 };
     let parts = problem.roles.parts.len();
     Guess {
         grid: sketch.grid.unwrap_or([along(0, shape[1]), along(1, shape[0]), 1]),

@@ -16,13 +16,12 @@ use ptxplay_translator::{Resource, Shader, Target};
 use bindings::Bindings;
 pub(crate) use device::Gpu;
 use memory::DeviceMemory;
-pub(crate) use pipeline::BuildTimes;
 use pipeline::Compiled;
 use slices::{Slices, Status};
 
 use super::{Ending, Printed, Progress};
 use crate::job::{Memory, Plan};
-use crate::{Control, Engine, Job, Options, Result, Step, platform};
+use crate::{Control, Engine, Job, Options, Result, Step};
 
 /// A job whose kernels are compiled and whose memory is on the device. The host's copy stays as
 /// it was until [`Self::finish`], so that the job can start again elsewhere.
@@ -31,7 +30,6 @@ pub(crate) struct Session<'a> {
     kernels: Vec<Compiled>,
     memory: DeviceMemory,
     status: Status,
-    pub build_times: BuildTimes,
     /// Of the last pass over the launches.
     pub kernel_time: Duration,
     /// The `printf` records of each launch that has any.
@@ -70,14 +68,10 @@ impl<'a> Session<'a> {
         control: &Control,
     ) -> Result<Self> {
         let options = job.plan.translator_options(options);
-        let (mut kernels, mut build_times) = (Vec::new(), BuildTimes::default());
+        let mut kernels = Vec::new();
         for step in job.steps() {
             control.report(0.0)?;
-            let before = build_times.translate;
-            kernels.push(gpu.compile(&job.plan, step, target, &options, &mut build_times).await?);
-            if build_times.translate > before {
-                platform::breathe().await;
-            }
+            kernels.push(gpu.compile(&job.plan, step, target, &options).await?);
         }
         let shaders = kernels.iter().map(|kernel| &*kernel.shader);
         let memory = DeviceMemory::upload(gpu, &job.plan, &job.memory, shaders).await?;
@@ -88,7 +82,6 @@ impl<'a> Session<'a> {
             kernels,
             memory,
             status,
-            build_times,
             kernel_time,
             records,
             records_lost: false,

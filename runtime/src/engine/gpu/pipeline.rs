@@ -29,12 +29,13 @@ pub(crate) struct BuildTimes {
 }
 
 #[derive(Default)]
-pub(super) struct Caches {
+pub(crate) struct Caches {
+    pub times: BuildTimes,
     shaders: Cache<Request, Arc<Shader>>,
     /// By text, so that an edit which leaves the WGSL as it was compiles nothing.
     pipelines: Cache<(String, HostChecks), (wgpu::ComputePipeline, wgpu::BindGroupLayout)>,
     /// How many workgroups one submission ran, by a hash of the launch.
-    pub paces: Cache<u64, u64>,
+    pub(super) paces: Cache<u64, u64>,
 }
 
 #[derive(PartialEq, Eq, Hash)]
@@ -85,7 +86,7 @@ impl<K: Eq + Hash, V: Clone> Cache<K, V> {
 }
 
 impl Gpu {
-    pub(super) fn caches(&self) -> MutexGuard<'_, Caches> {
+    pub fn caches(&self) -> MutexGuard<'_, Caches> {
         self.caches.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
@@ -95,7 +96,6 @@ impl Gpu {
         step: &Step,
         target: &Target,
         options: &translator::Options,
-        times: &mut BuildTimes,
     ) -> Result<Compiled> {
         let request = Request {
             program: plan.program.id(),
@@ -110,8 +110,9 @@ impl Gpu {
             None => {
                 let start = Instant::now();
                 let shader = Arc::new(plan.translate(step, target, options)?);
-                times.translate += start.elapsed();
+                self.caches().times.translate += start.elapsed();
                 self.caches().shaders.insert(request, shader.clone());
+                crate::platform::breathe().await;
                 shader
             }
         };
@@ -123,7 +124,7 @@ impl Gpu {
             None => {
                 let start = Instant::now();
                 let built = self.build(&shader, key.1).await?;
-                times.compile += start.elapsed();
+                self.caches().times.compile += start.elapsed();
                 self.caches().pipelines.insert(key, built.clone());
                 built
             }
