@@ -93,7 +93,7 @@ fn open(file: Option<PathBuf>) -> Verdict {
         let mut commands = Cli::command().mut_arg("file", |file| file.long("file"));
         commands.try_get_matches_from_mut(["ptxplay", &word]).unwrap_or_else(|usage| usage.exit());
     }
-    Cli::command().print_help()?;
+    ptxplay::open_window(file)?;
     Ok(true)
 }
 

@@ -1,0 +1,85 @@
+//! What the playground needs from the place where it runs: a browser tab, a desktop, or a test.
+
+/// Receives the answer to a request, on any thread and at any later time.
+pub type Reply<T> = Box<dyn FnOnce(T) + Send>;
+
+/// A file that the user chose, dropped or named on the command line.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct File {
+    /// Without its folder.
+    pub name: String,
+    pub bytes: Vec<u8>,
+    /// Where it lies, if the host has a file system. Only then can it refer to its neighbours.
+    pub path: Option<std::path::PathBuf>,
+}
+
+impl File {
+    pub fn new(name: impl Into<String>, bytes: Vec<u8>) -> Self {
+        Self { name: name.into(), bytes, path: None }
+    }
+
+    pub(crate) fn read(path: &std::path::Path) -> Result<Self, String> {
+        use ptxplay_runtime::{Files, Folder};
+        let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        let bytes = Folder::of(path).read(&name);
+        let bytes = bytes.map_err(|error| format!("cannot read {}: {error}", path.display()))?;
+        Ok(Self { name, bytes, path: Some(path.to_owned()) })
+    }
+
+    pub(crate) fn extension(&self) -> String {
+        self.name.rsplit_once('.').map(|(_, end)| end.to_lowercase()).unwrap_or_default()
+    }
+}
+
+/// The playground's surroundings. No method may block on the user or the network. Errors are
+/// sentences for the user.
+pub trait Host {
+    /// The keys of a store that outlives the process, and that other tabs or windows share.
+    /// A key holds only ASCII letters, digits and `-`.
+    fn keys(&self) -> Vec<String>;
+
+    fn read(&self, key: &str) -> Option<String>;
+
+    /// Stores all of `text` or nothing.
+    ///
+    /// # Errors
+    /// Why nothing was stored.
+    fn write(&mut self, key: &str, text: &str) -> Result<(), String>;
+
+    fn remove(&mut self, key: &str);
+
+    /// The page's address without its fragment, if the playground is a page.
+    fn page_url(&self) -> Option<String> {
+        None
+    }
+
+    /// The address's fragment without `#`: once at the start, and once after each change that
+    /// the user makes. Asked every frame.
+    fn take_fragment(&mut self) -> Option<String> {
+        None
+    }
+
+    /// Replaces the fragment, so that a reload comes back to the same work.
+    fn set_fragment(&mut self, _fragment: &str) {}
+
+    /// Offers `bytes` as a download, or asks where to save them. Replies whether they were saved.
+    fn save_file(&mut self, name: &str, bytes: Vec<u8>, reply: Reply<Result<bool, String>>);
+
+    /// Asks for a file with one of `extensions`. Does not reply if the user declines.
+    fn pick_file(&mut self, extensions: &[&str], reply: Reply<Result<File, String>>);
+
+    /// Reads a gallery file that the program does not hold, by its path on the page's own site.
+    fn fetch(&mut self, path: &str, reply: Reply<Result<Vec<u8>, String>>) {
+        reply(Err(format!("{path} is not part of this program")));
+    }
+
+    /// Whether to call [`Self::publish`], which costs time in every frame.
+    fn is_observed(&self) -> bool {
+        false
+    }
+
+    /// Takes the playground's state and the rectangles of its labelled widgets, as JSON, whenever
+    /// they change. A canvas shows a browser test nothing else.
+    fn publish(&mut self, _json: &str) {}
+}

@@ -1,0 +1,56 @@
+//! What a kernel teaches, and its sliders.
+
+use std::time::Duration;
+
+use egui::Ui;
+
+use super::sliders;
+use crate::state::State;
+use crate::theme::Palette;
+use crate::widgets::{paragraph, section};
+
+const OWN_KERNEL: &str = "Change the grid, the block and the arguments under Launch, and the data \
+    under Buffers. Edit the PTX, and it runs again as you type.";
+
+pub fn ui(ui: &mut Ui, state: &mut State) {
+    let palette = Palette::of(ui);
+    egui::ScrollArea::vertical().id_salt(("about", state.generation)).auto_shrink(false).show(
+        ui,
+        |ui| {
+            let work = &state.work;
+            let entry = work.entry;
+            let launch = work.file.launches.first();
+            let kernel =
+                launch.and_then(|launch| state.session.prepared.outline.kernel(&launch.kernel));
+            if let Some(entry) = entry {
+                section(ui, entry.group);
+                paragraph(ui, entry.notice, palette.text);
+            } else if state.generation > 0 {
+                section(ui, "Your own kernel");
+                if let Some(kernel) = kernel {
+                    paragraph(ui, &format!("`{}`", kernel.signature), palette.text);
+                }
+                paragraph(ui, work.file.about.as_deref().unwrap_or(OWN_KERNEL), palette.text);
+            }
+            if !work.file.sliders.is_empty() {
+                ui.add_space(2.0);
+                if sliders::ui(ui, &mut state.work.file) {
+                    state.edited(Duration::ZERO);
+                }
+            }
+            let Some(entry) = entry else { return };
+            ui.add_space(2.0);
+            section(ui, "Try");
+            paragraph(ui, entry.exercise, palette.text);
+            if let Some(partner) = entry.partner.and_then(ptxplay_kernels::find) {
+                let link = ui.link(format!("Compare with: {}", partner.title));
+                if link
+                    .on_hover_text("The other half of this lesson. Pin a result first to see both")
+                    .clicked()
+                {
+                    state.open_entry(partner);
+                }
+            }
+        },
+    );
+}

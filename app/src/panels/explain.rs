@@ -1,0 +1,35 @@
+//! The tooltip that says what a line of PTX does.
+
+use egui::{RichText, Ui};
+use ptxplay_runtime::ptx::{Explanation, explain};
+
+use crate::code::Editor;
+use crate::theme::Palette;
+use crate::widgets::paragraph;
+
+/// The word at `offset` if it can be explained, or else the line's instruction.
+pub fn at(editor: &Editor, offset: usize) -> Option<(String, Explanation)> {
+    let text = editor.text();
+    let range = text.line_range(text.line_of(offset));
+    let line = text.as_str()[range.clone()].split("//").next()?;
+    let (before, after) = line.split_at_checked(offset - range.start)?;
+    let in_word = |c: char| c.is_alphanumeric() || "._%$".contains(c);
+    let word = &line[before.trim_end_matches(in_word).len()
+        ..line.len() - after.trim_start_matches(in_word).len()];
+    let mut words = line.split([' ', '\t', ';', '{']).filter(|word| !word.is_empty());
+    let mnemonic = words.find(|word| !word.starts_with('@') && !word.ends_with(':'));
+    [Some(word), mnemonic]
+        .into_iter()
+        .flatten()
+        .find_map(|word| Some((word.to_owned(), explain(word)?)))
+}
+
+pub fn ui(ui: &mut Ui, word: &str, explanation: &Explanation) {
+    let palette = Palette::of(ui);
+    ui.label(RichText::new(word).monospace().size(14.0).color(palette.strong));
+    paragraph(ui, &explanation.summary, palette.text);
+    ui.spacing_mut().item_spacing.y = 2.0;
+    for (suffix, meaning) in &explanation.suffixes {
+        paragraph(ui, &format!("`{suffix}`  {meaning}"), palette.weak);
+    }
+}

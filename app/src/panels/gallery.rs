@@ -1,0 +1,172 @@
+//! The course and the user's works, to search and choose from.
+
+use egui::text::{LayoutJob, TextWrapping};
+use egui::{FontId, Rect, Response, Sense, Ui, vec2};
+use ptxplay_kernels::Entry;
+
+use crate::state::Slot;
+use crate::theme::{Palette, RADIUS};
+use crate::widgets::{self, section};
+
+const TILE: egui::Vec2 = vec2(250.0, 68.0);
+
+pub enum Choice {
+    Entry(&'static Entry),
+    Work(Slot),
+    Delete(Slot),
+}
+
+fn matches(search: &str, texts: &[&str]) -> bool {
+    let all = texts.join(" ").to_lowercase();
+    search.to_lowercase().split_whitespace().all(|word| all.contains(word))
+}
+
+/// `deleting` is the work whose deletion waits to be confirmed.
+pub fn ui(
+    ui: &mut Ui,
+    search: &mut String,
+    works: &[(Slot, String)],
+    deleting: &mut Option<Slot>,
+    current: Option<&Entry>,
+) -> Option<Choice> {
+    let field = egui::TextEdit::singleline(search).hint_text("Search: shuffle, matrix, atomic…");
+    let field = ui
+        .add(field.desired_width(f32::INFINITY).margin(vec2(10.0, 7.0)))
+        .accessible_name("Search");
+    let entered = field.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter));
+    super::dialogs::focus_first(ui, &field);
+
+    let works = Vec::from_iter(works.iter().filter(|(_, name)| matches(search, &[name])));
+    let entries = ptxplay_kernels::entries().iter().zip(1..);
+    let entries = Vec::from_iter(
+        entries.filter(|(it, _)| matches(search, &[it.name, it.title, it.group, it.notice])),
+    );
+    // Enter takes an entry whose title fits before one that only mentions the words.
+    let best =
+        entries.iter().find(|(it, _)| matches(search, &[it.name, it.title])).or(entries.first());
+    let mut choice = match best {
+        _ if !entered => None,
+        Some((entry, _)) => Some(Choice::Entry(entry)),
+        None => works.first().map(|(slot, _)| Choice::Work(slot.clone())),
+    };
+    let height = (ui.ctx().content_rect().height() - 190.0).max(120.0);
+    egui::ScrollArea::vertical()
+        .min_scrolled_height(height)
+        .max_height(height)
+        .auto_shrink(false)
+        .show(ui, |ui| {
+            ui.set_max_width(ui.available_width() - 8.0);
+            if !works.is_empty() {
+                grid(ui, "Your works", &works, |ui, rect, (slot, name)| {
+                    choice = work_tile(ui, rect, slot, name, deleting).or(choice.take());
+                });
+            }
+            for group in entries.chunk_by(|(a, _), (b, _)| a.group == b.group) {
+                grid(ui, group[0].0.group, group, |ui, rect, &(entry, number)| {
+                    let chosen = current.is_some_and(|current| current.name == entry.name);
+                    if tile(
+                        ui,
+                        rect,
+                        Some(number),
+                        entry.title,
+                        &entry.notice.replace('`', ""),
+                        chosen,
+                    )
+                    .clicked()
+                    {
+                        choice = Some(Choice::Entry(entry));
+                    }
+                });
+            }
+            if works.is_empty() && entries.is_empty() {
+                widgets::placeholder(ui, "Nothing has all of those words.");
+            }
+        });
+    choice
+}
+
+fn grid<T>(ui: &mut Ui, title: &str, items: &[T], mut tile: impl FnMut(&mut Ui, Rect, &T)) {
+    ui.add_space(8.0);
+    section(ui, title);
+    let gap = ui.spacing().item_spacing.x;
+    let columns = ((ui.available_width() / TILE.x) as usize).max(1);
+    let width = (ui.available_width() + gap) / columns as f32;
+    for row in items.chunks(columns) {
+        let (_, strip) = ui.allocate_space(vec2(ui.available_width(), TILE.y));
+        for (column, item) in row.iter().enumerate() {
+            let corner = strip.min + vec2(column as f32 * width, 0.0);
+            tile(ui, Rect::from_min_size(corner, vec2(width - gap, TILE.y)), item);
+        }
+    }
+}
+
+fn tile(
+    ui: &mut Ui,
+    rect: Rect,
+    number: Option<u32>,
+    title: &str,
+    text: &str,
+    chosen: bool,
+) -> Response {
+    let palette = Palette::of(ui);
+    let response =
+        ui.allocate_rect(rect, Sense::click()).on_hover_cursor(egui::CursorIcon::PointingHand);
+    response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, title));
+    if response.gained_focus() {
+        response.scroll_to_me(None);
+    }
+    let active = response.hovered() || response.has_focus();
+    let fill = if active { palette.tint(palette.accent, 0.14) } else { palette.well };
+    let outline = if active || chosen { palette.accent } else { palette.border };
+    ui.painter().rect(rect, RADIUS, fill, (1.0, outline), egui::StrokeKind::Inside);
+    let write = |text: &str, size, color, max_rows, y, max_width| {
+        let mut job =
+            LayoutJob::simple_singleline(text.to_owned(), FontId::proportional(size), color);
+        job.wrap = TextWrapping { max_width, max_rows, ..Default::default() };
+        ui.painter().galley(rect.min + vec2(10.0, y), ui.painter().layout_job(job), color);
+    };
+    write(title, 15.0, palette.strong, 1, 8.0, rect.width() - 44.0);
+    write(text, 12.5, palette.weak, 2, 30.0, rect.width() - 20.0);
+    if let Some(number) = number {
+        let at = rect.right_top() + vec2(-10.0, 10.0);
+        ui.painter().text(
+            at,
+            egui::Align2::RIGHT_TOP,
+            number,
+            FontId::monospace(11.0),
+            palette.accent,
+        );
+    }
+    response
+}
+
+fn work_tile(
+    ui: &mut Ui,
+    rect: Rect,
+    slot: &Slot,
+    name: &str,
+    deleting: &mut Option<Slot>,
+) -> Option<Choice> {
+    let asking = deleting.as_ref() == Some(slot);
+    let text = if asking { String::new() } else { format!("Saved {}", slot.age()) };
+    let mut choice =
+        tile(ui, rect, None, name, &text, false).clicked().then(|| Choice::Work(slot.clone()));
+    let corner = if asking { egui::Align::Max } else { egui::Align::Min };
+    let builder = egui::UiBuilder::new()
+        .max_rect(rect.shrink(5.0))
+        .layout(egui::Layout::right_to_left(corner));
+    let ui = &mut ui.new_child(builder);
+    if !asking {
+        if widgets::remove_button(ui, &format!("Delete {name}")).clicked() {
+            *deleting = Some(slot.clone());
+        }
+        return choice;
+    }
+    if ui.button("Keep").clicked() {
+        *deleting = None;
+    }
+    if ui.button(egui::RichText::new("Delete for good").color(Palette::of(ui).error)).clicked() {
+        choice = Some(Choice::Delete(slot.clone()));
+    }
+    choice
+}

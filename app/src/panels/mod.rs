@@ -1,0 +1,21 @@
+//! The parts of the window. Each draws the state, and changes it only through its methods or by
+//! editing the work.
+
+pub mod about;
+mod buffers;
+pub mod code;
+mod coverage;
+pub mod dialogs;
+mod engine;
+mod explain;
+mod field;
+mod form;
+mod gallery;
+mod launches;
+pub mod results;
+pub mod setup;
+mod shots;
+mod sliders;
+pub mod status;
+pub mod top_bar;
+mod verdict;

@@ -1,0 +1,216 @@
+//! What there is to say about a run: errors, faults, its time, and whether it was right.
+
+use egui::{Label, RichText, Ui};
+use ptxplay_runtime::{Engine, Error, ErrorKind, Outcome, Place};
+
+use super::form::{sentence, sentences};
+use super::status::duration;
+use crate::command::Command;
+use crate::state::{Shot, State};
+use crate::theme::Palette;
+use crate::widgets::{self, callout, counted, paragraph};
+
+pub const FOOTER: f32 = 18.0;
+
+/// What must be read before the picture is believed.
+pub fn banners(ui: &mut Ui, state: &mut State) {
+    let palette = Palette::of(ui);
+    let session = &state.session;
+    let say = |ui: &mut Ui, color, text: &str| {
+        callout(ui, color, |ui| _ = paragraph(ui, text, palette.text))
+    };
+    if session.crashed {
+        say(
+            ui,
+            palette.error,
+            "ptxplay itself failed on this kernel, which is a bug. Your work is intact. Try the other engine.",
+        );
+    } else if let Some(error) =
+        session.error().filter(|_| !state.work.file.launches.is_empty() || !session.prepared.parsed)
+    {
+        callout(ui, palette.error, |ui| {
+            let area = egui::ScrollArea::vertical()
+                .id_salt("error")
+                .max_height(ui.available_height() * 0.5);
+            area.min_scrolled_height(20.0).show(ui, |ui| {
+                error_ui(
+                    ui,
+                    error,
+                    &session.prepared.outline.cuda_lines,
+                    state.work.cuda().is_some(),
+                )
+            });
+        });
+    } else if state.invalid_field {
+        say(
+            ui,
+            palette.warning,
+            "A field holds something that cannot be used, so this is the result of its last good value.",
+        );
+    } else if let Some(differences) = &session.differences {
+        match &differences[..] {
+            [] => say(ui, palette.success, "The GPU and the simulator agree."),
+            all => say(
+                ui,
+                palette.warning,
+                &format!(
+                    "The GPU differs from the simulator. {}",
+                    sentence(&all[..all.len().min(3)].join("; "))
+                ),
+            ),
+        }
+    } else if session.is_held() && session.prepared.job.is_some() {
+        let text = match state.work.waits {
+            true => {
+                "This link brings its own kernel, which runs only when you say so. These are its inputs."
+            }
+            false => "Stopped. Nothing runs until you say so.",
+        };
+        callout(ui, palette.accent, |ui| {
+            widgets::sides(
+                ui,
+                state,
+                |ui, _| _ = paragraph(ui, text, palette.text),
+                |ui, state| {
+                    if ui.button("Run it").on_hover_text(Command::Run.describe().tooltip).clicked()
+                    {
+                        state.execute(Command::Run);
+                    }
+                },
+            );
+        });
+    }
+}
+
+fn error_ui(ui: &mut Ui, error: &Error, cuda_lines: &[u32], has_cuda: bool) {
+    const SHOWN: usize = 8;
+    let palette = Palette::of(ui);
+    ui.spacing_mut().item_spacing.y = 2.0;
+    for message in error.messages().iter().take(SHOWN) {
+        let faulted = error.kind() == ErrorKind::Fault;
+        let place = match &message.place {
+            Place::Ptx(span) => {
+                let source = cuda_lines
+                    .get(span.line as usize - 1)
+                    .filter(|&&line| line != 0 && has_cuda && faulted);
+                format!(
+                    "PTX line {}{}",
+                    span.line,
+                    source.map(|line| format!(", CUDA line {line}")).unwrap_or_default()
+                )
+            }
+            Place::Key(key) => match Vec::from_iter(key.split('.'))[..] {
+                ["launches", index, ..] => {
+                    format!("Launch {}", index.parse::<usize>().map_or(1, |index| index + 1))
+                }
+                ["buffers", name, ..] => format!("Buffer {name}"),
+                _ => key.clone(),
+            },
+            _ => "This cannot run".to_owned(),
+        };
+        ui.label(
+            RichText::new(if faulted { format!("Fault at {place}") } else { place })
+                .color(palette.error),
+        );
+        paragraph(ui, &sentences(message), palette.text);
+    }
+    if let Some(more) = error.messages().len().checked_sub(SHOWN).filter(|&more| more > 0) {
+        ui.weak(format!("and {more} more"));
+    }
+}
+
+/// Fills the panel until there is a first result.
+pub fn waiting(ui: &mut Ui, state: &mut State) {
+    if state.is_loading() || state.session.is_busy() {
+        ui.add_space((ui.available_height() / 2.0 - 40.0).max(0.0));
+        ui.vertical_centered(|ui| {
+            ui.set_max_width(ui.available_width().min(320.0));
+            if !progress(ui, state) {
+                ui.weak(if state.is_loading() { "Loading…" } else { "Compiling…" });
+            }
+        });
+    } else if state.session.prepared.parsed && state.session.prepared.outline.kernels.is_empty() {
+        widgets::placeholder(
+            ui,
+            "This PTX has no kernel: nothing in it is declared with `.entry`.",
+        );
+    }
+}
+
+/// Whether a run is taking long enough to show how far it is.
+fn progress(ui: &mut Ui, state: &mut State) -> bool {
+    let Some((share, elapsed)) = state.session.progress() else { return false };
+    let text = format!("Running for {:.0} s", elapsed.as_secs_f32());
+    let bar = |ui: &mut Ui, _: &mut State| {
+        ui.label(RichText::new(text).small());
+        ui.add(egui::ProgressBar::new(share).desired_height(6.0).fill(Palette::of(ui).accent))
+            .accessible_name("Progress");
+    };
+    widgets::sides(ui, state, bar, |ui, _| {
+        _ = ui.label(RichText::new(format!("{:.0}%", share * 100.0)).small())
+    });
+    true
+}
+
+pub fn footer(ui: &mut Ui, state: &mut State, shot: &Shot) {
+    ui.spacing_mut().interact_size.y = FOOTER;
+    if progress(ui, state) {
+        return;
+    }
+    let Some(outcome) = shot.outcome.as_ref().filter(|_| shot.step > 0) else {
+        ui.label(RichText::new("Before the first step").small().weak());
+        return;
+    };
+    let left = |ui: &mut Ui, (): &mut ()| {
+        let step = if shot.step > 1 || shot.file.play {
+            format!("Step {} · ", shot.step)
+        } else {
+            String::new()
+        };
+        let place =
+            if outcome.engine == Engine::Sim { "in the simulator" } else { "on this device" };
+        let text = format!("{step}{} {place}", duration(outcome.kernel_time));
+        ui.add(Label::new(RichText::new(text).small().weak()).truncate()).on_hover_text(format!(
+            "The kernels' time on {}, without compiling or copying. It does not tell how fast they are on NVIDIA hardware.",
+            outcome.device
+        ));
+        notes(ui, outcome);
+    };
+    widgets::sides(ui, &mut (), left, |ui, ()| expectation(ui, outcome));
+}
+
+fn notes(ui: &mut Ui, outcome: &Outcome) {
+    let Some(first) = outcome.notes.first() else { return };
+    let text = match outcome.notes.len() {
+        1 => format!("· {}", first.text),
+        all => format!("· {}: {}", counted(all as u64, "note"), first.text),
+    };
+    let palette = Palette::of(ui);
+    let label = Label::new(RichText::new(text.replace('`', "")).small().color(palette.warning));
+    ui.add(label.truncate().show_tooltip_when_elided(false)).on_hover_ui(|ui| {
+        ui.set_max_width(ui.spacing().tooltip_width);
+        outcome
+            .notes
+            .iter()
+            .take(12)
+            .for_each(|note| _ = paragraph(ui, &sentences(note), palette.text));
+    });
+}
+
+fn expectation(ui: &mut Ui, outcome: &Outcome) {
+    let palette = Palette::of(ui);
+    let (text, color, tooltip) = match outcome.mismatches.first() {
+        _ if outcome.expectations == 0 => return,
+        None => (
+            "As expected",
+            palette.success,
+            "The result is the one that the launch file records.".to_owned(),
+        ),
+        Some(mismatch) => ("Not as expected", palette.warning, sentence(&mismatch.to_string())),
+    };
+    ui.label(RichText::new(text).small().color(color)).on_hover_text(tooltip);
+    if outcome.mismatches.is_empty() {
+        let (rect, _) = ui.allocate_exact_size(egui::Vec2::splat(10.0), egui::Sense::hover());
+        crate::icons::Icon::Check.paint(ui.painter(), rect, color);
+    }
+}

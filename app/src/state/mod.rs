@@ -1,0 +1,292 @@
+//! All that the playground knows and does, apart from drawing it.
+
+mod arrivals;
+mod device_test;
+mod keeping;
+mod link;
+mod open;
+mod outline;
+mod prepare;
+mod saved;
+mod session;
+mod store;
+mod work;
+
+use std::rc::Rc;
+use std::time::Duration;
+
+use ptxplay_kernels::Entry;
+use ptxplay_runtime::Runner;
+use web_time::Instant;
+
+pub use device_test::DeviceTest;
+pub use outline::{Kernel, Outline};
+pub use saved::EngineChoice;
+pub use session::Shot;
+pub use store::Slot;
+pub use work::Work;
+
+use self::arrivals::Arrival;
+use self::open::{Download, Watch};
+use self::saved::Settings;
+use self::session::{Session, Wish};
+use self::store::Preferences;
+use crate::Host;
+use crate::command::Command;
+use crate::task::Task;
+
+const MOST_PINS: usize = 3;
+const ZOOMS: [f32; 9] = [0.7, 0.85, 1.0, 1.15, 1.3, 1.5, 1.75, 2.0, 2.5];
+
+pub struct State {
+    ctx: egui::Context,
+    pub host: Box<dyn Host>,
+    pub work: Work,
+    /// Changes when the work is replaced, so that views start afresh.
+    pub generation: u64,
+    pub settings: Settings,
+    pub preferences: Preferences,
+    pub session: Session,
+    pub pins: Vec<Rc<Shot>>,
+    pub dialog: Option<Dialog>,
+    pub notice: Option<Notice>,
+    pub enlarged: Option<Enlarged>,
+    /// Whether a field holds text that the work does not.
+    pub invalid_field: bool,
+    /// When to store the latest edits.
+    save_due: Option<Instant>,
+    /// Why the latest edits are not stored.
+    pub unsaved: Option<String>,
+    /// Whether the code is new, and gets a proposed launch if the present one does not fit it.
+    refit: bool,
+    download: Option<Download>,
+    watch: Option<Watch>,
+    inbox: Vec<Task<Arrival>>,
+    picked: Option<arrivals::Picking>,
+    saving: Option<Task<Result<bool, String>>>,
+}
+
+pub enum Dialog {
+    Gallery {
+        search: String,
+        works: Vec<(Slot, String)>,
+        deleting: Option<Slot>,
+    },
+    Paste(String),
+    Name(String),
+    /// The link's fragment, or why there is none.
+    Share(Result<String, String>),
+    /// The work that would replace edits that could not be stored.
+    Discard(Box<Work>),
+    Error {
+        title: String,
+        detail: String,
+    },
+    DeviceTest(DeviceTest),
+    Help,
+}
+
+/// A line that confirms something, and goes by itself.
+pub struct Notice {
+    pub text: String,
+    until: Instant,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Enlarged {
+    Result,
+    Code,
+}
+
+impl State {
+    pub fn new(ctx: &egui::Context, host: Box<dyn Host>) -> Self {
+        let state = Self {
+            ctx: ctx.clone(),
+            preferences: Preferences::load(&*host),
+            host,
+            work: Work::default(),
+            generation: 0,
+            settings: Settings::default(),
+            session: Session::new(ctx, Runner::new()),
+            pins: Vec::new(),
+            dialog: None,
+            notice: None,
+            enlarged: None,
+            invalid_field: false,
+            save_due: None,
+            unsaved: None,
+            refit: false,
+            download: None,
+            watch: None,
+            inbox: Vec::new(),
+            picked: None,
+            saving: None,
+        };
+        state.apply_preferences();
+        state
+    }
+
+    /// Takes in whatever has arrived or fallen due. Called before each frame.
+    pub fn tick(&mut self) {
+        if let Some(fragment) = self.host.take_fragment().filter(|text| !text.is_empty()) {
+            self.open_link(&fragment);
+        }
+        if self.generation == 0
+            && !self.is_loading()
+            && let Some(first) = ptxplay_kernels::entries().first()
+        {
+            self.open_entry(first);
+        }
+        self.receive();
+        self.session.tick(&self.work, self.settings);
+        self.propose_if_unfit();
+        let now = Instant::now();
+        if !self.refit && self.save_due.is_some_and(|due| due <= now) {
+            self.save();
+        }
+        self.notice.take_if(|notice| notice.until <= now);
+        let deadlines =
+            [self.save_due.filter(|_| !self.refit), self.notice.as_ref().map(|it| it.until)];
+        for deadline in deadlines.into_iter().flatten() {
+            self.ctx.request_repaint_after(deadline.saturating_duration_since(now));
+        }
+    }
+
+    pub fn is_loading(&self) -> bool {
+        self.download.is_some() || !self.inbox.is_empty()
+    }
+
+    /// Whether anything will change without the user doing more.
+    pub fn is_busy(&self) -> bool {
+        let testing = matches!(&self.dialog, Some(Dialog::DeviceTest(test)) if !test.is_over());
+        self.is_loading() || self.session.is_busy() || self.save_due.is_some() || testing
+    }
+
+    /// Follows up a change to the work, after `delay` without another.
+    pub fn edited(&mut self, delay: Duration) {
+        self.session.edited(delay);
+        self.save_due = Some(Instant::now() + Duration::from_millis(400));
+    }
+
+    /// Follows up a change to how the work is run or shown, which alone makes no new work.
+    pub fn adjusted(&mut self) {
+        if self.work.slot.is_some() {
+            self.save_due = Some(Instant::now());
+        }
+    }
+
+    pub fn notify(&mut self, text: impl Into<String>) {
+        self.notice =
+            Some(Notice { text: text.into(), until: Instant::now() + Duration::from_secs(4) });
+        self.ctx.request_repaint();
+    }
+
+    pub fn fail(&mut self, title: impl Into<String>, detail: impl Into<String>) {
+        self.dialog = Some(Dialog::Error { title: title.into(), detail: detail.into() });
+    }
+
+    /// The entry `offset` places along the course.
+    fn neighbour(&self, offset: isize) -> Option<&'static Entry> {
+        let entries = ptxplay_kernels::entries();
+        let current = self.download.as_ref().map(|download| download.entry).or(self.work.entry)?;
+        entries.get(
+            entries
+                .iter()
+                .position(|entry| entry.name == current.name)?
+                .checked_add_signed(offset)?,
+        )
+    }
+
+    pub fn is_available(&self, command: Command) -> bool {
+        let session = &self.session;
+        let runnable =
+            !self.invalid_field && (session.prepared.job.is_some() || !session.is_prepared());
+        match command {
+            Command::Run | Command::Step | Command::Reset | Command::Compare => runnable,
+            Command::Play => runnable && !session.playing,
+            Command::Pause => session.playing,
+            Command::Stop => session.playing || session.progress().is_some(),
+            Command::Pin => session.shot.as_ref().is_some_and(|shot| {
+                self.pins.len() < MOST_PINS && self.pins.iter().all(|pin| pin.serial != shot.serial)
+            }),
+            Command::PreviousEntry => self.neighbour(-1).is_some(),
+            Command::NextEntry => self.neighbour(1).is_some(),
+            Command::Revert => self.work.entry.is_some() && self.work.pristine_entry().is_none(),
+            Command::Name | Command::Download | Command::Share => self.generation > 0,
+            Command::Gallery
+            | Command::Open
+            | Command::Paste
+            | Command::EnlargeResult
+            | Command::EnlargeCode
+            | Command::Theme
+            | Command::ZoomIn
+            | Command::ZoomOut
+            | Command::ZoomReset
+            | Command::TestDevice
+            | Command::Help => true,
+        }
+    }
+
+    pub fn execute(&mut self, command: Command) {
+        match command {
+            Command::Run => self.session.request(Wish::Run),
+            Command::Step => self.session.request(Wish::Step),
+            Command::Reset => self.session.request(Wish::Reset),
+            Command::Compare => self.session.request(Wish::Compare),
+            Command::Play => self.session.play(),
+            Command::Pause => self.session.pause(),
+            Command::Stop => self.session.stop(),
+            Command::Pin => self.pins.extend(self.session.shot.clone()),
+            Command::Gallery => self.show_gallery(),
+            Command::PreviousEntry => {
+                self.neighbour(-1).into_iter().for_each(|it| self.open_entry(it))
+            }
+            Command::NextEntry => self.neighbour(1).into_iter().for_each(|it| self.open_entry(it)),
+            Command::Revert => self.work.entry.into_iter().for_each(|it| self.open_entry(it)),
+            Command::Open => self.pick(None),
+            Command::Paste => self.dialog = Some(Dialog::Paste(String::new())),
+            Command::Name => self.dialog = Some(Dialog::Name(self.work.name.clone())),
+            Command::Download => self.download_launch_file(),
+            Command::Share => self.dialog = Some(Dialog::Share(self.link().fragment())),
+            Command::EnlargeResult => self.toggle(Enlarged::Result),
+            Command::EnlargeCode => self.toggle(Enlarged::Code),
+            Command::Theme => self.prefer(|it, dark| it.dark = Some(!dark)),
+            Command::ZoomIn => self.prefer(|it, _| {
+                it.zoom = ZOOMS.into_iter().find(|&z| z > it.zoom).unwrap_or(it.zoom)
+            }),
+            Command::ZoomOut => self.prefer(|it, _| {
+                it.zoom = ZOOMS.into_iter().rfind(|&z| z < it.zoom).unwrap_or(it.zoom)
+            }),
+            Command::ZoomReset => self.prefer(|it, _| it.zoom = 1.0),
+            Command::TestDevice => {
+                self.session.pause();
+                let test = DeviceTest::new(self.session.runner.clone(), self.settings);
+                self.dialog = Some(Dialog::DeviceTest(test));
+            }
+            Command::Help => self.dialog = Some(Dialog::Help),
+        }
+        if self.work.waits && !self.session.is_held() {
+            self.work.waits = false;
+            self.adjusted();
+        }
+        self.ctx.request_repaint();
+    }
+
+    fn toggle(&mut self, part: Enlarged) {
+        self.enlarged = Some(part).filter(|&part| self.enlarged != Some(part));
+    }
+
+    /// `change` is also told whether the theme is dark now.
+    fn prefer(&mut self, change: impl FnOnce(&mut Preferences, bool)) {
+        change(&mut self.preferences, self.ctx.theme() == egui::Theme::Dark);
+        self.preferences.save(&mut *self.host);
+        self.apply_preferences();
+    }
+
+    fn apply_preferences(&self) {
+        if let Some(dark) = self.preferences.dark {
+            self.ctx.set_theme(egui::Theme::from_dark_mode(dark));
+        }
+        self.ctx.set_zoom_factor(self.preferences.zoom.clamp(ZOOMS[0], ZOOMS[ZOOMS.len() - 1]));
+    }
+}
