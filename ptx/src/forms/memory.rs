@@ -56,6 +56,7 @@ pub(super) const HINTS: &[Form] = &[
     form(Nop, "discard", "global? L1|L2", "", &[Ignored]),
     form(Nop, "createpolicy", "range|fractional|cvt global? EVICT2|L1|L2 EVICT2?", "b64", &[Ignored]),
     form(Nop, "fence.proxy", "alias|async global|SHARED?", "", &[]),
+    form(Nop, "membar.proxy", "alias", "", &[]),
     form(Nop, "nanosleep", "", "u32", &[Ignored]),
     form(Nop, "pmevent", "mask?", "", &[Ignored]),
     form(Nop, "griddepcontrol", "launch_dependents|wait", "", &[]),

@@ -2,14 +2,16 @@
 
 use super::Parser;
 use super::constant::Constant;
-use super::cursor::{Read, error};
+use super::cursor::{Read, error, refuse};
 use super::lexer::Kind;
-use crate::{Call, Callee, Operand, Space, Span, Type};
+use crate::{Call, Callee, Operand, Space, Span, Type, Variable, VariableId};
 
-/// A constant's type is not known until the callee is.
+/// The size of a constant or of `_` is not known until the callee is.
 enum Passed {
     Operand(Operand),
     Constant(Constant),
+    /// `_`: a result that is not wanted.
+    Sink,
 }
 
 impl Parser<'_, '_> {
@@ -35,11 +37,11 @@ impl Parser<'_, '_> {
 
         let span = self.cursor.since(first);
         let sizes = match callee {
-            Callee::Direct(id) => Some(&self.links.sizes[id.0 as usize]),
+            Callee::Direct(id) => Some(self.links.sizes[id.0 as usize].clone()),
             Callee::Indirect(_) => None,
         };
-        let fit = |passed: Vec<(Passed, Span)>, list: usize, noun: &str| {
-            let sizes = sizes.map(|sizes| &sizes[list]);
+        let mut fit = |passed: Vec<(Passed, Span)>, list: usize, noun: &str| {
+            let sizes = sizes.as_ref().map(|sizes| &sizes[list]);
             if let Some(count) = sizes.map(Vec::len).filter(|&count| count != passed.len()) {
                 let (name, given, s) = (name.text, passed.len(), if count == 1 { "" } else { "s" });
                 return error(
@@ -62,7 +64,9 @@ impl Parser<'_, '_> {
         let mut more = !self.cursor.eat(")");
         while more {
             let span = self.cursor.token.span;
-            if written || self.at_name() {
+            if written && self.cursor.eat("_") {
+                list.push((Passed::Sink, span));
+            } else if written || self.at_name() {
                 let name =
                     self.cursor.expect_kind(Kind::Word, "a register or a `.param` variable")?;
                 let operand = self.lookup(name)?;
@@ -75,8 +79,28 @@ impl Parser<'_, '_> {
         Ok(list)
     }
 
+    /// A place for a result of `bytes` that nothing reads.
+    fn scratch(&mut self, bytes: u64, span: Span) -> Operand {
+        let mut types = [Type::B8, Type::B16, Type::B32, Type::B64].into_iter();
+        if let Some(ty) = types.find(|ty| u64::from(ty.bytes()) == bytes) {
+            return self.temporary(ty);
+        }
+        self.module.variables.push(Variable {
+            name: "_".to_owned(),
+            span,
+            space: Space::Param,
+            ty: Type::B8,
+            bytes,
+            align: 16,
+            pointer: false,
+            owner: self.function_id,
+            initialiser: None,
+        });
+        Operand::Variable { id: VariableId(self.module.variables.len() as u32 - 1), offset: 0 }
+    }
+
     /// `wanted` is the size of the callee's parameter, if the callee is known.
-    fn fit(&self, passed: Passed, wanted: Option<u64>, span: Span) -> Read<Operand> {
+    fn fit(&mut self, passed: Passed, wanted: Option<u64>, span: Span) -> Read<Operand> {
         let (bytes, operand) = match passed {
             Passed::Operand(operand @ Operand::Register(id)) => {
                 (self.function[id].ty.bytes().into(), operand)
@@ -85,6 +109,12 @@ impl Parser<'_, '_> {
                 if self.module[id].space == Space::Param =>
             {
                 (self.module[id].bytes, operand)
+            }
+            Passed::Sink => {
+                let Some(bytes) = wanted else {
+                    return refuse(span, "`_` as the result of an indirect call is not supported");
+                };
+                (bytes, self.scratch(bytes, span))
             }
             Passed::Operand(_) => {
                 return error(span, "a call passes registers, constants and `.param` variables");

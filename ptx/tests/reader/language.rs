@@ -252,6 +252,20 @@ fn calls_follow_aliases_and_later_definitions() {
 }
 
 #[test]
+fn an_unwanted_result_gets_a_place_of_its_size() {
+    let module = module(&format!(
+        "{HEADER}.func (.reg .u64 a, .param .b8 b[12]) f() {{}}\n.entry k() {{ call (_, _), f; }}"
+    ));
+    let kernel = &module.functions[1];
+    let [Operand::Register(a), Operand::Variable { id: b, .. }] =
+        kernel.body[0].call().unwrap().results[..]
+    else {
+        panic!()
+    };
+    assert_eq!((kernel[a].ty, module[b].bytes), (Type::B64, 12));
+}
+
+#[test]
 fn a_refusal_blocks_only_the_kernels_that_reach_it() {
     let module = module(&format!(
         "{HEADER}.func f() {{ wgmma.fence.sync.aligned; }}\n.entry a() {{ call f; }}\n.entry b() {{ ret; }}"
