@@ -164,11 +164,7 @@ impl Module {
                     Parameter::Register(id) => u64::from(self[callee][id].ty.bytes()),
                     Parameter::Variable(id) => self[id].bytes,
                 };
-                match *actual {
-                    Operand::Register(id) => u64::from(self[caller][id].ty.bytes()) == wanted,
-                    Operand::Variable { id, .. } => self[id].bytes == wanted,
-                    _ => true,
-                }
+                self.passed_bytes(caller, actual).is_none_or(|bytes| bytes == wanted)
             };
             formal.len() == actual.len() && formal.iter().zip(actual).all(same_size)
         };
@@ -179,13 +175,32 @@ impl Module {
             .collect()
     }
 
+    /// The size of an argument or a result; `None` for a constant, which fits any.
+    fn passed_bytes(&self, caller: FunctionId, operand: &Operand) -> Option<u64> {
+        match *operand {
+            Operand::Register(id) => Some(self[caller][id].ty.bytes().into()),
+            Operand::Variable { id, .. } => Some(self[id].bytes),
+            _ => None,
+        }
+    }
+
     /// `kernel` and every function that it may call.
     pub fn reachable(&self, kernel: FunctionId) -> Vec<FunctionId> {
         let mut found = vec![kernel];
         let mut seen = rustc_hash::FxHashSet::from_iter([kernel]);
+        // Indirect calls of one shape have the same callees, and finding those is a search.
+        let mut shapes = rustc_hash::FxHashSet::default();
         let mut next = 0;
         while let Some(&caller) = found.get(next) {
             for call in self[caller].body.iter().filter_map(Instruction::call) {
+                let sizes = |list: &[Operand]| -> Vec<_> {
+                    list.iter().map(|operand| self.passed_bytes(caller, operand)).collect()
+                };
+                if matches!(call.callee, Callee::Indirect(_))
+                    && !shapes.insert((sizes(&call.arguments), sizes(&call.results)))
+                {
+                    continue;
+                }
                 found.extend(self.callees(caller, call).into_iter().filter(|&id| seen.insert(id)));
             }
             next += 1;

@@ -180,6 +180,7 @@ fn undefined_function(name: &str, span: Span) -> Diagnostic {
     let runtime = ["cuda", "__cuda", "cnp"].iter().any(|start| name.starts_with(start));
     if runtime {
         let feature = "kernels that launch kernels or call the CUDA runtime are not supported";
+        let name = abridged(name);
         return Diagnostic::error(span, format!("`{name}` cannot be called: {feature}"));
     }
     let refusal = not_defined(name, span);
@@ -190,6 +191,15 @@ fn undefined_function(name: &str, span: Span) -> Diagnostic {
 }
 
 fn not_defined(name: &str, span: Span) -> Diagnostic {
+    let name = abridged(name);
     Diagnostic::error(span, format!("`{name}` is declared, but this module does not define it"))
         .with_help("compile its definition into the same PTX file")
+}
+
+/// Each use repeats the name in its message, even a use that does not spell it out.
+fn abridged(name: &str) -> String {
+    const SHOWN: usize = 200;
+    name.get(..SHOWN)
+        .filter(|_| name.len() > SHOWN)
+        .map_or_else(|| name.to_owned(), |start| format!("{start}…"))
 }
