@@ -255,7 +255,7 @@ pub(crate) static ENTRIES: &[Entry] = &[
         notice: "The threads share out the frontier, and build the next one as they go. \
             `atomicCAS` decides who claims a square, and `atomicAdd` hands out places in \
             the queue.",
-        exercise: "Add walls. At about 41% the flood no longer gets through.",
+        exercise: "Add walls. Past about 41%, the flood is soon shut in.",
         ..ATOMICS
     },
     Entry {
