@@ -1,0 +1,77 @@
+struct Args {
+    param_2: u32,
+    input_bytes: u32,
+    output_bytes: u32,
+    first_block_x: u32,
+    first_block_y: u32,
+    first_block_z: u32,
+}
+
+@group(0) @binding(0) var<uniform> args: Args;
+@group(0) @binding(1) var<storage, read> input: array<u32>;
+@group(0) @binding(2) var<storage, read_write> output: array<u32>;
+@group(0) @binding(3) var<storage, read_write> report: array<atomic<u32>>;
+var<workgroup> tile: array<u32, 1024>;
+
+@compute @workgroup_size(256)
+fn main(
+    @builtin(workgroup_id) group: vec3<u32>,
+    @builtin(local_invocation_index) invocation: u32,
+) {
+    let block_x = args.first_block_x + group.x;
+    let block_y = args.first_block_y + group.y;
+    let block_z = args.first_block_z + group.z;
+    let thread = invocation;
+    let r1 = thread % 32u;
+    let r2 = block_x << 5u;
+    let r3 = block_y << 5u;
+    let r31 = thread / 32u;
+    let r5 = r2 + r1;
+    var r30 = r31;
+    loop {
+        let r17 = (r30 + r3) * args.param_2 + r5;
+        let t = r17 < args.input_bytes / 4u;
+        check(t, 1u, r17, 0u);
+        tile[r30 * 32u + r1] = input[select(0u, r17, t)];
+        let r30_1 = r30 + 8u;
+        if r30_1 >= 32u {
+            break;
+        }
+        r30 = r30_1;
+    }
+    workgroupBarrier();
+    let r9 = r3 + r1;
+    var r31_1 = r31;
+    loop {
+        let r29 = (r31_1 + r2) * args.param_2 + r9;
+        let t_1 = r29 < args.output_bytes / 4u;
+        check(t_1, 2u, r29, 0u);
+        if t_1 { output[r29] = tile[r1 * 32u + r31_1]; }
+        let r31_2 = r31_1 + 8u;
+        if r31_2 >= 32u {
+            break;
+        }
+        r31_1 = r31_2;
+    }
+    report_fault(vec3(block_x, block_y, block_z), invocation);
+}
+
+fn check(fine: bool, site: u32, low: u32, high: u32) {
+    first_fault = select(first_fault, vec3(site, low, high), !fine && first_fault.x == 0u);
+}
+
+// The first invocation to get here with a fault writes the record.
+fn report_fault(block: vec3<u32>, invocation: u32) {
+    if first_fault.x != 0u && (atomicOr(&report[0], 1u) & 1u) == 0u {
+        atomicStore(&report[1], first_fault.x);
+        atomicStore(&report[2], first_fault.y);
+        atomicStore(&report[3], first_fault.z);
+        atomicStore(&report[4], invocation);
+        atomicStore(&report[5], block.x);
+        atomicStore(&report[6], block.y);
+        atomicStore(&report[7], block.z);
+    }
+}
+
+// This invocation's first fault: its site, or 0, and two words of detail.
+var<private> first_fault: vec3<u32>;

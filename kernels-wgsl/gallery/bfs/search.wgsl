@@ -1,0 +1,416 @@
+struct Args {
+    param_3: u32,
+    param_4: u32,
+    param_5: u32,
+    distance_bytes: u32,
+    queue_bytes: u32,
+    terrain_bytes: u32,
+    loop_budget: u32,
+    first_block_x: u32,
+    first_block_y: u32,
+    first_block_z: u32,
+}
+
+@group(0) @binding(0) var<uniform> args: Args;
+@group(0) @binding(1) var<storage, read> terrain: array<u32>;
+@group(0) @binding(2) var<storage, read_write> distance_1: array<atomic<u32>>;
+@group(0) @binding(3) var<storage, read_write> queue: array<u32>;
+@group(0) @binding(4) var<storage, read_write> report: array<atomic<u32>>;
+var<workgroup> queued: array<atomic<u32>, 4>;
+
+@compute @workgroup_size(128)
+fn main(
+    @builtin(workgroup_id) group: vec3<u32>,
+    @builtin(local_invocation_index) invocation: u32,
+) {
+    let block_x = args.first_block_x + group.x;
+    let block_y = args.first_block_y + group.y;
+    let block_z = args.first_block_z + group.z;
+    let thread = invocation;
+    start_budget(args.loop_budget, 1u);
+    var r7: u32;
+    var r33: u32;
+    var r6: u32;
+    var r8: u32;
+    var p7 = false;
+    var r9: u32;
+    var r10: u32;
+    var r37: u32;
+    var r12: u32;
+    var r14: u32;
+    var r65: u32;
+    var r64: u32;
+    var r66: u32;
+    var r3: u32;
+    var t: u32;
+    var point: u32;
+    var wait: u32;
+    var detail: u32;
+    var result: u32;
+    var round_number: u32;
+    var t_1 = false;
+    var target_1: u32;
+    start_machine(thread);
+    workgroupBarrier();
+    wait = 0u;
+    point = 0u;
+    round_number = 1u;
+    loop {
+        if wait == 0u {
+            var to_line_81 = false;
+            var to_line_76 = false;
+            var to_line_266 = false;
+            if point < 3u {
+                if point < 1u {
+                    if thread != 0u {
+                        r65 = 2u;
+                        r64 = 0u;
+                        to_line_81 = true;
+                    } else {
+                        let r26 = u32(i32(args.param_3 + (args.param_3 >> 31u)) >> 1u);
+                        let r27 = u32(i32(args.param_4 + (args.param_4 >> 31u)) >> 1u) * args.param_3 + r26;
+                        let t_2 = r27 < args.distance_bytes / 4u;
+                        check(t_2, 1u, r27, 0u);
+                        if t_2 { atomicStore(&distance_1[r27], 1u); }
+                        let t_3 = args.queue_bytes / 4u > 0u;
+                        check(t_3, 2u, 0u, 0u);
+                        if t_3 { queue[0] = r27; }
+                        atomicStore(&queued[0], 1u);
+                        r65 = 2u;
+                        r64 = 0u;
+                        to_line_81 = true;
+                    }
+                } else {
+                    if point < 2u {
+                        r3 = atomicLoad(&queued[0]);
+                        point = 2u;
+                        wait = 3u;
+                    } else {
+                        if r64 == r3 {
+                            wait = 1u;
+                        } else {
+                            let r66_1 = r64 + thread;
+                            if i32(r3) <= i32(r66_1) {
+                                to_line_76 = true;
+                            } else {
+                                r66 = r66_1;
+                                target_1 = 1u;
+                                to_line_266 = true;
+                            }
+                        }
+                    }
+                }
+            } else {
+                if point < 5u {
+                    if point < 4u {
+                        let t_4 = r37 < args.distance_bytes / 4u;
+                        check(t_4, 5u, r37, 0u);
+                        var r39: u32;
+                        if t_4 { r39 = compare_swap_distance_1(r37, r65, 0u); }
+                        if r39 != 0u {
+                            target_1 = 2u;
+                            to_line_266 = true;
+                        } else {
+                            let r41 = atomicAdd(&queued[0], 1u);
+                            let t_5 = r41 < t;
+                            check(t_5, 6u, r41, 0u);
+                            if t_5 { queue[r41] = r33 + r8; }
+                            target_1 = 2u;
+                            to_line_266 = true;
+                        }
+                    } else {
+                        let t_6 = r10 < args.distance_bytes / 4u;
+                        check(t_6, 8u, r10, 0u);
+                        var r46: u32;
+                        if t_6 { r46 = compare_swap_distance_1(r10, r65, 0u); }
+                        if r46 != 0u {
+                            target_1 = 3u;
+                            to_line_266 = true;
+                        } else {
+                            let r48 = atomicAdd(&queued[0], 1u);
+                            let t_7 = r48 < t;
+                            check(t_7, 9u, r48, 0u);
+                            if t_7 { queue[r48] = r10; }
+                            target_1 = 3u;
+                            to_line_266 = true;
+                        }
+                    }
+                } else {
+                    if point < 6u {
+                        let t_8 = r12 < args.distance_bytes / 4u;
+                        check(t_8, 11u, r12, 0u);
+                        var r53: u32;
+                        if t_8 { r53 = compare_swap_distance_1(r12, r65, 0u); }
+                        if r53 != 0u {
+                            target_1 = 4u;
+                            to_line_266 = true;
+                        } else {
+                            let r55 = atomicAdd(&queued[0], 1u);
+                            let t_9 = r55 < t;
+                            check(t_9, 12u, r55, 0u);
+                            if t_9 { queue[r55] = r12; }
+                            target_1 = 4u;
+                            to_line_266 = true;
+                        }
+                    } else {
+                        let t_10 = r14 < args.distance_bytes / 4u;
+                        check(t_10, 14u, r14, 0u);
+                        var r60: u32;
+                        if t_10 { r60 = compare_swap_distance_1(r14, r65, 0u); }
+                        if r60 != 0u {
+                            target_1 = 0u;
+                            to_line_266 = true;
+                        } else {
+                            let r62 = atomicAdd(&queued[0], 1u);
+                            let t_11 = r62 < t;
+                            check(t_11, 15u, r62, 0u);
+                            if t_11 { queue[r62] = r14; }
+                            target_1 = 0u;
+                            to_line_266 = true;
+                        }
+                    }
+                }
+            }
+            var to_line_128 = false;
+            var to_line_173 = false;
+            var to_line_210 = false;
+            var to_line_247 = false;
+            if to_line_266 {
+                loop {
+                    if runaway(30u) {
+                        break;
+                    }
+                    if target_1 < 2u {
+                        if target_1 < 1u {
+                            let r66_2 = r66 + 128u;
+                            if i32(r66_2) >= i32(r3) {
+                                to_line_76 = true;
+                                break;
+                            }
+                            r66 = r66_2;
+                            target_1 = 1u;
+                            continue;
+                        }
+                        t = args.queue_bytes / 4u;
+                        let t_12 = r66 < t;
+                        check(t_12, 3u, r66, 0u);
+                        let r32 = queue[select(0u, r66, t_12)];
+                        r7 = u32(i32(r32) / i32(args.param_3));
+                        r33 = r7 * args.param_3;
+                        r6 = r32 - r33;
+                        r8 = r6 + 1u;
+                        p7 = i32(r7) >= i32(args.param_4);
+                        r9 = r6 - 1u;
+                        r10 = r33 + r9;
+                        if p7 || (i32(r8) >= i32(args.param_3) || i32(r7 | r8) < 0i) {
+                            target_1 = 2u;
+                        } else {
+                            let t_13 = r10 + 2u;
+                            let t_14 = t_13 < args.terrain_bytes;
+                            check(t_14, 4u, t_13, 0u);
+                            let t_15 = select(0u, t_13, t_14);
+                            let p9 = i32((terrain[t_15 >> 2u] >> ((t_15 & 3u) * 8u)) & 255u) < i32(args.param_5);
+                            if !p9 {
+                                to_line_128 = true;
+                                break;
+                            }
+                            target_1 = 2u;
+                        }
+                    } else {
+                        if target_1 < 3u {
+                            if p7 || (i32(r9) >= i32(args.param_3) || i32(r7 | r9) < 0i) {
+                                target_1 = 3u;
+                            } else {
+                                let t_16 = r10 < args.terrain_bytes;
+                                check(t_16, 7u, r10, 0u);
+                                let t_17 = select(0u, r10, t_16);
+                                let p16 = i32((terrain[t_17 >> 2u] >> ((t_17 & 3u) * 8u)) & 255u) < i32(args.param_5);
+                                if !p16 {
+                                    to_line_173 = true;
+                                    break;
+                                }
+                                target_1 = 3u;
+                            }
+                        } else {
+                            if target_1 < 4u {
+                                let r11 = r7 + 1u;
+                                if i32(r11) >= i32(args.param_4) || i32((r11 | r6) | args.param_3) < 0i {
+                                    target_1 = 4u;
+                                } else {
+                                    r12 = r11 * args.param_3 + r6;
+                                    let t_18 = r12 < args.terrain_bytes;
+                                    check(t_18, 10u, r12, 0u);
+                                    let t_19 = select(0u, r12, t_18);
+                                    let p21 = i32((terrain[t_19 >> 2u] >> ((t_19 & 3u) * 8u)) & 255u) < i32(args.param_5);
+                                    if !p21 {
+                                        to_line_210 = true;
+                                        break;
+                                    }
+                                    target_1 = 4u;
+                                }
+                            } else {
+                                let r13 = r7 - 1u;
+                                if i32(r13) >= i32(args.param_4) || i32((r13 | r6) | args.param_3) < 0i {
+                                    target_1 = 0u;
+                                } else {
+                                    r14 = r13 * args.param_3 + r6;
+                                    let t_20 = r14 < args.terrain_bytes;
+                                    check(t_20, 13u, r14, 0u);
+                                    let t_21 = select(0u, r14, t_20);
+                                    let p26 = i32((terrain[t_21 >> 2u] >> ((t_21 & 3u) * 8u)) & 255u) < i32(args.param_5);
+                                    if !p26 {
+                                        to_line_247 = true;
+                                        break;
+                                    }
+                                    target_1 = 0u;
+                                }
+                            }
+                        }
+                    }
+                }
+            }
+            if to_line_76 {
+                r65 = r65 + 1u;
+                r64 = r3;
+                to_line_81 = true;
+            }
+            if to_line_81 {
+                point = 1u;
+                wait = 3u;
+            }
+            if to_line_128 {
+                r37 = r33 + r6 + 1u;
+                point = 3u;
+                wait = 2u;
+            }
+            if to_line_173 {
+                point = 4u;
+                wait = 2u;
+            }
+            if to_line_210 {
+                point = 5u;
+                wait = 2u;
+            }
+            if to_line_247 {
+                point = 6u;
+                wait = 2u;
+            }
+        } else {
+        }
+        let t_22 = vec4(round_number, thread, wait, detail);
+        post_block(t_22);
+        storageBarrier();
+        workgroupBarrier();
+        let t_23 = poll_round(t_22);
+        let t_24 = poll_block(t_22);
+        let t_25 = t_23.y | t_24.y;
+        let t_26 = (t_23.x | t_24.x) != 0u;
+        note_progress(round_number, t_26);
+        let t_27 = latest_progress();
+        t_1 = t_27 == round_number;
+        let t_28 = select(wait, 0u, t_26);
+        let t_29 = round_number + 1u;
+        if !(t_1 && round_number < (args.loop_budget >> 4u) + 13u) {
+            break;
+        }
+        wait = t_28;
+        result = t_25;
+        round_number = t_29;
+    }
+    check((wait == 1u), point * 2u + select(16u, 17u, t_1), 0u, 0u);
+    report_fault(vec3(block_x, block_y, block_z), invocation);
+}
+
+fn compare_swap_distance_1(index: u32, x: u32, expected: u32) -> u32 {
+    var seen = atomicCompareExchangeWeak(&distance_1[index], expected, x);
+    while !seen.exchanged && seen.old_value == expected {
+        seen = atomicCompareExchangeWeak(&distance_1[index], expected, x);
+    }
+    return seen.old_value;
+}
+
+fn start_budget(budget: u32, threads: u32) {
+    turns_left = min(budget, 0xfffffffeu / threads) * threads + 1u;
+}
+
+fn start_machine(thread: u32) {
+    if thread == 0u {
+        atomicStore(&progress_round, 0u);
+        atomicStore(&absent_round, 0u);
+        atomicStore(&round_votes[1], 0u);
+    }
+}
+
+fn check(fine: bool, site: u32, low: u32, high: u32) {
+    first_fault = select(first_fault, vec3(site, low, high), !fine && first_fault.x == 0u);
+}
+
+// Counts a turn of a loop. Now and then it also looks whether the launch has faulted already.
+fn runaway(site: u32) -> bool {
+    turns_left--;
+    if turns_left % 1024u != 0u {
+        return false;
+    }
+    let spent = turns_left == 0u || first_fault.x != 0u || atomicLoad(&report[0]) != 0u;
+    check(turns_left != 0u, site, 0u, 0u);
+    turns_left = select(turns_left, 1u, spent);
+    return spent;
+}
+
+fn post_block(w: vec4<u32>) {
+    if w.z != GONE && w.z != WAIT_BLOCK && w.z != WAIT_VOTE {
+        atomicStore(&absent_round, w.x);
+    }
+}
+
+fn poll_round(w: vec4<u32>) -> vec2<u32> {
+    return vec2(u32(w.z == WAIT_ROUND), 0u);
+}
+
+fn poll_block(w: vec4<u32>) -> vec2<u32> {
+    return vec2(u32(w.z == WAIT_BLOCK && atomicLoad(&absent_round) != w.x), 0u);
+}
+
+fn note_progress(round_number: u32, ready: bool) {
+    if ready {
+        atomicStore(&progress_round, round_number);
+    }
+}
+
+fn latest_progress() -> u32 {
+    return workgroupUniformLoad(&progress_round);
+}
+
+// The first invocation to get here with a fault writes the record.
+fn report_fault(block: vec3<u32>, invocation: u32) {
+    if first_fault.x != 0u && (atomicOr(&report[0], 1u) & 1u) == 0u {
+        atomicStore(&report[1], first_fault.x);
+        atomicStore(&report[2], first_fault.y);
+        atomicStore(&report[3], first_fault.z);
+        atomicStore(&report[4], invocation);
+        atomicStore(&report[5], block.x);
+        atomicStore(&report[6], block.y);
+        atomicStore(&report[7], block.z);
+    }
+}
+
+var<private> turns_left: u32;
+
+// The latest round in which some thread became ready.
+var<workgroup> progress_round: atomic<u32>;
+
+// The latest round in which some live thread was not at a barrier.
+var<workgroup> absent_round: atomic<u32>;
+
+var<workgroup> round_votes: array<atomic<u32>, 2>;
+
+// This invocation's first fault: its site, or 0, and two words of detail.
+var<private> first_fault: vec3<u32>;
+
+const GONE = 1u;
+
+const WAIT_BLOCK = 3u;
+
+const WAIT_VOTE = 4u;
+
+const WAIT_ROUND = 2u;

@@ -1,0 +1,93 @@
+struct Args {
+    param_3: u32,
+    keys_bytes: u32,
+    table_bytes: u32,
+    found_bytes: u32,
+    first_block_x: u32,
+    first_block_y: u32,
+    first_block_z: u32,
+    loop_budget: u32,
+}
+
+@group(0) @binding(0) var<uniform> args: Args;
+@group(0) @binding(1) var<storage, read> keys: array<u32>;
+@group(0) @binding(2) var<storage, read> table: array<u32>;
+@group(0) @binding(3) var<storage, read_write> found: array<u32>;
+@group(0) @binding(4) var<storage, read_write> report: array<atomic<u32>>;
+
+@compute @workgroup_size(256)
+fn main(
+    @builtin(workgroup_id) group: vec3<u32>,
+    @builtin(local_invocation_index) invocation: u32,
+) {
+    let block_x = args.first_block_x + group.x;
+    let block_y = args.first_block_y + group.y;
+    let block_z = args.first_block_z + group.z;
+    let thread = invocation;
+    start_budget(args.loop_budget, 1u);
+    let r1 = block_x * 256u + thread;
+    if i32(r1) < i32(args.param_3) {
+        let t = r1 < args.keys_bytes / 4u;
+        check(t, 1u, r1, 0u);
+        let r2 = keys[select(0u, r1, t)];
+        let r3 = (r2 * 0x9e3779b1u) >> 21u;
+        var r16 = 0u;
+        var r5: u32;
+        loop {
+            if runaway(4u) {
+                break;
+            }
+            let t_1 = (((r16 + r3) << 2u) & 8188u) >> 2u;
+            let t_2 = t_1 < args.table_bytes / 4u;
+            check(t_2, 2u, t_1, 0u);
+            r5 = table[select(0u, t_1, t_2)];
+            let r16_1 = r16 + 1u;
+            if !((r5 != r2 && r5 != 0u) && r16_1 < 2048u) {
+                break;
+            }
+            r16 = r16_1;
+        }
+        let t_3 = r1 < args.found_bytes / 4u;
+        check(t_3, 3u, r1, 0u);
+        if t_3 { found[r1] = u32(r5 == r2); }
+    }
+    report_fault(vec3(block_x, block_y, block_z), invocation);
+}
+
+fn start_budget(budget: u32, threads: u32) {
+    turns_left = min(budget, 0xfffffffeu / threads) * threads + 1u;
+}
+
+fn check(fine: bool, site: u32, low: u32, high: u32) {
+    first_fault = select(first_fault, vec3(site, low, high), !fine && first_fault.x == 0u);
+}
+
+// Counts a turn of a loop. Now and then it also looks whether the launch has faulted already.
+fn runaway(site: u32) -> bool {
+    turns_left--;
+    if turns_left % 1024u != 0u {
+        return false;
+    }
+    let spent = turns_left == 0u || first_fault.x != 0u || atomicLoad(&report[0]) != 0u;
+    check(turns_left != 0u, site, 0u, 0u);
+    turns_left = select(turns_left, 1u, spent);
+    return spent;
+}
+
+// The first invocation to get here with a fault writes the record.
+fn report_fault(block: vec3<u32>, invocation: u32) {
+    if first_fault.x != 0u && (atomicOr(&report[0], 1u) & 1u) == 0u {
+        atomicStore(&report[1], first_fault.x);
+        atomicStore(&report[2], first_fault.y);
+        atomicStore(&report[3], first_fault.z);
+        atomicStore(&report[4], invocation);
+        atomicStore(&report[5], block.x);
+        atomicStore(&report[6], block.y);
+        atomicStore(&report[7], block.z);
+    }
+}
+
+var<private> turns_left: u32;
+
+// This invocation's first fault: its site, or 0, and two words of detail.
+var<private> first_fault: vec3<u32>;

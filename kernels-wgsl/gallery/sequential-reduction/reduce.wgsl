@@ -1,0 +1,111 @@
+struct Args {
+    input_bytes: u32,
+    totals_bytes: u32,
+    first_block_x: u32,
+    first_block_y: u32,
+    first_block_z: u32,
+}
+
+@group(0) @binding(0) var<uniform> args: Args;
+@group(0) @binding(1) var<storage, read> input: array<u32>;
+@group(0) @binding(2) var<storage, read_write> totals: array<u32>;
+@group(0) @binding(3) var<storage, read_write> report: array<atomic<u32>>;
+var<workgroup> sums: array<u32, 256>;
+
+@compute @workgroup_size(256)
+fn main(
+    @builtin(workgroup_id) group: vec3<u32>,
+    @builtin(local_invocation_index) invocation: u32,
+) {
+    let block_x = args.first_block_x + group.x;
+    let block_y = args.first_block_y + group.y;
+    let block_z = args.first_block_z + group.z;
+    let thread = invocation;
+    let r5 = (block_x << 8u) + thread;
+    let t = r5 < args.input_bytes / 4u;
+    check(t, 1u, r5, 0u);
+    sums[thread] = input[select(0u, r5, t)];
+    workgroupBarrier();
+    if thread <= 127u {
+        let t_1 = thread + 128u;
+        let t_2 = t_1 < 256u;
+        check(t_2, 2u, t_1, 0u);
+        sums[thread] = sums[thread] + sums[select(0u, t_1, t_2)];
+    }
+    workgroupBarrier();
+    if thread <= 63u {
+        let t_3 = thread + 64u;
+        let t_4 = t_3 < 256u;
+        check(t_4, 3u, t_3, 0u);
+        sums[thread] = sums[thread] + sums[select(0u, t_3, t_4)];
+    }
+    workgroupBarrier();
+    if thread <= 31u {
+        let t_5 = thread + 32u;
+        let t_6 = t_5 < 256u;
+        check(t_6, 4u, t_5, 0u);
+        sums[thread] = sums[thread] + sums[select(0u, t_5, t_6)];
+    }
+    workgroupBarrier();
+    if thread <= 15u {
+        let t_7 = thread + 16u;
+        let t_8 = t_7 < 256u;
+        check(t_8, 5u, t_7, 0u);
+        sums[thread] = sums[thread] + sums[select(0u, t_7, t_8)];
+    }
+    workgroupBarrier();
+    if thread <= 7u {
+        let t_9 = thread + 8u;
+        let t_10 = t_9 < 256u;
+        check(t_10, 6u, t_9, 0u);
+        sums[thread] = sums[thread] + sums[select(0u, t_9, t_10)];
+    }
+    workgroupBarrier();
+    if thread <= 3u {
+        let t_11 = thread + 4u;
+        let t_12 = t_11 < 256u;
+        check(t_12, 7u, t_11, 0u);
+        sums[thread] = sums[thread] + sums[select(0u, t_11, t_12)];
+    }
+    workgroupBarrier();
+    if thread <= 1u {
+        let t_13 = thread + 2u;
+        let t_14 = t_13 < 256u;
+        check(t_14, 8u, t_13, 0u);
+        sums[thread] = sums[thread] + sums[select(0u, t_13, t_14)];
+    }
+    workgroupBarrier();
+    if thread <= 0u {
+        let t_15 = thread + 1u;
+        let t_16 = t_15 < 256u;
+        check(t_16, 9u, t_15, 0u);
+        sums[thread] = sums[thread] + sums[select(0u, t_15, t_16)];
+    }
+    workgroupBarrier();
+    if thread == 0u {
+        let t_17 = block_x < args.totals_bytes / 4u;
+        check(t_17, 10u, block_x, 0u);
+        if t_17 { totals[block_x] = sums[0]; }
+    }
+    report_fault(vec3(block_x, block_y, block_z), invocation);
+}
+
+fn check(fine: bool, site: u32, low: u32, high: u32) {
+    first_fault = select(first_fault, vec3(site, low, high), !fine && first_fault.x == 0u);
+}
+
+// The first invocation to get here with a fault writes the record.
+fn report_fault(block: vec3<u32>, invocation: u32) {
+    if first_fault.x != 0u && (atomicOr(&report[0], 1u) & 1u) == 0u {
+        atomicStore(&report[1], first_fault.x);
+        atomicStore(&report[2], first_fault.y);
+        atomicStore(&report[3], first_fault.z);
+        atomicStore(&report[4], invocation);
+        atomicStore(&report[5], block.x);
+        atomicStore(&report[6], block.y);
+        atomicStore(&report[7], block.z);
+    }
+}
+
+// This invocation's first fault: its site, or 0, and two words of detail.
+var<private> first_fault: vec3<u32>;

@@ -1,0 +1,210 @@
+struct Args {
+    param_2: f32,
+    scores_bytes: u32,
+    probabilities_bytes: u32,
+    first_block_x: u32,
+    first_block_y: u32,
+    first_block_z: u32,
+    zero: u32,
+}
+
+@group(0) @binding(0) var<uniform> args: Args;
+@group(0) @binding(1) var<storage, read> scores: array<f32>;
+@group(0) @binding(2) var<storage, read_write> probabilities: array<f32>;
+@group(0) @binding(3) var<storage, read_write> report: array<atomic<u32>>;
+var<workgroup> exchange: array<f32, 128>;
+
+@compute @workgroup_size(128)
+fn main(
+    @builtin(workgroup_id) group: vec3<u32>,
+    @builtin(local_invocation_index) invocation: u32,
+) {
+    let block_x = args.first_block_x + group.x;
+    let block_y = args.first_block_y + group.y;
+    let block_z = args.first_block_z + group.z;
+    let thread = invocation;
+    let r4 = block_x * 128u + thread;
+    let t = r4 < args.scores_bytes / 4u;
+    check(t, 1u, r4, 0u);
+    let t_1 = scores[select(0u, r4, t)] / args.param_2;
+    let t_2 = thread & 31u;
+    exchange[thread] = t_1;
+    workgroupBarrier();
+    let t_3 = thread & 0xffffffe0u;
+    let t_4 = t_3 + (t_2 ^ 16u);
+    let r9 = exchange[t_4];
+    workgroupBarrier();
+    let t_5 = fmax(t_1, r9);
+    exchange[thread] = t_5;
+    workgroupBarrier();
+    let t_6 = t_3 + (t_2 ^ 8u);
+    let r12 = exchange[t_6];
+    workgroupBarrier();
+    let t_7 = fmax(t_5, r12);
+    exchange[thread] = t_7;
+    workgroupBarrier();
+    let t_8 = t_3 + (t_2 ^ 4u);
+    let r15 = exchange[t_8];
+    workgroupBarrier();
+    let t_9 = fmax(t_7, r15);
+    exchange[thread] = t_9;
+    workgroupBarrier();
+    let t_10 = t_3 + (t_2 ^ 2u);
+    let r18 = exchange[t_10];
+    workgroupBarrier();
+    let t_11 = fmax(t_9, r18);
+    exchange[thread] = t_11;
+    workgroupBarrier();
+    let t_12 = t_3 + (t_2 ^ 1u);
+    let r21 = exchange[t_12];
+    workgroupBarrier();
+    let t_13 = keep(t_1) - keep(fmax(t_11, r21));
+    let t_14 = fma_near_addend(clamp_to_unit(fma(t_13, 0.00572498f, 0.5f)), 252.0f, 12582913.0f, 2u);
+    let f27 = bitcast<u32>(fma(t_13, 1.925963e-8f, keep(fma(t_13, 1.442695f, keep(-(t_14 + -12583039.0f))))));
+    let t_15 = bitcast<f32>(bitcast<u32>(t_14) << 23u);
+    let t_16 = mul_rn(bitcast<f32>(float_flush(bitcast<u32>(exp2_approx(bitcast<f32>(float_flush(f27, 823u)))), 823u)), t_15);
+    exchange[thread] = t_16;
+    workgroupBarrier();
+    let r25 = exchange[t_4];
+    workgroupBarrier();
+    let t_17 = t_16 + keep(r25);
+    exchange[thread] = t_17;
+    workgroupBarrier();
+    let r27 = exchange[t_6];
+    workgroupBarrier();
+    let t_18 = keep(t_17) + keep(r27);
+    exchange[thread] = t_18;
+    workgroupBarrier();
+    let r29 = exchange[t_8];
+    workgroupBarrier();
+    let t_19 = keep(t_18) + keep(r29);
+    exchange[thread] = t_19;
+    workgroupBarrier();
+    let r31 = exchange[t_10];
+    workgroupBarrier();
+    let t_20 = keep(t_19) + keep(r31);
+    exchange[thread] = t_20;
+    workgroupBarrier();
+    let r33 = exchange[t_12];
+    workgroupBarrier();
+    let t_21 = r4 < args.probabilities_bytes / 4u;
+    check(t_21, 2u, r4, 0u);
+    if t_21 { probabilities[r4] = t_16 / (keep(t_20) + keep(r33)); }
+    report_fault(vec3(block_x, block_y, block_z), invocation);
+}
+
+fn check(fine: bool, site: u32, low: u32, high: u32) {
+    first_fault = select(first_fault, vec3(site, low, high), !fine && first_fault.x == 0u);
+}
+
+// The greater, or the number if one is NaN.
+fn fmax(a: f32, b: f32) -> f32 {
+    return select(b, a, (float_precedes(bitcast<u32>(b), bitcast<u32>(a), 823u) & !is_nan(a)) | is_nan(b));
+}
+
+// The same float, hidden from a driver that would fold or reorder what is done with it.
+fn keep(x: f32) -> f32 {
+    return bitcast<f32>(bitcast<u32>(x) ^ opaque_zero());
+}
+
+// a * b + c in a directed mode, where the nearest result has the sign and exponent of c, so that
+// their difference is exact, and the product does not underflow.
+fn fma_near_addend(a: f32, b: f32, c: f32, mode: u32) -> f32 {
+    let nearest = keep(fma(a, b, c));
+    let bits = bitcast<u32>(nearest);
+    let error = bitcast<u32>(fma(a, b, keep(c - nearest)));
+    let outward = rounds_outward(bits >= 0x80000000u, mode);
+    let short = (error ^ bits) < 0x80000000u;
+    let inexact = (error << 1u) != 0u;
+    return bitcast<f32>(bits + select(0u, select(0xffffffffu, 1u, outward), inexact & (short == outward)));
+}
+
+// Clamps to [0, 1]. NaN becomes 0.
+fn clamp_to_unit(x: f32) -> f32 {
+    let bits = bitcast<u32>(x);
+    return bitcast<f32>(select(min(bits, 0x3f800000u), 0u, bits > 0x7f800000u));
+}
+
+// a * b, in a form that costs the same but that a driver cannot regroup with another product.
+fn mul_rn(a: f32, b: f32) -> f32 {
+    return fma(a, b, bitcast<f32>(0x80000000u ^ opaque_zero()));
+}
+
+// A subnormal number becomes a zero of its sign.
+fn float_flush(x: u32, format: u32) -> u32 {
+    return select(x, x & float_sign_bit(format), (x & float_infinity(format)) == 0u);
+}
+
+fn exp2_approx(x: f32) -> f32 {
+    let bits = bitcast<u32>(x);
+    // Past 160 the result is zero or infinite anyway.
+    let bounded = bitcast<f32>((bits & 0x80000000u) | min(bits & 0x7fffffffu, 0x43200000u));
+    let whole = round(bounded);
+    let t = bounded - whole;
+    let tail = 0.0555035695 + t * (0.00961808302 + t * (0.00133908633 + t * 0.000154531634));
+    let power = bitcast<u32>(1.0 + t * (0.693147182 + t * (0.240226507 + t * tail)));
+    let field = i32(power >> 23u) + i32(whole);
+    let normal = min(power + (u32(i32(whole)) << 23u), 0x7f800000u);
+    let subnormal = ((((power & 0x7fffffu) | 0x800000u) >> u32(clamp(-field, 0, 31))) + 1u) >> 1u;
+    return bitcast<f32>(select(select(normal, subnormal, field < 1), 0x7fffffffu, is_nan(x)));
+}
+
+// The first invocation to get here with a fault writes the record.
+fn report_fault(block: vec3<u32>, invocation: u32) {
+    if first_fault.x != 0u && (atomicOr(&report[0], 1u) & 1u) == 0u {
+        atomicStore(&report[1], first_fault.x);
+        atomicStore(&report[2], first_fault.y);
+        atomicStore(&report[3], first_fault.z);
+        atomicStore(&report[4], invocation);
+        atomicStore(&report[5], block.x);
+        atomicStore(&report[6], block.y);
+        atomicStore(&report[7], block.z);
+    }
+}
+
+// This invocation's first fault: its site, or 0, and two words of detail.
+var<private> first_fault: vec3<u32>;
+
+// Whether a comes before b, with -0 before +0. Either answer is right for equal bits.
+fn float_precedes(a: u32, b: u32, format: u32) -> bool {
+    return (a < b) != float_is_negative(a | b, format);
+}
+
+// Drivers may assume that there is no NaN, so this looks at the bits.
+fn is_nan(x: f32) -> bool {
+    return (bitcast<u32>(x) & 0x7fffffffu) > 0x7f800000u;
+}
+
+// A zero that the driver cannot see through.
+fn opaque_zero() -> u32 {
+    return args.zero;
+}
+
+// Whether a directed mode rounds a number of this sign away from zero.
+fn rounds_outward(negative: bool, mode: u32) -> bool {
+    return mode == select(UPWARD, DOWNWARD, negative);
+}
+
+fn float_sign_bit(format: u32) -> u32 {
+    return 1u << (format / 100u + fraction_bits(format));
+}
+
+fn float_infinity(format: u32) -> u32 {
+    return float_sign_bit(format) - float_least_normal(format);
+}
+
+fn float_is_negative(x: u32, format: u32) -> bool {
+    return x >= float_sign_bit(format);
+}
+
+const UPWARD = 3u;
+
+const DOWNWARD = 2u;
+
+fn fraction_bits(format: u32) -> u32 {
+    return format % 100u;
+}
+
+fn float_least_normal(format: u32) -> u32 {
+    return 1u << fraction_bits(format);
+}

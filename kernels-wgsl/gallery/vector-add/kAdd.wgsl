@@ -1,0 +1,55 @@
+struct Args {
+    param_2: u32,
+    a_bytes: u32,
+    b_bytes: u32,
+    first_block_x: u32,
+    first_block_y: u32,
+    first_block_z: u32,
+    grid_x: u32,
+}
+
+@group(0) @binding(0) var<uniform> args: Args;
+@group(0) @binding(1) var<storage, read_write> a: array<f32>;
+@group(0) @binding(2) var<storage, read> b: array<f32>;
+@group(0) @binding(3) var<storage, read_write> report: array<atomic<u32>>;
+
+@compute @workgroup_size(256)
+fn main(
+    @builtin(workgroup_id) group: vec3<u32>,
+    @builtin(local_invocation_index) invocation: u32,
+) {
+    let block_x = args.first_block_x + group.x * 256u + invocation;
+    let block_y = args.first_block_y + group.y;
+    let block_z = args.first_block_z + group.z;
+    if block_x < args.grid_x {
+        if i32(block_x) < i32(args.param_2) {
+            let t = block_x < args.a_bytes / 4u;
+            check(t, 1u, block_x, 0u);
+            let t_1 = block_x < args.b_bytes / 4u;
+            check(t_1, 2u, block_x, 0u);
+            check(t, 3u, block_x, 0u);
+            if t { a[block_x] = b[select(0u, block_x, t_1)] + a[select(0u, block_x, t)]; }
+        }
+    }
+    report_fault(vec3(block_x, block_y, block_z), invocation);
+}
+
+fn check(fine: bool, site: u32, low: u32, high: u32) {
+    first_fault = select(first_fault, vec3(site, low, high), !fine && first_fault.x == 0u);
+}
+
+// The first invocation to get here with a fault writes the record.
+fn report_fault(block: vec3<u32>, invocation: u32) {
+    if first_fault.x != 0u && (atomicOr(&report[0], 1u) & 1u) == 0u {
+        atomicStore(&report[1], first_fault.x);
+        atomicStore(&report[2], first_fault.y);
+        atomicStore(&report[3], first_fault.z);
+        atomicStore(&report[4], invocation);
+        atomicStore(&report[5], block.x);
+        atomicStore(&report[6], block.y);
+        atomicStore(&report[7], block.z);
+    }
+}
+
+// This invocation's first fault: its site, or 0, and two words of detail.
+var<private> first_fault: vec3<u32>;

@@ -1,0 +1,107 @@
+struct Args {
+    input_bytes: u32,
+    rounds_bytes: u32,
+    first_block_x: u32,
+    first_block_y: u32,
+    first_block_z: u32,
+}
+
+@group(0) @binding(0) var<uniform> args: Args;
+@group(0) @binding(1) var<storage, read> input: array<u32>;
+@group(0) @binding(2) var<storage, read_write> rounds: array<u32>;
+@group(0) @binding(3) var<storage, read_write> report: array<atomic<u32>>;
+var<workgroup> exchange: array<u32, 32>;
+
+@compute @workgroup_size(32)
+fn main(
+    @builtin(workgroup_id) group: vec3<u32>,
+    @builtin(local_invocation_index) invocation: u32,
+) {
+    let block_x = args.first_block_x + group.x;
+    let block_y = args.first_block_y + group.y;
+    let block_z = args.first_block_z + group.z;
+    let thread = invocation;
+    let t = thread < args.input_bytes / 4u;
+    check(t, 1u, thread, 0u);
+    let r2 = input[select(0u, thread, t)];
+    let t_1 = args.rounds_bytes / 4u;
+    let t_2 = thread < t_1;
+    check(t_2, 2u, thread, 0u);
+    if t_2 { rounds[thread] = r2; }
+    exchange[thread] = r2;
+    storageBarrier();
+    workgroupBarrier();
+    let t_3 = thread & 0xffffffe0u;
+    let r6 = exchange[t_3 + (thread ^ 1u)];
+    storageBarrier();
+    workgroupBarrier();
+    let r7 = r6 + r2;
+    let t_4 = thread + 32u;
+    let t_5 = t_4 < t_1;
+    check(t_5, 3u, t_4, 0u);
+    if t_5 { rounds[t_4] = r7; }
+    exchange[thread] = r7;
+    storageBarrier();
+    workgroupBarrier();
+    let r9 = exchange[t_3 + (thread ^ 2u)];
+    storageBarrier();
+    workgroupBarrier();
+    let r10 = r9 + r7;
+    let t_6 = thread + 64u;
+    let t_7 = t_6 < t_1;
+    check(t_7, 4u, t_6, 0u);
+    if t_7 { rounds[t_6] = r10; }
+    exchange[thread] = r10;
+    storageBarrier();
+    workgroupBarrier();
+    let r12 = exchange[t_3 + (thread ^ 4u)];
+    storageBarrier();
+    workgroupBarrier();
+    let r13 = r12 + r10;
+    let t_8 = thread + 96u;
+    let t_9 = t_8 < t_1;
+    check(t_9, 5u, t_8, 0u);
+    if t_9 { rounds[t_8] = r13; }
+    exchange[thread] = r13;
+    storageBarrier();
+    workgroupBarrier();
+    let r15 = exchange[t_3 + (thread ^ 8u)];
+    storageBarrier();
+    workgroupBarrier();
+    let r16 = r15 + r13;
+    let t_10 = thread + 128u;
+    let t_11 = t_10 < t_1;
+    check(t_11, 6u, t_10, 0u);
+    if t_11 { rounds[t_10] = r16; }
+    exchange[thread] = r16;
+    storageBarrier();
+    workgroupBarrier();
+    let r18 = exchange[t_3 + (thread ^ 16u)];
+    storageBarrier();
+    workgroupBarrier();
+    let t_12 = thread + 160u;
+    let t_13 = t_12 < t_1;
+    check(t_13, 7u, t_12, 0u);
+    if t_13 { rounds[t_12] = r18 + r16; }
+    report_fault(vec3(block_x, block_y, block_z), invocation);
+}
+
+fn check(fine: bool, site: u32, low: u32, high: u32) {
+    first_fault = select(first_fault, vec3(site, low, high), !fine && first_fault.x == 0u);
+}
+
+// The first invocation to get here with a fault writes the record.
+fn report_fault(block: vec3<u32>, invocation: u32) {
+    if first_fault.x != 0u && (atomicOr(&report[0], 1u) & 1u) == 0u {
+        atomicStore(&report[1], first_fault.x);
+        atomicStore(&report[2], first_fault.y);
+        atomicStore(&report[3], first_fault.z);
+        atomicStore(&report[4], invocation);
+        atomicStore(&report[5], block.x);
+        atomicStore(&report[6], block.y);
+        atomicStore(&report[7], block.z);
+    }
+}
+
+// This invocation's first fault: its site, or 0, and two words of detail.
+var<private> first_fault: vec3<u32>;
