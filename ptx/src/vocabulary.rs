@@ -21,7 +21,7 @@ pub enum Opcode {
     // Control. `Nop` is whatever changes no result: `prefetch`, `nanosleep`, `pmevent`, and the
     // commits and waits of `cp.async`, whose copies happen at once.
     Bra, Brx, Call, Exit, Nop, Ret, Trap,
-    // Blocks and warps. `barrier` is read as `bar`.
+    // Blocks and warps. `bar` is read as `barrier` with `.aligned`.
     Activemask, BarArrive, BarRed, BarSync, BarWarp, Elect, Match, Redux, Shfl, Vote,
     // Matrices
     Ldmatrix, Mma, Movmatrix, Stmatrix, WmmaLoad, WmmaMma, WmmaStore,

@@ -1,6 +1,6 @@
 //! A fault in the user's terms: kernel, line, thread, buffer and element.
 
-use ptxplay_ptx::{Access, Allocation, Diagnostic, Fault, FaultKind, limits, window};
+use ptxplay_ptx::{Access, Allocation, Diagnostic, Fault, FaultKind, SourceLine, limits, window};
 
 use crate::job::{Memory, Plan, Step};
 use crate::wording::{count, size};
@@ -60,12 +60,12 @@ pub(crate) fn describe(
         ),
         FaultKind::Assert { message } => {
             let condition = memory.string(&plan.addresses, *message).unwrap_or_default();
-            (format!("assertion `{}` failed", String::from_utf8_lossy(condition)), String::new())
+            (format!("assertion `{}` failed", String::from_utf8_lossy(condition)), "find out why the condition is false for this thread".to_owned())
         }
-        FaultKind::Trap => ("the kernel reached a trap".to_owned(), String::new()),
+        FaultKind::Trap => ("the kernel reached a trap".to_owned(), "look at the test that leads here: compilers use a trap for a failed check".to_owned()),
         FaultKind::Runaway => (
             format!("runaway loop: more than {} turns", options.loop_budget),
-            "if the loop is meant to be so long, raise the loop budget (--loop-budget)".to_owned(),
+            "check that the loop can end or, if it is meant to be so long, raise --loop-budget".to_owned(),
         ),
         FaultKind::Deadlock => (
             "deadlock: every thread waits for one that cannot come".to_owned(),
@@ -73,10 +73,10 @@ pub(crate) fn describe(
         ),
         FaultKind::StackOverflow => (
             "stack overflow: calls nest too deeply".to_owned(),
-            format!("the GPU engine allows {} levels", limits::GPU_CALL_DEPTH),
+            format!("the GPU engine allows {} levels, and the simulator {}", limits::GPU_CALL_DEPTH, limits::SIMULATOR_CALL_DEPTH),
         ),
         FaultKind::BadTarget => {
-            ("an indirect call or branch went to no target of it".to_owned(), String::new())
+            ("an indirect call or branch went to no target of it".to_owned(), "check the function pointer or the table's index".to_owned())
         }
         FaultKind::BadTexture => (
             "a fetch from something that is no texture".to_owned(),
@@ -116,7 +116,7 @@ fn describe_access(plan: &Plan, access: &Access, memory: &Memory) -> String {
     format!("{verb} of {} at {}", count(access.bytes, "byte"), place(plan, access, memory))
 }
 
-fn place(plan: &Plan, access: &Access, memory: &Memory) -> String {
+pub(crate) fn place(plan: &Plan, access: &Access, memory: &Memory) -> String {
     let address = access.address;
     let in_bytes = |offset: i64, what: &str, length: u64| {
         format!("byte {offset} of {what}, which has {}", count(length, "byte"))
@@ -155,15 +155,26 @@ fn cuda_line(plan: &Plan, step: &Step, fault: &Fault) -> Option<String> {
     let functions = module.reachable(step.kernel.id);
     let mut instructions = functions.iter().flat_map(|&id| &module[id].body);
     let source = instructions.find(|instruction| instruction.span == fault.span)?.source?;
-    let base_name = |path: &str| path.rsplit(['/', '\\']).next().unwrap_or_default().to_owned();
-    let file = base_name(module.files.get(&source.file)?);
-    // Inline source has no name; compilers number the main file first.
-    let is_ours = |name: &str| match name {
-        "" => module.files.keys().next() == Some(&source.file),
-        _ => base_name(name) == file,
-    };
-    let cuda = plan.cuda.as_ref().filter(|cuda| is_ours(&cuda.name));
+    Some(format!("from {}", quote_source(plan, source)?))
+}
+
+/// The file, the line and, if the launch file gives that source, its code.
+pub(crate) fn quote_source(plan: &Plan, source: SourceLine) -> Option<String> {
+    let file = base_name(plan.module().files.get(&source.file)?);
+    let cuda = plan.cuda.as_ref().filter(|_| source_file(plan) == Some(source.file));
     let code = cuda.and_then(|cuda| cuda.text.lines().nth(source.line.checked_sub(1)? as usize));
     let code = code.map(|code| format!(": {}", code.trim())).unwrap_or_default();
-    Some(format!("from {file}:{}{code}", source.line))
+    Some(format!("{file}:{}{code}", source.line))
+}
+
+/// The number that `.file` gives the launch file's CUDA source.
+pub(crate) fn source_file(plan: &Plan) -> Option<u32> {
+    let name = base_name(&plan.cuda.as_ref()?.name);
+    // Inline source has no name; compilers number the main file first.
+    let mut files = plan.module().files.iter();
+    files.find(|(_, path)| name.is_empty() || base_name(path) == name).map(|(&number, _)| number)
+}
+
+fn base_name(path: &str) -> &str {
+    path.rsplit(['/', '\\']).next().unwrap_or_default()
 }

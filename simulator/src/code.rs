@@ -100,6 +100,8 @@ pub(crate) struct Op {
     pub next: Pc,
     pub routine: u32,
     pub site: Site,
+    /// Whether control can come here from another line of the CUDA source.
+    pub starts_line: bool,
 }
 
 /// An instruction's place in the PTX, and in the CUDA source if `.loc` gives it.
@@ -185,7 +187,10 @@ impl Transfer {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Order {
     Plain,
-    Volatile,
+    /// A load is of a `flag` if the value is then compared, as when a thread waits for a signal.
+    Volatile {
+        flag: bool,
+    },
     /// An atomic, or a load or store that is `.relaxed` or stronger.
     Strong {
         releases: bool,

@@ -84,3 +84,11 @@ pub(crate) fn coordinates(number: u64, sizes: [u32; 3]) -> [u32; 3] {
     let [width, height, _] = sizes.map(u64::from);
     [number % width, number / width % height, number / width / height].map(|n| n as u32)
 }
+
+/// The inverse of [`coordinates`], for a place that lies inside.
+pub(crate) fn number(place: [u32; 3], sizes: [u32; 3]) -> Option<u64> {
+    (0..3).rev().try_fold(0u64, |number, axis| {
+        let (at, size) = (u64::from(place[axis]), u64::from(sizes[axis]));
+        number.checked_mul(size)?.checked_add(at).filter(|_| at < size)
+    })
+}

@@ -26,6 +26,7 @@ pub(crate) struct Layout {
 #[derive(Clone)]
 pub(crate) struct Placed {
     pub name: String,
+    pub space: Space,
     pub ty: ptxplay_ptx::Type,
     /// Empty for dynamic shared memory.
     pub bytes: Range<usize>,
@@ -176,7 +177,8 @@ fn pack(module: &Module, ids: &[VariableId]) -> Vec<Placed> {
         let variable = &module[id];
         let start = end.next_multiple_of(variable.align.clamp(1, 16) as usize);
         end = start + variable.bytes as usize;
-        Placed { name: variable.name.clone(), ty: variable.ty, bytes: start..end }
+        let (name, space, ty) = (variable.name.clone(), variable.space, variable.ty);
+        Placed { name, space, ty, bytes: start..end }
     };
     ids.iter().map(place).collect()
 }

@@ -38,6 +38,10 @@ impl Memory {
         &self.allocations[allocation.0 as usize]
     }
 
+    pub(crate) fn total_bytes(&self) -> u64 {
+        self.allocations.iter().map(|bytes| bytes.len() as u64).sum()
+    }
+
     pub(crate) fn bytes_mut(&mut self, allocation: AllocationId) -> &mut [u8] {
         &mut self.allocations[allocation.0 as usize]
     }

@@ -5,10 +5,14 @@ use std::ops::Range;
 
 use ptxplay_ptx::AllocationId;
 
+use crate::Stage;
 use crate::code::{Barrier, Op, Pc, Transfer};
 use crate::lanes::{LANES, Values};
 
 pub(crate) trait Observer {
+    /// A launch of the timeline's stage of this number starts.
+    fn launch(&mut self, _number: usize, _stage: &Stage) {}
+
     /// Whether the launch should pause before this instruction. It is asked again on resuming.
     fn pauses(&mut self, _at: &At) -> bool {
         false
@@ -30,10 +34,8 @@ pub(crate) struct At<'a> {
     pub present: u32,
     /// The lanes that have not exited.
     pub live: u32,
-    /// How many calls deep they are.
-    pub depth: usize,
-    /// How many steps the launch took before this one.
-    pub step: u64,
+    /// How many steps were taken before this one, in this launch and those before it.
+    pub time: u64,
 }
 
 pub(crate) enum Event<'a> {
@@ -108,10 +110,12 @@ pub(crate) struct Accessed<'a> {
     pub file: &'a [Values],
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum AccessKind {
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum AccessKind {
     Read,
     Write,
+    /// An atomic other than a compare-and-swap.
     Update,
     CompareAndSwap,
 }

@@ -10,6 +10,7 @@ mod inspect;
 mod list;
 mod run;
 mod sketch;
+mod sanitize;
 mod source;
 mod translate;
 
@@ -47,6 +48,7 @@ enum Command {
     Translate(translate::Args),
     Inspect(inspect::Args),
     Bench(bench::Args),
+    Sanitize(sanitize::Args),
     /// Print a script that completes ptxplay's commands in a shell
     #[command(after_help = "Example:\n  source <(ptxplay completions bash)")]
     Completions {
@@ -106,6 +108,7 @@ impl Command {
             Self::Translate(args) => translate::run(&args),
             Self::Inspect(args) => inspect::run(&args),
             Self::Bench(args) => bench::run(&args),
+            Self::Sanitize(args) => sanitize::run(&args),
             Self::Completions { shell } => {
                 let mut script = Vec::new();
                 clap_complete::generate(shell, &mut Cli::command(), "ptxplay", &mut script);

@@ -48,6 +48,9 @@ pub(crate) fn decode(mnemonic: &str) -> Result<Decoded, Diagnostic> {
         decoded.compare_unsigned();
     }
     decoded.imply_precision();
+    if head == "bar" && form.opcode != Opcode::BarWarp {
+        decoded.modifiers.push(Modifier::Aligned);
+    }
     if form.opcode == Opcode::Nop {
         decoded.types.clear();
         decoded.modifiers.clear();

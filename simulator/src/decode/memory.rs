@@ -54,7 +54,7 @@ impl Decoder<'_> {
         }
         let mut access = self.transfer(address, i.space(), ty.bytes(), rows)?;
         if i.has(Modifier::Volatile) {
-            access.order = Order::Volatile;
+            access.order = Order::Volatile { flag: !write && is_compared(i, self.following) };
         } else if [Modifier::Relaxed, Modifier::Acquire, Modifier::Release]
             .iter()
             .any(|&m| i.has(m))
@@ -156,6 +156,25 @@ impl Decoder<'_> {
         self.steps.push(Step::Texture(Box::new(Fetch { handle, query, results })));
         Ok(())
     }
+}
+
+/// Whether the value that `load` gives goes into a comparison, changed at most by a mask or a
+/// conversion, before the next branch.
+fn is_compared(load: &Instruction, following: &[Instruction]) -> bool {
+    const LOOKAHEAD: usize = 16;
+    let mut holders: Vec<_> = load.operands[0].elements().iter().collect();
+    for i in following.iter().take(LOOKAHEAD) {
+        let uses = i.operands.iter().skip(1).any(|operand| holders.contains(&operand));
+        match i.opcode {
+            Opcode::Setp if uses => return true,
+            Opcode::And | Opcode::Cvt | Opcode::Mov | Opcode::Shr | Opcode::Xor if uses => {
+                holders.extend(i.operands[0].elements());
+            }
+            Opcode::Bra if i.guard.is_some() => break,
+            _ => {}
+        }
+    }
+    false
 }
 
 fn strong(i: &Instruction) -> Order {

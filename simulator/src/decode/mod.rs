@@ -84,6 +84,7 @@ pub(crate) fn decode(
         temporaries: Vec::new(),
         temporaries_used: 0,
         steps: Vec::new(),
+        following: &[],
     };
     let (mut ops, mut entries) = (Vec::new(), Vec::new());
     for routine in &routines {
@@ -127,6 +128,8 @@ struct Decoder<'a> {
     temporaries_used: usize,
     /// Those of the instruction at hand.
     steps: Vec<Step>,
+    /// The instructions after it in the text.
+    following: &'a [Instruction],
 }
 
 impl Decoder<'_> {
@@ -134,7 +137,7 @@ impl Decoder<'_> {
         let function = &self.module[self.routine.id];
         let successors: Vec<_> =
             (0..function.body.len()).map(|index| successors(function, index)).collect();
-        let items = order(&successors);
+        let (items, line_starts) = (order(&successors), line_starts(function, &successors));
         let (mut positions, mut turns) = (vec![0; function.body.len()], HashMap::new());
         for (&item, pc) in items.iter().zip(ops.len() as Pc..) {
             match item {
@@ -152,7 +155,8 @@ impl Decoder<'_> {
                 Item::Turn(head) => {
                     let (next, site) = (positions[head as usize], latches[&head]);
                     let (steps, flow) = (Box::default(), Flow::Turn);
-                    ops.push(Op { guard: None, gathers: false, steps, flow, next, routine, site });
+                    let (guard, gathers, starts_line) = (None, false, false);
+                    ops.push(Op { guard, gathers, steps, flow, next, routine, site, starts_line });
                     continue;
                 }
             };
@@ -167,7 +171,7 @@ impl Decoder<'_> {
             };
             let falls = successors[index as usize].contains(&(index + 1));
             let next = if falls { edge(index + 1) } else { pc };
-            self.temporaries_used = 0;
+            (self.temporaries_used, self.following) = (0, &function.body[index as usize + 1..]);
             let flow = self.instruction(instruction, &mut edge).unwrap_or_else(|refusal| {
                 errors.push(Diagnostic::error(instruction.span, refusal));
                 Flow::Trap
@@ -177,7 +181,8 @@ impl Decoder<'_> {
                 .map(|guard| (self.register(guard.register), if guard.negated { ALL } else { 0 }));
             let steps = std::mem::take(&mut self.steps).into();
             let gathers = matrix::needs_whole_warp(instruction.opcode);
-            ops.push(Op { guard, gathers, steps, flow, next, routine, site });
+            let starts_line = line_starts[index as usize];
+            ops.push(Op { guard, gathers, steps, flow, next, routine, site, starts_line });
         }
     }
 
@@ -245,6 +250,17 @@ fn successors(function: &Function, index: usize) -> Vec<u32> {
         }
     }
     found
+}
+
+/// For each instruction, whether control can come to it from another line of the CUDA source.
+fn line_starts(function: &Function, successors: &[Vec<u32>]) -> Vec<bool> {
+    let mut starts: Vec<_> = (0..function.body.len()).map(|index| index == 0).collect();
+    for (from, successors) in function.body.iter().zip(successors) {
+        for to in successors.iter().map(|&to| to as usize) {
+            starts[to] |= function.body[to].source != from.source;
+        }
+    }
+    starts
 }
 
 /// The entry of the first modifier in `table` that the instruction has.

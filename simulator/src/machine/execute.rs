@@ -261,8 +261,7 @@ impl<'a> Executor<'_, 'a, '_> {
             op: &self.context.code.ops[path.pc as usize],
             present: path.lanes,
             live: self.warp.live,
-            depth: path.frames.len(),
-            step: self.context.totals.steps,
+            time: self.context.totals.earlier_steps + self.context.totals.steps,
         }
     }
 

@@ -14,7 +14,8 @@ mod warp;
 
 use ptxplay_ptx::{Diagnostic, Fault, limits};
 
-pub(crate) use block::Block;
+pub(crate) use block::{BARRIERS, Block};
+pub(crate) use warp::{Path, State, Warp};
 
 use crate::code::Code;
 use crate::lanes::{LANES, Values};
@@ -34,6 +35,8 @@ pub struct Simulation {
     /// Oldest first.
     pub(crate) resident: Vec<Block>,
     most_resident: usize,
+    /// The size of one block's state.
+    pub(crate) block_bytes: u64,
     /// The storage of a block that has ended.
     spare: Option<Block>,
     /// The resident block whose turn it is.
@@ -48,6 +51,8 @@ pub struct Simulation {
 #[derive(Clone, Default)]
 pub(crate) struct Totals {
     pub steps: u64,
+    /// The steps of the launches before this one.
+    pub earlier_steps: u64,
     thread_instructions: u64,
     printed: String,
     printed_bytes: usize,
@@ -121,6 +126,7 @@ impl Simulation {
             parameters,
             resident: Vec::new(),
             most_resident: most.min(RESIDENT_BLOCKS) as usize,
+            block_bytes,
             spare: None,
             cursor: 0,
             blocks_started: 0,
@@ -230,16 +236,16 @@ impl Simulation {
 
     /// The patience of the current block's first warp that can run, and of its others.
     ///
-    /// While no thread ends, the oldest warp gets as many turns as all others together. So an
+    /// While no thread ends, the oldest warp gets eight times the turns of all others together. So an
     /// endless loop uses up one warp's budget without every other warp's being used up too.
     fn patience(&self) -> [Patience; 2] {
         const BUSY_TURNS: u32 = 1024;
         let [idle, busy] = self.doublings;
         let oldest = Patience { idle: 1 << idle.min(30), busy: BUSY_TURNS << busy.min(20) };
-        let warps = (self.resident.len() * self.resident[0].warps.len()) as u32;
+        let share = (8 * self.resident.len() * self.resident[0].warps.len()) as u32;
         let other = Patience {
-            idle: (oldest.idle / warps).max(1),
-            busy: (oldest.busy / warps).max(BUSY_TURNS),
+            idle: (oldest.idle / share).max(1),
+            busy: (oldest.busy / share).max(BUSY_TURNS),
         };
         [if self.cursor == 0 { oldest } else { other }, other]
     }

@@ -1,0 +1,74 @@
+//! `ptxplay sanitize`.
+
+use std::path::PathBuf;
+
+use ptxplay_runtime::ptx::limits;
+use ptxplay_runtime::simulator::Visit;
+use ptxplay_runtime::{Control, Finding, Job, Options};
+use serde_json::{Value, json};
+
+use super::Verdict;
+use super::source::Source;
+
+/// Find races, bad accesses and other bugs, on the simulator
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  ptxplay sanitize launch.toml
+  ptxplay sanitize missing-barrier --json")]
+pub struct Args {
+    /// A launch file, or a name from the gallery
+    launch: PathBuf,
+    /// Print the findings as JSON
+    #[arg(long)]
+    json: bool,
+    /// Turns of loops that one thread may take
+    #[arg(long, value_name = "N", default_value_t = limits::DEFAULT_LOOP_BUDGET)]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..))]
+    loop_budget: u32,
+}
+
+pub fn run(args: &Args) -> Verdict {
+    let job = Source::new(&args.launch)?.job()?;
+    job.notes().iter().for_each(|note| note!("{note}"));
+    let mut options = Options::default();
+    options.loop_budget = args.loop_budget;
+    let control = Control::new();
+    let report = super::run::with_progress(&control, || pollster::block_on(job.sanitize(&options, &control)))?;
+    report.gap.iter().for_each(|gap| note!("{gap}"));
+    if args.json {
+        let list = |findings: &[Finding]| findings.iter().map(|f| to_json(&job, f)).collect::<Vec<_>>();
+        let (findings, notes) = (list(&report.findings), list(&report.notes));
+        say!("{:#}", json!({ "findings": findings, "notes": notes, "complete": report.gap.is_none() }));
+    } else {
+        report.notes.iter().for_each(|note| note!("{}\n", note.message));
+        report.findings.iter().for_each(|finding| say!("{}\n", finding.message));
+        match report.findings.len() {
+            0 => say!("no findings"),
+            1 => say!("1 finding"),
+            many => say!("{many} findings"),
+        }
+    }
+    Ok(report.findings.is_empty())
+}
+
+fn to_json(job: &Job, finding: &Finding) -> Value {
+    let place = |Visit { site, block, thread, .. }: Visit| {
+        json!({
+            "ptx_line": site.span.line,
+            "source_file": site.source.and_then(|source| job.module().files.get(&source.file)),
+            "source_line": site.source.map(|source| source.line),
+            "block": block,
+            "thread": thread,
+        })
+    };
+    let mut object = place(finding.visit);
+    object["kind"] = json!(finding.kind);
+    object["kernel"] = json!(job.steps()[finding.visit.stage].kernel.short_name);
+    object["launch"] = json!(finding.visit.stage);
+    object["other"] = json!(finding.other.map(place));
+    object["element"] = json!(finding.element);
+    object["count"] = json!(finding.count);
+    object["message"] = json!(finding.message.text);
+    object["advice"] = json!(finding.advice);
+    object
+}
