@@ -60,12 +60,19 @@ pub(crate) fn describe(
         ),
         FaultKind::Assert { message } => {
             let condition = memory.string(&plan.addresses, *message).unwrap_or_default();
-            (format!("assertion `{}` failed", String::from_utf8_lossy(condition)), "find out why the condition is false for this thread".to_owned())
+            (
+                format!("assertion `{}` failed", String::from_utf8_lossy(condition)),
+                "find out why the condition is false for this thread".to_owned(),
+            )
         }
-        FaultKind::Trap => ("the kernel reached a trap".to_owned(), "look at the test that leads here: compilers use a trap for a failed check".to_owned()),
+        FaultKind::Trap => (
+            "the kernel reached a trap".to_owned(),
+            "look at the test that leads here: compilers use a trap for a failed check".to_owned(),
+        ),
         FaultKind::Runaway => (
             format!("runaway loop: more than {} turns", options.loop_budget),
-            "check that the loop can end or, if it is meant to be so long, raise --loop-budget".to_owned(),
+            "check that the loop can end or, if it is meant to be so long, raise --loop-budget"
+                .to_owned(),
         ),
         FaultKind::Deadlock => (
             "deadlock: every thread waits for one that cannot come".to_owned(),
@@ -73,11 +80,16 @@ pub(crate) fn describe(
         ),
         FaultKind::StackOverflow => (
             "stack overflow: calls nest too deeply".to_owned(),
-            format!("the GPU engine allows {} levels, and the simulator {}", limits::GPU_CALL_DEPTH, limits::SIMULATOR_CALL_DEPTH),
+            format!(
+                "the GPU engine allows {} levels, and the simulator {}",
+                limits::GPU_CALL_DEPTH,
+                limits::SIMULATOR_CALL_DEPTH
+            ),
         ),
-        FaultKind::BadTarget => {
-            ("an indirect call or branch went to no target of it".to_owned(), "check the function pointer or the table's index".to_owned())
-        }
+        FaultKind::BadTarget => (
+            "an indirect call or branch went to no target of it".to_owned(),
+            "check the function pointer or the table's index".to_owned(),
+        ),
         FaultKind::BadTexture => (
             "a fetch from something that is no texture".to_owned(),
             "pass { texture = \"NAME\" }, or give a buffer the `.texref` as its `symbol`"

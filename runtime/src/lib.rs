@@ -70,6 +70,6 @@ pub use propose::{Parameter, Role, Sketch, propose};
 pub use ptxplay_ptx as ptx;
 pub use ptxplay_simulator as simulator;
 pub use ptxplay_translator as translator;
-pub use sanitize::{Finding, Report};
 pub use run::{Control, Run};
 pub use runner::{Device, Runner};
+pub use sanitize::{Finding, Report};

@@ -70,8 +70,10 @@ impl Job {
         findings.extend(self.fault_finding(checker, options));
         let gap = checker.is_partial().then(|| {
             let limit = size(limits::CHECKED_BYTES);
-            Message::note(format!("races were sought in only the first {limit} that a launch touched"))
-                .help("check a smaller launch".to_owned())
+            Message::note(format!(
+                "races were sought in only the first {limit} that a launch touched"
+            ))
+            .help("check a smaller launch".to_owned())
         });
         Report { findings, notes, gap }
     }
@@ -86,8 +88,17 @@ impl Job {
             _ => None,
         };
         Some(Finding {
-            kind: if *kind == FaultKind::Deadlock { "divergent-barrier" } else { fault::fault_name(kind) },
-            advice: message.help.as_deref().and_then(|help| help.lines().last()).unwrap_or_default().to_owned(),
+            kind: if *kind == FaultKind::Deadlock {
+                "divergent-barrier"
+            } else {
+                fault::fault_name(kind)
+            },
+            advice: message
+                .help
+                .as_deref()
+                .and_then(|help| help.lines().last())
+                .unwrap_or_default()
+                .to_owned(),
             message,
             visit: timeline.fault_visit()?,
             other: None,
@@ -106,15 +117,18 @@ impl Job {
         let [does, other_does] = [0, 1].map(|n| verb(issue.accesses.get(n)));
         let clash = format!("{who} {does} {what}, and {partner} {other_does} it on line {line}");
         let (kind, text) = match issue.kind {
-            IssueKind::Uninitialised => {
-                ("uninitialised", format!("uninitialised memory: {who} {does} {what}, which nothing has written"))
-            }
+            IssueKind::Uninitialised => (
+                "uninitialised",
+                format!("uninitialised memory: {who} {does} {what}, which nothing has written"),
+            ),
             IssueKind::DivergentBarrier => (
                 "divergent-barrier",
                 format!("divergent barrier: {who} waits here, but {partner} waits on line {line}"),
             ),
             IssueKind::Lockstep => ("lockstep", format!("lanes rely on moving together: {clash}")),
-            IssueKind::SameValue => ("same-value", format!("threads store one same value: {clash}")),
+            IssueKind::SameValue => {
+                ("same-value", format!("threads store one same value: {clash}"))
+            }
             _ => ("race", format!("race: {clash}, with nothing to order them")),
         };
         let advice = advice(issue).to_owned();
@@ -124,7 +138,8 @@ impl Job {
         let help = [
             own.as_ref().map(|line| format!("from {line}")),
             others.filter(|line| Some(line) != own.as_ref()).map(|line| format!("and {line}")),
-            (launches > 1).then(|| format!("in `{kernel}`, launch {} of {launches}", visit.stage + 1)),
+            (launches > 1)
+                .then(|| format!("in `{kernel}`, launch {} of {launches}", visit.stage + 1)),
             Some(advice.clone()),
         ];
         let make = if issue.kind.is_note() { Diagnostic::note } else { Diagnostic::error };
@@ -136,7 +151,8 @@ impl Job {
 
 fn thread(visit: &Visit, with_block: bool) -> String {
     let triple = |[x, y, z]: [u32; 3]| format!("({x}, {y}, {z})");
-    let block = if with_block { format!(" of block {}", triple(visit.block)) } else { String::new() };
+    let block =
+        if with_block { format!(" of block {}", triple(visit.block)) } else { String::new() };
     format!("thread {}{block}", triple(visit.thread))
 }
 
@@ -157,7 +173,9 @@ fn advice(issue: &Issue) -> &'static str {
         IssueKind::Uninitialised if is_shared => {
             "shared memory starts with leftovers, so write every element before any thread reads it"
         }
-        IssueKind::Uninitialised => "this memory starts with leftovers, so write it before reading it",
+        IssueKind::Uninitialised => {
+            "this memory starts with leftovers, so write it before reading it"
+        }
         IssueKind::DivergentBarrier => {
             "move the barrier out of the branch, so that all threads reach the same `__syncthreads()`"
         }
@@ -171,6 +189,8 @@ fn advice(issue: &Issue) -> &'static str {
         _ if issue.visit.site == other.site => {
             "give each thread an element of its own, or use an atomic such as `atomicAdd`"
         }
-        _ => "put `__syncthreads()` between the two accesses or, if the threads add to one total, use an atomic",
+        _ => {
+            "put `__syncthreads()` between the two accesses or, if the threads add to one total, use an atomic"
+        }
     }
 }

@@ -21,7 +21,11 @@ impl Job {
             let program = match programs.entry(step.kernel.id) {
                 Entry::Occupied(known) => known.into_mut(),
                 Entry::Vacant(place) => {
-                    let decoded = simulator::Program::new(self.module(), step.kernel.id, &self.plan.addresses);
+                    let decoded = simulator::Program::new(
+                        self.module(),
+                        step.kernel.id,
+                        &self.plan.addresses,
+                    );
                     place.insert(decoded.map_err(refuse)?)
                 }
             };
@@ -56,7 +60,11 @@ impl Job {
     }
 
     /// The buffer that `bytes` bytes at `location` are in, if any, and the elements that they cover.
-    pub fn elements_at(&self, location: &Location, bytes: u32) -> Option<(&str, std::ops::Range<u64>)> {
+    pub fn elements_at(
+        &self,
+        location: &Location,
+        bytes: u32,
+    ) -> Option<(&str, std::ops::Range<u64>)> {
         let mut slots = self.plan.slots.iter();
         let slot = slots.find(|slot| Region::Allocation(slot.allocation) == location.region)?;
         let (size, end) = (slot.element.bytes() as u64, location.offset + u64::from(bytes));
@@ -71,7 +79,9 @@ impl Job {
         let (space, name) = match &location.region {
             Region::Variable { name, space, .. } => (space, name),
             Region::Allocation(id) => match self.plan.addresses.allocations().get(id.0 as usize) {
-                Some(&Allocation::Variable(id)) => (&self.module()[id].space, &self.module()[id].name),
+                Some(&Allocation::Variable(id)) => {
+                    (&self.module()[id].space, &self.module()[id].name)
+                }
                 _ => return format!("byte {} of the `malloc` heap", location.offset),
             },
             _ => return format!("byte {}", location.offset),

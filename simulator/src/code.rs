@@ -48,6 +48,8 @@ pub(crate) struct Code {
     pub rows: usize,
     /// The rows that are filled before a block starts.
     pub presets: Vec<(Row, Preset)>,
+    /// Whether the PTX gives lines of the CUDA source.
+    pub has_lines: bool,
     pub address_bits: u32,
     pub span: Span,
     pub required_block: Option<[u32; 3]>,

@@ -9,8 +9,8 @@ mod flags;
 mod inspect;
 mod list;
 mod run;
-mod sketch;
 mod sanitize;
+mod sketch;
 mod source;
 mod translate;
 

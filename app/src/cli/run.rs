@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
-use ptxplay_runtime::{Array, Control, Folder, Job, Options, Outcome, Runner, file_stems};
+use ptxplay_runtime::{Array, Control, Folder, Job, Outcome, Runner, file_stems};
 
 use super::flags::EngineFlags;
 use super::sketch::SketchFlags;
@@ -47,7 +47,8 @@ enum Format {
 
 pub fn run(args: &Args) -> Verdict {
     let job = prepare(args)?;
-    let outcome = match run_with_bar(job, &args.engine.options()) {
+    let (runner, options) = (Runner::new(), args.engine.options());
+    let outcome = match with_bar(|control| pollster::block_on(runner.run(job, &options, control))) {
         Ok(outcome) => outcome,
         Err(error) => {
             error.outcome().into_iter().for_each(narrate);
@@ -99,7 +100,8 @@ fn prepare(args: &Args) -> anyhow::Result<Job> {
     Ok(Job::with_program(&file, program, &Folder::of(path))?)
 }
 
-fn run_with_bar(job: Job, options: &Options) -> ptxplay_runtime::Result<Outcome> {
+/// Does `work`, and shows its progress if it takes long.
+pub(super) fn with_bar<T>(work: impl FnOnce(&Control) -> T) -> T {
     const STEPS: f32 = 1000.0;
     let control = &Control::new();
     std::thread::scope(|scope| {
@@ -112,7 +114,7 @@ fn run_with_bar(job: Job, options: &Options) -> ptxplay_runtime::Result<Outcome>
             }
             bar.inspect(indicatif::ProgressBar::finish_and_clear);
         });
-        pollster::block_on(Runner::new().run(job, options, control))
+        work(control)
     })
 }
 

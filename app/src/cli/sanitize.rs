@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use ptxplay_runtime::ptx::limits;
 use ptxplay_runtime::simulator::Visit;
-use ptxplay_runtime::{Control, Finding, Job, Options};
+use ptxplay_runtime::{Finding, Job, Options};
 use serde_json::{Value, json};
 
 use super::Verdict;
@@ -32,13 +32,17 @@ pub fn run(args: &Args) -> Verdict {
     job.notes().iter().for_each(|note| note!("{note}"));
     let mut options = Options::default();
     options.loop_budget = args.loop_budget;
-    let control = Control::new();
-    let report = super::run::with_progress(&control, || pollster::block_on(job.sanitize(&options, &control)))?;
+    let report =
+        super::run::with_bar(|control| pollster::block_on(job.sanitize(&options, control)))?;
     report.gap.iter().for_each(|gap| note!("{gap}"));
     if args.json {
-        let list = |findings: &[Finding]| findings.iter().map(|f| to_json(&job, f)).collect::<Vec<_>>();
+        let list =
+            |findings: &[Finding]| findings.iter().map(|f| to_json(&job, f)).collect::<Vec<_>>();
         let (findings, notes) = (list(&report.findings), list(&report.notes));
-        say!("{:#}", json!({ "findings": findings, "notes": notes, "complete": report.gap.is_none() }));
+        say!(
+            "{:#}",
+            json!({ "findings": findings, "notes": notes, "complete": report.gap.is_none() })
+        );
     } else {
         report.notes.iter().for_each(|note| note!("{}\n", note.message));
         report.findings.iter().for_each(|finding| say!("{}\n", finding.message));

@@ -63,6 +63,8 @@ struct Parser<'a, 'p> {
     function_id: Option<FunctionId>,
     labels: labels::Labels<'a>,
     source: Option<SourceLine>,
+    /// The line that each file, line and column of a `.loc` last stood for.
+    places: FxHashMap<[u32; 3], Option<SourceLine>>,
     /// The names already reported as undeclared in this function.
     undeclared: FxHashSet<&'a str>,
 }
@@ -81,6 +83,7 @@ impl<'a, 'p> Parser<'a, 'p> {
             function_id: None,
             labels: labels::Labels::default(),
             source: None,
+            places: FxHashMap::default(),
             undeclared: FxHashSet::default(),
         }
     }
@@ -214,13 +217,23 @@ impl<'a, 'p> Parser<'a, 'p> {
         if self.cursor.eat(".loc") {
             let (file, line) = (self.cursor.count()?, self.cursor.count()?);
             self.source = (line != 0).then_some(SourceLine { file, line });
-            self.cursor.count()?;
+            let column = self.cursor.count()?;
             while self.cursor.eat(",") {
+                // Code inlined from another file, mostly a header, belongs to the line that calls it.
+                if self.cursor.eat("inlined_at") {
+                    let call = [self.cursor.count()?, self.cursor.count()?, self.cursor.count()?];
+                    let written =
+                        (call[1] != 0).then_some(SourceLine { file: call[0], line: call[1] });
+                    let caller = self.places.get(&call).copied().unwrap_or(written);
+                    self.source = caller.filter(|caller| caller.file != file).or(self.source);
+                    continue;
+                }
                 self.cursor.expect_kind(Kind::Word, "`function_name` or `inlined_at`")?;
                 while !self.cursor.at_line_start() && !self.cursor.at(",") {
                     self.cursor.take();
                 }
             }
+            self.places.insert([file, line, column], self.source);
         } else if self.cursor.eat(".file") {
             let number = self.cursor.count()?;
             let mut path = self.cursor.expect_kind(Kind::Text, "a path in quotes")?.text;

@@ -101,7 +101,7 @@ impl Checker {
 type Line = Result<SourceLine, Span>;
 
 fn line(visit: &Visit) -> Line {
-    visit.site.source.filter(|source| source.line != 0).ok_or(visit.site.span)
+    visit.site.source.ok_or(visit.site.span)
 }
 
 fn region(issue: &Issue) -> Option<&Region> {

@@ -92,9 +92,9 @@ impl Seeker<'_> {
             Goal::Warp(_) if self.task.has_exited => return Some(Pause::WarpExited),
             Goal::Warp(_) if !self.is_focused(at) => false,
             Goal::Warp(WarpGoal::Instruction) => true,
-            // Line 0 marks code that belongs to no line.
             Goal::Warp(WarpGoal::Line) => {
-                at.op.site.source.is_none_or(|source| at.op.starts_line && source.line != 0)
+                let has_lines = self.watched.as_ref().is_some_and(|w| w.program.0.has_lines);
+                !has_lines || at.op.starts_line && at.op.site.source.is_some()
             }
             Goal::Warp(WarpGoal::Barrier) => matches!(at.op.flow, Flow::Barrier(_)),
             Goal::Warp(WarpGoal::Breakpoint) => {

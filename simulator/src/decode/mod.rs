@@ -98,6 +98,7 @@ pub(crate) fn decode(
     let (rows, presets) = (decoder.rows, decoder.presets);
     routines.iter_mut().zip(entries).for_each(|(routine, entry)| routine.entry = entry);
     Ok(Code {
+        has_lines: ops.iter().any(|op| op.site.source.is_some()),
         ops,
         routines,
         layout,
