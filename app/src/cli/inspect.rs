@@ -11,7 +11,7 @@ use ptxplay_runtime::ptx::{Content, FunctionId, Module, limits};
 use ptxplay_runtime::{Job, Program, read_text};
 
 use super::Verdict;
-use super::source::Source;
+use super::source::{Source, has_extension};
 
 const DEFAULT_THREADS: u32 = 256;
 /// For a kernel whose own architecture is not given, or is not one that we have figures for.
@@ -83,6 +83,7 @@ pub fn run(args: &Args) -> Verdict {
         args.report.as_deref().map(|path| read_report(path, &read_text(path)?)).transpose()?;
     let mut job = None;
     let program = match &source {
+        Source::Code(path) if has_extension(path, "cu") => source.program()?,
         Source::Code(path) => {
             let text = read_text(path)?;
             if matches!(Content::of(&text), Content::Report | Content::Sass) {
@@ -94,10 +95,7 @@ pub fn run(args: &Args) -> Verdict {
                 let rows = kernels.map(|resources| Row::new(args, resources, None, None));
                 return show(args, rows.collect::<anyhow::Result<_>>()?);
             }
-            match Content::of(&text) {
-                Content::Cuda => source.program()?,
-                _ => Program::parse(&source.to_string(), &text)?,
-            }
+            Program::parse(&source.to_string(), &text)?
         }
         Source::Gallery(_) | Source::LaunchFile(_) => job.insert(source.job()?).program().clone(),
     };

@@ -136,19 +136,7 @@ fn stored_textures(file: &LaunchFile, scope: &Scope) -> Result<Vec<Texture>, Mes
 
 /// The shared variables that a kernel can reach, without padding.
 pub(crate) fn static_shared_bytes(module: &Module, kernel: FunctionId) -> u64 {
-    use ptxplay_ptx::Operand;
-    fn variable(operand: &Operand) -> Option<ptxplay_ptx::VariableId> {
-        match operand {
-            Operand::Variable { id, .. } => Some(*id),
-            Operand::Address { base, .. } => variable(base),
-            _ => None,
-        }
-    }
-    let instructions = module.reachable(kernel).into_iter().flat_map(|id| &module[id].body);
-    let used = instructions.flat_map(|instruction| &instruction.operands).filter_map(variable);
-    let shared: std::collections::BTreeSet<_> =
-        used.filter(|&id| module[id].space == Space::Shared).collect();
-    shared.into_iter().fold(0, |sum, id| module[id].bytes.saturating_add(sum))
+    ptxplay_ptx::report::Resources::of_kernel(module, kernel).shared_bytes.unwrap_or(0)
 }
 
 fn check_sizes(
