@@ -437,7 +437,7 @@ pub(crate) static ENTRIES: &[Entry] = &[
         notice: "Three more operations keep the error under 0.0001: read the axis. A compiler \
             that simplified the algebra would undo it all, so the WGSL hides these values \
             from the driver's optimiser.",
-        exercise: "Find the four operations in the WGSL, and see what is wrapped around them.",
+        exercise: "Find the subtractions in the WGSL, and see what is wrapped around them.",
         partner: Some("plain-sum"),
         ..FLOATS
     },

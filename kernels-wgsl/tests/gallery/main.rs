@@ -1,6 +1,7 @@
 //! Each entry's files, WGSL and results.
 
 mod contents;
+mod lessons;
 mod runs;
 mod wgsl;
 
@@ -12,7 +13,10 @@ type Checked = Result<(), Failed>;
 
 fn main() -> std::process::ExitCode {
     let runner = Runner::new();
-    let mut trials = vec![Trial::test("course", contents::course)];
+    let mut trials = vec![
+        Trial::test("course", contents::course),
+        Trial::test("lessons", lessons::quoted_counts),
+    ];
     for entry in entries() {
         let mut add = |kind: &str, check: fn(&Entry, &Runner) -> Checked| {
             let runner = runner.clone();
@@ -21,6 +25,7 @@ fn main() -> std::process::ExitCode {
         };
         add("files", |entry, _| contents::files(entry));
         add("wgsl", |entry, _| wgsl::is_fresh(entry));
+        add("checker", |entry, _| lessons::findings(entry));
         add("sim", |entry, runner| runs::expectation(entry, runner, Engine::Sim));
         add("gpu", |entry, runner| runs::expectation(entry, runner, Engine::Gpu));
         let Ok(file) = launch_file(entry) else { continue };
