@@ -30,6 +30,8 @@ pub struct Outcome {
     pub mismatches: Vec<Mismatch>,
     /// How many things `[expect]` states, met or not.
     pub expectations: usize,
+    /// The buffers that `[expect]` gives contents for.
+    pub expected_buffers: Vec<String>,
     pub(crate) memory: Memory,
 }
 

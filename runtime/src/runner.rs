@@ -162,6 +162,7 @@ pub(crate) fn conclude(
         shaders,
         mismatches: Vec::new(),
         expectations: 0,
+        expected_buffers: Vec::new(),
         memory,
     };
     if let Some((step, fault)) = fault {

@@ -23,7 +23,7 @@ Usage: cargo xtask COMMAND
   package                 build the JavaScript module and pack it for npm, in target/package-js/
   test [STEP...]          run every check, or the named ones
   check PATH...           check launch files on the simulator and on a software GPU
-  check-browser [PATH...] check launch files on WebGPU in Chromium; by default all of conformance/
+  check-browser [PATH...] check launch files on WebGPU in Chromium; by default conformance/cases
   gallery [NAME...]       compile the gallery's CUDA with nvcc, then do what `wgsl` does
   wgsl                    translate the gallery's PTX again
 

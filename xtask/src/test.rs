@@ -77,7 +77,7 @@ fn python(tools: &mut Tools) -> Result<()> {
     tools.command("ruff").args(["check", "--no-cache", "conformance"]).run()?;
     tools.command("ruff").args(["format", "--no-cache", "--check", "conformance"]).run()?;
     let mut mypy = tools.command("mypy");
-    mypy.args(["--strict", "conformance", "--cache-dir"]).arg(target().join("mypy")).run()
+    mypy.args(["--strict", "conformance/tools", "--cache-dir"]).arg(target().join("mypy")).run()
 }
 
 fn clippy(tools: &mut Tools) -> Result<()> {
@@ -107,7 +107,7 @@ fn shaders(tools: &mut Tools) -> Result<()> {
     let out = target().join("shaders");
     files::make_empty(&out)?;
     let mut cases = String::new();
-    for folder in ["conformance", "kernels-wgsl/gallery"] {
+    for folder in ["conformance/cases", "conformance/bench", "conformance/faulty", "kernels-wgsl/gallery"] {
         for file in files::below(&root().join(folder))? {
             if file.extension().is_some_and(|extension| extension == "toml") {
                 cases += &format!("{}\n", file.strip_prefix(root())?.display());

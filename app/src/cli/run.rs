@@ -47,6 +47,7 @@ enum Format {
 
 pub fn run(args: &Args) -> Verdict {
     let job = prepare(args)?;
+    job.about().inspect(|about| note!("{about}"));
     let (runner, options) = (Runner::new(), args.engine.options());
     let outcome = match with_bar(|control| pollster::block_on(runner.run(job, &options, control))) {
         Ok(outcome) => outcome,
@@ -68,7 +69,11 @@ pub fn run(args: &Args) -> Verdict {
     }
     outcome.mismatches.iter().for_each(|mismatch| note!("error: {mismatch}"));
     if outcome.expectations > 0 && outcome.mismatches.is_empty() {
-        say!("passed: the result is the expected one");
+        let mut checked = outcome.expected_buffers.clone();
+        if outcome.expectations > checked.len() {
+            checked.push("printed lines".to_owned());
+        }
+        say!("passed, as expected: {}", checked.join(", "));
     }
     Ok(outcome.mismatches.is_empty())
 }

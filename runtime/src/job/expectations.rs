@@ -41,6 +41,8 @@ impl Expectations {
             Some(Mismatch::new(format!("the run should have ended in the fault `{name}`")))
         });
         let verdicts: Vec<_> = buffers.chain(printed).chain(fault).collect();
+        let given = self.buffers.iter().filter(|(.., want)| want.is_some());
+        outcome.expected_buffers = given.map(|(name, ..)| name.clone()).collect();
         outcome.expectations = verdicts.len();
         outcome.mismatches = verdicts.into_iter().flatten().collect();
     }

@@ -44,6 +44,7 @@ pub struct Job {
 pub(crate) struct Plan {
     pub program: Program,
     module: usize,
+    about: Option<String>,
     /// Its name is empty if the source is inline.
     pub cuda: Option<Arc<Text>>,
     pub addresses: AddressMap,
@@ -115,6 +116,7 @@ impl Job {
         let plan = Plan {
             program,
             module,
+            about: file.about.clone(),
             cuda,
             addresses,
             slots,
@@ -134,6 +136,11 @@ impl Job {
     pub fn continued(&self, outcome: &Outcome) -> Self {
         let memory = self.memory.overlaid(&outcome.memory);
         Self { plan: self.plan.clone(), memory, continued: true }
+    }
+
+    /// The launch file's sentence on what it does.
+    pub fn about(&self) -> Option<&str> {
+        self.plan.about.as_deref()
     }
 
     pub fn program(&self) -> &Program {

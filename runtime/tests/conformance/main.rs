@@ -1,0 +1,114 @@
+//! Every launch file of `conformance/` as a test of its own, named `VARIANT::PATH`.
+//!
+//! Each case runs on the simulator and on the GPU. The other variants take turns, so that each
+//! meets a sample of the cases; `PTXPLAY_CONFORMANCE=all` runs every variant on every case.
+
+use std::path::{Path, PathBuf};
+
+use libtest_mimic::{Arguments, Failed, Trial};
+use ptxplay_runtime::translator::{Math, Routes};
+use ptxplay_runtime::{Control, Engine, Job, Limits, Options, Outcome, Runner, fault_name};
+
+/// Routes concern memory, control flow and synchronisation, which instruction cases hardly have.
+const INSTRUCTION_STRIDE: usize = 4;
+/// The findings in `faulty/` that end a launch on every engine. The checker finds the others.
+const FAULTS: [&str; 4] = ["out-of-bounds", "misaligned", "assert", "runaway"];
+
+fn main() -> std::process::ExitCode {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../conformance");
+    let everything = std::env::var("PTXPLAY_CONFORMANCE").is_ok_and(|value| value == "all");
+    let engines =
+        [Engine::Sim, Engine::Gpu].map(|engine| (engine.to_string(), Options::on(engine)));
+    let (runner, variants, mut trials) = (Runner::new(), variants(), Vec::new());
+    let mut add = |path: &Path, (name, options): &(String, Options), test: Test| {
+        let case = path.strip_prefix(&root).unwrap().with_extension("");
+        let (runner, path, options) = (runner.clone(), path.to_owned(), options.clone());
+        let name = format!("{name}::{}", case.display());
+        trials.push(Trial::test(name, move || on_large_stack(|| test(&runner, &path, &options))));
+    };
+
+    for (folder, stride) in
+        [("programs", 1), ("producers", 1), ("instructions", INSTRUCTION_STRIDE)]
+    {
+        for (index, path) in launch_files(&root.join("cases").join(folder)).iter().enumerate() {
+            let is_turn = |turn: usize| index % (stride * variants.len()) == turn * stride;
+            let chosen =
+                variants.iter().enumerate().filter(|&(turn, _)| everything || is_turn(turn));
+            for variant in engines.iter().chain(chosen.map(|(_, variant)| variant)) {
+                add(path, variant, meets_expectation);
+            }
+        }
+    }
+    for path in launch_files(&root.join("faulty")) {
+        if FAULTS.contains(&finding(&path).as_str()) {
+            engines.iter().chain(&variants[..1]).for_each(|variant| add(&path, variant, faults));
+        }
+    }
+    libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
+}
+
+type Test = fn(&Runner, &Path, &Options) -> Result<(), Failed>;
+
+/// Their number is odd, so that turns do not fall in step with a program's four builds.
+fn variants() -> Vec<(String, Options)> {
+    let variant = |name: &str, change: &dyn Fn(&mut Options)| {
+        let mut options = Options::on(Engine::Gpu);
+        change(&mut options);
+        (name.to_owned(), options)
+    };
+    let mut variants = vec![
+        variant("baseline", &|options| options.limits = Limits::Baseline),
+        variant("unchecked", &|options| options.checked = false),
+        variant("exact", &|options| options.math = Some(Math::Exact)),
+    ];
+    variants.extend(Routes::NAMES.map(|route| {
+        variant(route, &|options| options.force = Routes::default().with(route).unwrap())
+    }));
+    variants
+}
+
+fn launch_files(folder: &Path) -> Vec<PathBuf> {
+    let mut paths: Vec<_> = folder.read_dir().unwrap().map(|entry| entry.unwrap().path()).collect();
+    paths.sort();
+    let within = |path: PathBuf| if path.is_dir() { launch_files(&path) } else { vec![path] };
+    let files = paths.into_iter().flat_map(within);
+    files.filter(|path| path.extension().is_some_and(|extension| extension == "toml")).collect()
+}
+
+/// Shader compilers recurse as deeply as a kernel nests.
+fn on_large_stack(test: impl FnOnce() -> Result<(), Failed> + Send) -> Result<(), Failed> {
+    std::thread::scope(|scope| {
+        let thread = std::thread::Builder::new().stack_size(64 << 20).spawn_scoped(scope, test)?;
+        thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    })
+}
+
+fn run(runner: &Runner, path: &Path, options: &Options) -> ptxplay_runtime::Result<Outcome> {
+    pollster::block_on(runner.run(Job::open(path)?, options, &Control::new()))
+}
+
+fn meets_expectation(runner: &Runner, path: &Path, options: &Options) -> Result<(), Failed> {
+    let outcome = run(runner, path, options)?;
+    assert_eq!(outcome.engine, options.engine);
+    assert!(outcome.expectations > 0, "the case expects nothing");
+    outcome.mismatches.first().map_or(Ok(()), |mismatch| Err(mismatch.into()))
+}
+
+fn finding(path: &Path) -> String {
+    let text = std::fs::read_to_string(path).unwrap();
+    text.lines().find_map(|line| line.strip_prefix("# finding: ")).unwrap().to_owned()
+}
+
+/// The launch ends in the marked kind of fault, on the CUDA line that is marked.
+fn faults(runner: &Runner, path: &Path, options: &Options) -> Result<(), Failed> {
+    let mut options = options.clone();
+    options.loop_budget = 10_000;
+    let error = run(runner, path, &options).err().ok_or("it ran without a fault")?;
+    let fault = error.fault().ok_or_else(|| error.clone())?;
+    assert_eq!(fault_name(&fault.kind), finding(path));
+    let cuda = std::fs::read_to_string(path.with_file_name("kernel.cu"))?;
+    let line =
+        1 + cuda.lines().position(|line| line.contains("// fault")).ok_or("no marked line")?;
+    assert!(error.to_string().contains(&format!("from kernel.cu:{line}")), "{error}");
+    Ok(())
+}
