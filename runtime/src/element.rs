@@ -211,7 +211,12 @@ impl FromStr for Number {
 impl Serialize for Number {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         match *self {
-            Self::Integer(n) => serializer.serialize_i128(n),
+            // Inside a table, `toml` takes nothing wider than 64 bits.
+            Self::Integer(n) => match (i64::try_from(n), u64::try_from(n)) {
+                (Ok(n), _) => serializer.serialize_i64(n),
+                (_, Ok(n)) => serializer.serialize_u64(n),
+                _ => serializer.serialize_f64(n as f64),
+            },
             Self::Float(x) => serializer.serialize_f64(x),
         }
     }

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::fs;
 
 use ptxplay_kernels::{CUDA, Entry, LAUNCH, PTX, REPORT, entries, find};
+use ptxplay_runtime::LaunchFile;
 
 use crate::{Checked, folder, job, launch_file};
 
@@ -37,6 +38,7 @@ pub fn course() -> Checked {
 
 pub fn files(entry: &Entry) -> Checked {
     let file = launch_file(entry)?;
+    assert_eq!(LaunchFile::parse(LAUNCH, &file.to_toml())?, file, "saving it loses something");
     let wanted: BTreeSet<_> = file.paths().chain([LAUNCH, CUDA, PTX, REPORT]).collect();
     let held = entry.files().iter().map(|file| file.name).filter(|name| !name.ends_with(".wgsl"));
     assert_eq!(held.collect::<BTreeSet<_>>(), wanted);
