@@ -87,7 +87,7 @@ impl Command {
             Self::Gallery => ("Gallery", Some(Icon::Gallery), ctrl(Key::K), "Choose a kernel from the course, or one of your works"),
             Self::PreviousEntry => ("Previous kernel", Some(Icon::Previous), bare(Key::OpenBracket), "Go back in the course"),
             Self::NextEntry => ("Next kernel", Some(Icon::Next), bare(Key::CloseBracket), "Go on in the course"),
-            Self::Open => ("Open a file…", None, ctrl(Key::O), "Open PTX, CUDA or a launch file. You can also drop one on the window"),
+            Self::Open => ("Open a file…", None, ctrl(Key::O), "Open PTX, CUDA, a launch file or a ptxas report. You can also drop one on the window"),
             Self::Paste => ("Paste PTX…", None, None, "Start from PTX, a launch file or a link that you have copied"),
             Self::Name => ("Name this work…", None, ctrl(Key::S), "Keep this work under a name. Edits are kept as you make them"),
             Self::Download => ("Save as a launch file", None, held(Modifiers::COMMAND | Modifiers::SHIFT, Key::S), "Save one file that holds the code, the data and the launches"),

@@ -25,6 +25,11 @@ pub enum Icon {
     Slider,
     Down,
     Share,
+    Plot,
+    Bug,
+    Cells,
+    Bars,
+    Chip,
 }
 
 impl Icon {
@@ -97,6 +102,33 @@ impl Icon {
                 painter.circle_filled(at(&(1.5, 0.0)), 3.0 * unit, color);
             }
             Self::Down => line(&[(-4.0, -2.0), (0.0, 2.0), (4.0, -2.0)]),
+            Self::Plot => {
+                line(&[(-5.5, -5.5), (-5.5, 5.5), (6.0, 5.5)]);
+                line(&[(-3.0, 2.0), (-0.5, -2.0), (2.0, 0.5), (5.5, -4.5)]);
+            }
+            Self::Bug => {
+                painter.circle_filled(at(&(0.0, -3.8)), 2.0 * unit, color);
+                painter.circle_filled(at(&(0.0, 1.8)), 3.6 * unit, color);
+                [-3.5, 0.0, 3.5].into_iter().for_each(|y| line(&[(-5.8, 1.8 + y), (5.8, 1.8 - y)]));
+            }
+            Self::Cells => {
+                for (x, y) in [0, 2, 4, 5, 6, 7].map(|cell| (cell % 3, cell / 3)) {
+                    let (x, y) = (x as f32 * 4.0 - 5.5, y as f32 * 4.0 - 5.5);
+                    block((x, y), (x + 3.0, y + 3.0));
+                }
+            }
+            Self::Bars => {
+                for (y, end) in [(-5.5, 2.0), (-1.25, 5.5), (3.0, -1.5)] {
+                    block((-5.5, y), (end, y + 2.5));
+                }
+            }
+            Self::Chip => {
+                block((-3.8, -3.8), (3.8, 3.8));
+                for pin in [-1.8, 1.8] {
+                    line(&[(pin, -6.0), (pin, 6.0)]);
+                    line(&[(-6.0, pin), (6.0, pin)]);
+                }
+            }
             Self::Share => {
                 line(&[(-5.0, 2.0), (-5.0, 5.5), (5.0, 5.5), (5.0, 2.0)]);
                 line(&[(0.0, -6.0), (0.0, 2.0)]);

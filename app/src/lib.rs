@@ -15,6 +15,7 @@ mod playground;
 mod state;
 mod task;
 mod theme;
+mod tools;
 mod views;
 mod widgets;
 

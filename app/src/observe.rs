@@ -38,6 +38,7 @@ pub fn state(state: &State, code: &CodePanel) -> Value {
         "error": session.error().map(ToString::to_string),
         "marked": Vec::from_iter(code.marks().iter().map(|mark| (mark.line, &mark.message))),
         "lit": Map::from_iter(Language::ALL.map(|it| (it.name().to_owned(), json!(code.lit(it))))),
+        "tools": state.tools.observe(),
         "dialog": state.dialog.as_ref().map(crate::panels::dialogs::title),
         "link": match &state.dialog {
             Some(Dialog::Share(Ok(fragment))) => Some(state.shared_link(fragment)),

@@ -9,6 +9,7 @@ use crate::panels::setup::SetupPanel;
 use crate::panels::{about, dialogs, status, top_bar};
 use crate::state::{Enlarged, State};
 use crate::theme::{self, GAP, Palette};
+use crate::tools::{self, Tool, rail};
 use crate::{Host, observe, widgets};
 
 /// Below this width, one panel shows at a time.
@@ -113,9 +114,15 @@ impl Playground {
 
     fn desk(&mut self, ui: &mut Ui) {
         let state = &mut self.state;
-        let (width, height) = ui.available_size().into();
         let gap = GAP as i8;
+        widgets::splitter(Panel::left("tools"), Margin { right: gap, ..Margin::ZERO })
+            .resizable(false)
+            .exact_size(rail::WIDTH + GAP)
+            .show(ui, |ui| rail::ui(ui, &mut state.tools, false));
+        let (width, height) = ui.available_size().into();
+        let tool = state.tools.tool;
         match state.enlarged {
+            _ if tool == Tool::Resources => return tools::ui(ui, state),
             Some(Enlarged::Code) => return self.code.ui(ui, state),
             Some(Enlarged::Result) => {}
             None => {
@@ -129,7 +136,10 @@ impl Playground {
                 .show(ui, |ui| self.code.ui(ui, state));
             }
         }
-        let wide = width >= WIDE;
+        if tool == Tool::Debug {
+            return tools::ui(ui, state);
+        }
+        let wide = width + rail::WIDTH + GAP >= WIDE;
         let column = |panel: Panel, margin| {
             widgets::splitter(panel, margin)
                 .default_size((width * 0.245).max(300.0))
@@ -140,6 +150,9 @@ impl Playground {
                 true => widgets::card(ui, "about", 12.0, |ui| about::ui(ui, state)),
                 false => self.setup.ui(ui, state, true),
             });
+        if tool != Tool::Output {
+            return tools::ui(ui, state);
+        }
         if wide && state.enlarged.is_none() {
             column(
                 Panel::right(("right", width as u32 / 80)),
@@ -164,7 +177,16 @@ impl Playground {
             }
         });
         let state = &mut self.state;
+        if self.page == Page::Result {
+            rail::ui(ui, &mut state.tools, true);
+        }
         match self.page {
+            Page::Result if state.tools.tool == Tool::Resources => tools::ui(ui, state),
+            Page::Result if state.tools.tool.follows_code() => {
+                let size = egui::vec2(ui.available_width(), ui.available_height() * 0.62);
+                ui.allocate_ui(size, |ui| tools::ui(ui, state));
+                self.code.ui(ui, state);
+            }
             Page::Result => {
                 let size = egui::vec2(ui.available_width(), ui.available_height() * 0.55);
                 ui.allocate_ui(size, |ui| self.results.ui(ui, state));

@@ -10,4 +10,4 @@ mod view;
 pub use editor::Editor;
 pub use highlight::Language;
 pub use links::{Links, Place};
-pub use view::{CodeView, Mark, Reveal, Tie};
+pub use view::{CodeView, Mark, Reveal, Strip, Tie};

@@ -43,6 +43,17 @@ pub struct CodeView<'a> {
     pub tie: &'a dyn Fn(u32) -> Tie,
     pub marks: &'a [Mark],
     pub reveal: Option<Reveal>,
+    /// Room to leave left of the lines' numbers.
+    pub margin: f32,
+}
+
+/// A line in view, on the screen.
+pub struct Strip {
+    /// Counted from 1.
+    pub line: u32,
+    pub rect: Rect,
+    /// Where its margin and its number end.
+    pub text_left: f32,
 }
 
 pub struct CodeResponse {
@@ -52,6 +63,7 @@ pub struct CodeResponse {
     pub hovered: Option<(u32, Option<usize>)>,
     /// The caret's line, if the user has just put it there.
     pub chosen: Option<u32>,
+    pub strips: Vec<Strip>,
 }
 
 struct Metrics {
@@ -88,7 +100,7 @@ impl CodeView<'_> {
         let column = sample.size().x / 64.0;
         let digits = self.editor.text().line_count().ilog10().max(1) + 1;
         let row = (sample.size().y * 1.16).round();
-        let gutter = digits as f32 * column + 20.0;
+        let gutter = digits as f32 * column + 20.0 + self.margin;
         let mut metrics = Metrics { font, column, row, gutter, origin: Pos2::ZERO };
 
         let name = self.editor.language().name();
@@ -154,7 +166,14 @@ impl CodeView<'_> {
                 .then(|| editor.text().offset_at(line, column.floor()));
             Some((line as u32 + 1, offset))
         });
+        let rows = editor.rows().iter().enumerate().take(metrics.row_at(visible.bottom()) + 1);
+        let strips = rows.skip(metrics.row_at(visible.top())).map(|(row, &line)| Strip {
+            line: line as u32 + 1,
+            rect: Rect::from_x_y_ranges(visible.x_range(), metrics.span(row, 0..0).y_range()),
+            text_left: visible.left() + metrics.gutter - 2.0,
+        });
         CodeResponse {
+            strips: strips.collect(),
             response: response.on_hover_cursor(egui::CursorIcon::Text),
             edited: effect == Effect::Edited,
             hovered,

@@ -50,6 +50,7 @@ pub fn ui(ui: &mut Ui, state: &mut State) {
                 {
                     state.open_entry(partner);
                 }
+                crate::tools::rail::invitation(ui, state);
             }
         },
     );

@@ -92,9 +92,11 @@ impl CodePanel {
         self.follow(state);
         let has_cuda = state.work.cuda().is_some();
         let room = ((ui.available_width() / NARROWEST_PANE) as usize).max(1);
-        let offered = Vec::from_iter(
-            Language::ALL.into_iter().filter(|&it| has_cuda || it != Language::Cuda),
-        );
+        let offered = Vec::from_iter(Language::ALL.into_iter().filter(|it| match it {
+            Language::Cuda => has_cuda,
+            Language::Ptx => true,
+            Language::Wgsl => !state.tools.tool.follows_code(),
+        }));
         let mut shown = Vec::from_iter(
             self.wanted.iter().copied().filter(|it| offered.contains(it)).take(room),
         );
@@ -377,15 +379,19 @@ impl CodePanel {
             let band = self.compiled.contains(&source).then_some(source as usize);
             Tie { band, lit: self.lit.contains(&(language, line)) }
         };
-        let reveal = self.reveals[language as usize].take();
+        let reveal = state.tools.take_reveal(language).or(self.reveals[language as usize].take());
+        let margin = state.tools.above_code(ui, language);
         let shown = CodeView {
             editor,
             editable: language == Language::Ptx,
             tie: &tie,
             marks: &marks,
             reveal,
+            margin,
         }
         .ui(ui);
+        ui.shrink_clip_rect(shown.response.rect);
+        state.tools.over_code(ui, language, &shown.strips);
 
         if shown.edited {
             let text = editor.text().as_str().to_owned();

@@ -152,7 +152,7 @@ fn listing(ui: &mut Ui, text: &str) {
 
 fn paste(ui: &mut Ui, state: &mut State, text: &mut String) {
     let advice = "Make PTX with `nvcc --ptx -lineinfo`, or copy it from Compiler Explorer. A launch \
-                  file or a link works too, and so does pasting straight onto the window.";
+                  file, a link or a `ptxas -v` report works too, and so does pasting straight onto the window.";
     paragraph(ui, advice, Palette::of(ui).weak);
     // A long text never reaches the field, which would lay all of it out.
     let pasted = widgets::pasted(ui.ctx()).filter(|_| text.is_empty());

@@ -9,7 +9,7 @@ pub mod dialogs;
 mod engine;
 mod explain;
 mod field;
-mod form;
+pub mod form;
 mod gallery;
 mod launches;
 pub mod results;

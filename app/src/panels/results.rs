@@ -54,6 +54,7 @@ impl ResultsPanel {
             let mut view = self.view(state, &shot);
             self.toolbar(ui, state, &shot, &mut view);
             verdict::banners(ui, state);
+            crate::tools::banner(ui, state);
             let room = ui.available_size()
                 - egui::vec2(0.0, verdict::FOOTER + ui.spacing().item_spacing.y);
             ui.allocate_ui(room.max(egui::Vec2::splat(1.0)), |ui| {

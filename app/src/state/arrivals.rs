@@ -11,10 +11,13 @@ use super::open::{self, CODE_EXTENSIONS, DATA_EXTENSIONS, Download, Watch};
 use super::{State, Work};
 use crate::host::File;
 use crate::task::{self, Poll, Portable, Task};
+use crate::tools::Opened;
 
 pub enum Arrival {
     Files(Vec<File>),
     Work(Box<Work>),
+    /// A resource report, and the files that came with it.
+    Report(Box<Opened>, Vec<File>),
     /// The open work's file, read again.
     Reloaded(Box<Work>),
     /// Contents for the buffer of this name, or for a new one.
@@ -111,12 +114,15 @@ impl State {
         self.picked = Some(Picking(Some(task), buffer));
     }
 
-    fn open_files(&mut self, files: Vec<File>) {
+    fn open_files(&mut self, mut files: Vec<File>) {
         if files.iter().all(open::is_data) {
             return files.into_iter().for_each(|file| self.load_data(file, None));
         }
         self.await_arrival(CANNOT_OPEN, async move || {
-            Ok(Arrival::Work(Box::new(open::read(&files)?)))
+            Ok(match Opened::take(&mut files)? {
+                Some(report) => Arrival::Report(Box::new(report), files),
+                None => Arrival::Work(Box::new(open::read(&files)?)),
+            })
         });
     }
 
@@ -227,6 +233,10 @@ impl State {
     fn take_in(&mut self, arrival: Arrival) {
         match arrival {
             Arrival::Files(files) => self.open_files(files),
+            Arrival::Report(report, rest) => {
+                self.tools.open_report(*report, rest.is_empty());
+                self.open_files(rest);
+            }
             Arrival::Work(work) => {
                 self.download = None;
                 self.replace_work(*work);

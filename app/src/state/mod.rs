@@ -20,20 +20,23 @@ use ptxplay_runtime::Runner;
 use web_time::Instant;
 
 pub use device_test::DeviceTest;
+pub use open::Download;
 pub use outline::{Kernel, Outline};
+pub use prepare::Prepared;
 pub use saved::EngineChoice;
-pub use session::Shot;
+pub use session::{Session, Shot};
 pub use store::Slot;
 pub use work::Work;
 
 use self::arrivals::Arrival;
-use self::open::{Download, Watch};
+use self::open::Watch;
 use self::saved::Settings;
-use self::session::{Session, Wish};
+use self::session::Wish;
 use self::store::Preferences;
 use crate::Host;
 use crate::command::Command;
 use crate::task::Task;
+use crate::tools::Tools;
 
 const MOST_PINS: usize = 3;
 const ZOOMS: [f32; 9] = [0.7, 0.85, 1.0, 1.15, 1.3, 1.5, 1.75, 2.0, 2.5];
@@ -47,6 +50,7 @@ pub struct State {
     pub settings: Settings,
     pub preferences: Preferences,
     pub session: Session,
+    pub tools: Tools,
     pub pins: Vec<Rc<Shot>>,
     pub dialog: Option<Dialog>,
     pub notice: Option<Notice>,
@@ -108,6 +112,7 @@ impl State {
             generation: 0,
             settings: Settings::default(),
             session: Session::new(ctx, Runner::new()),
+            tools: Tools::default(),
             pins: Vec::new(),
             dialog: None,
             notice: None,
@@ -140,6 +145,8 @@ impl State {
         self.receive();
         self.session.tick(&self.work, self.settings);
         self.propose_if_unfit();
+        let (work, options) = ((&self.work, self.generation), self.settings.options());
+        self.tools.tick(&self.ctx, &mut *self.host, work, &self.session, options);
         let now = Instant::now();
         if !self.refit && self.save_due.is_some_and(|due| due <= now) {
             self.save();
@@ -159,7 +166,8 @@ impl State {
     /// Whether anything will change without the user doing more.
     pub fn is_busy(&self) -> bool {
         let testing = matches!(&self.dialog, Some(Dialog::DeviceTest(test)) if !test.is_over());
-        self.is_loading() || self.session.is_busy() || self.save_due.is_some() || testing
+        let running = self.session.is_busy() || self.tools.is_busy();
+        self.is_loading() || running || self.save_due.is_some() || testing
     }
 
     /// Follows up a change to the work, after `delay` without another.

@@ -8,7 +8,7 @@ use super::work::Work;
 use crate::host::{File, Host};
 use crate::task::{Poll, Task};
 
-pub const CODE_EXTENSIONS: [&str; 4] = ["ptx", "toml", "cu", "txt"];
+pub const CODE_EXTENSIONS: [&str; 6] = ["ptx", "toml", "cu", "txt", "log", "sass"];
 pub const DATA_EXTENSIONS: [&str; 6] = ["npy", "csv", "tsv", "png", "jpg", "jpeg"];
 
 /// Whether `text` has the key that every launch file must.

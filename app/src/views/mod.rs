@@ -12,6 +12,7 @@ use ptxplay_runtime::{View, ViewKind};
 
 pub use colors::ramp;
 pub use picture::pixels;
+pub use plot::frame as plot_frame;
 pub use points::Camera;
 pub use series::{Series, Span, number};
 

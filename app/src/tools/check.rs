@@ -1,0 +1,211 @@
+//! The checker's findings.
+
+use egui::{RichText, Ui};
+use ptxplay_runtime::simulator::{Checker, Visit};
+use ptxplay_runtime::{Finding, Report};
+use serde_json::{Value, json};
+
+use super::replay::Replay;
+use super::{Jump, Target, Tool};
+use crate::code::Language;
+use crate::icons::Icon;
+use crate::panels::form::{sentence, sentences};
+use crate::state::State;
+use crate::theme::Palette;
+use crate::widgets::{self, Look, callout, counted, paragraph};
+
+/// Launches of up to this many threads in all are checked without asking, for this many steps.
+const SMALL_THREADS: u64 = 1 << 16;
+const SMALL_STEPS: u64 = 1_000_000;
+
+const SOUGHT: &str = "The simulator looked for races, accesses out of bounds or misaligned, reads \
+    of memory that nothing wrote, divergent barriers, failed assertions and endless loops. Other \
+    inputs or another grid may take other paths.";
+
+#[derive(Default)]
+pub struct Check {
+    replay: Option<Replay<Checker>>,
+    report: Option<Report>,
+    /// The last report's findings, and the first one's kind. They outlast an edit until the next
+    /// report, so that a dragged slider does not make the warning flicker.
+    alarm: Option<(usize, &'static str)>,
+}
+
+fn is_small(target: &Target) -> bool {
+    let threads = target.job.steps().iter().map(|step| {
+        let block: u64 = step.block().into_iter().map(u64::from).product();
+        step.blocks().saturating_mul(block).saturating_mul(step.repeat.into())
+    });
+    threads.fold(0, u64::saturating_add) <= SMALL_THREADS
+}
+
+/// A heading for a kind, and its name within a sentence.
+fn names(kind: &str) -> (&'static str, &'static str) {
+    match kind {
+        "race" => ("Race", "a race"),
+        "out-of-bounds" => ("Out of bounds", "an access out of bounds"),
+        "misaligned" => ("Misaligned access", "a misaligned access"),
+        "uninitialised" => ("Uninitialised memory", "a read of uninitialised memory"),
+        "divergent-barrier" => ("Divergent barrier", "a divergent barrier"),
+        "assert" => ("Failed assertion", "a failed assertion"),
+        "runaway" => ("Runaway loop", "a runaway loop"),
+        "lockstep" => ("Note: lanes in lockstep", "a note"),
+        "same-value" => ("Note: one same value", "a note"),
+        _ => ("Fault", "a fault"),
+    }
+}
+
+impl Check {
+    pub fn outdate(&mut self) {
+        (self.replay, self.report) = (None, None);
+    }
+
+    pub fn is_busy(&self) -> bool {
+        self.replay.as_ref().is_some_and(Replay::is_running)
+    }
+
+    pub fn findings(&self) -> usize {
+        self.alarm.map_or(0, |(count, _)| count)
+    }
+
+    /// `is_idle` is whether the result is there, and a check may start unasked.
+    pub fn tick(&mut self, ctx: &egui::Context, target: &Target, is_shown: bool, is_idle: bool) {
+        let start = || Replay::start(ctx, &target.job, &target.options, Checker::new);
+        match &self.replay {
+            None if is_shown => self.replay = Some(start()),
+            None if !is_small(target) => self.alarm = None,
+            None if is_idle => self.replay = Some(start().limited(SMALL_STEPS)),
+            None | Some(_) => {}
+        }
+        if let Some(replay) = &mut self.replay
+            && replay.tick(ctx)
+        {
+            self.report = replay.tool().map(|it| target.job.report(it, &target.options));
+            let findings = self.report.as_ref().map_or(&[][..], |it| &it.findings);
+            self.alarm = findings.first().map(|first| (findings.len(), first.kind));
+        }
+    }
+
+    /// The instructions that findings and notes name, and for each whether it is a finding's.
+    pub fn visits(&self) -> impl Iterator<Item = (Visit, bool)> {
+        let all = self.report.iter().flat_map(|report| {
+            let notes = report.notes.iter().map(|note| (note, false));
+            report.findings.iter().map(|finding| (finding, true)).chain(notes)
+        });
+        all.flat_map(|(it, is_bug)| {
+            [Some(it.visit), it.other].into_iter().flatten().map(move |visit| (visit, is_bug))
+        })
+    }
+
+    pub fn ui(&mut self, ui: &mut Ui, target: &Target) -> Option<Jump> {
+        let (palette, replay) = (Palette::of(ui), self.replay.as_mut()?);
+        replay.ui(ui, "Checking");
+        let report = self.report.as_ref()?;
+        let is_whole = replay.has_ended() && report.gap.is_none();
+        let (title, color) = match report.findings.len() {
+            0 if is_whole => ("Nothing found".to_owned(), palette.success),
+            0 => ("Nothing found so far".to_owned(), palette.text),
+            count => (counted(count as u64, "finding"), palette.strong),
+        };
+        ui.label(RichText::new(title).size(17.0).color(color)).on_hover_text(SOUGHT);
+        let mut jump = None;
+        egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+            if let Some(gap) = &report.gap {
+                paragraph(ui, &sentences(gap), palette.warning);
+            }
+            if report.findings.is_empty() {
+                paragraph(ui, SOUGHT, palette.weak);
+            }
+            for (all, color) in
+                [(&report.findings, palette.error), (&report.notes, palette.warning)]
+            {
+                for finding in all {
+                    callout(ui, color, |ui| jump = finding_ui(ui, target, finding, color).or(jump));
+                }
+            }
+        });
+        jump
+    }
+
+    pub fn observe(&self, target: &Target) -> Value {
+        let finding = |it: &Finding| {
+            json!({
+                "kind": it.kind,
+                "text": it.message.text,
+                "ptx_line": it.visit.site.span.line,
+                "cuda_line": target.line(it.visit.site, Language::Cuda),
+                "thread": it.visit.thread,
+            })
+        };
+        json!(self.report.as_ref().map(|report| json!({
+            "whole": self.replay.as_ref().is_some_and(Replay::has_ended),
+            "findings": Vec::from_iter(report.findings.iter().map(finding)),
+            "notes": Vec::from_iter(report.notes.iter().map(finding)),
+        })))
+    }
+}
+
+fn finding_ui(
+    ui: &mut Ui,
+    target: &Target,
+    finding: &Finding,
+    color: egui::Color32,
+) -> Option<Jump> {
+    let palette = Palette::of(ui);
+    let heading = names(finding.kind).0;
+    ui.horizontal_wrapped(|ui| {
+        ui.label(RichText::new(heading).size(16.0).color(color));
+        if finding.count > 1 {
+            let text = format!("the first of {}", counted(finding.count, "case"));
+            ui.label(RichText::new(text).small().weak());
+        }
+    });
+    // The heading has said what the message begins with, and its lines are the PTX's.
+    let text = &finding.message.text;
+    let text = text
+        .split_once(": ")
+        .filter(|(lead, _)| heading.eq_ignore_ascii_case(lead))
+        .map_or(&text[..], |it| it.1);
+    paragraph(ui, &sentence(&text.replace("on line", "on PTX line")), palette.text);
+    if !finding.advice.is_empty() {
+        paragraph(ui, &sentence(&finding.advice), palette.strong);
+    }
+    let mut jump = None;
+    for visit in [Some(finding.visit), finding.other].into_iter().flatten() {
+        ui.horizontal_wrapped(|ui| {
+            let label = format!("Debug {}", target.thread(&visit));
+            let tooltip = "Open the debugger just before this thread runs the instruction";
+            let button = widgets::icon_button(ui, Icon::Bug, &label, Look::Labelled);
+            if button.on_hover_text(tooltip).clicked() {
+                jump = Some(Jump::Debug(visit));
+            }
+            if ui.link(target.place(visit.site)).on_hover_text("Scroll the code there").clicked() {
+                jump = Some(Jump::Code(visit.site));
+            }
+            if let steps @ [_, _, ..] = target.job.steps() {
+                let kernel = &steps[visit.stage].kernel.short_name;
+                ui.weak(format!("launch {}, {kernel}", visit.stage + 1));
+            }
+        });
+    }
+    jump
+}
+
+/// Above a result that may look right, and is not.
+pub fn banner(ui: &mut Ui, state: &mut State) {
+    let alarm = state.tools.check.alarm.filter(|_| state.session.error().is_none());
+    let Some((count, kind)) = alarm else { return };
+    let palette = Palette::of(ui);
+    let more = if count > 1 { format!(" and {} more", count - 1) } else { String::new() };
+    let text =
+        format!("The checker found {}{more}, so this result cannot be trusted.", names(kind).1);
+    callout(ui, palette.error, |ui| {
+        let left = |ui: &mut Ui, _: &mut State| _ = paragraph(ui, &text, palette.text);
+        widgets::sides(ui, state, left, |ui, state| {
+            let tooltip = "See the lines, the threads and the element";
+            if ui.button("Show me").on_hover_text(tooltip).clicked() {
+                state.tools.tool = Tool::Check;
+            }
+        });
+    });
+}

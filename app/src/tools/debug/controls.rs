@@ -1,0 +1,173 @@
+//! The debugger's buttons, and the sentence that says where it is.
+
+use std::collections::BTreeSet;
+
+use egui::{Key, KeyboardShortcut, Modifiers, RichText, Ui};
+use ptxplay_runtime::simulator::{Breakpoint, Command, LANES, Pause};
+
+use super::Session;
+use crate::icons::Icon;
+use crate::panels::form::sentence;
+use crate::theme::Palette;
+use crate::tools::target::{choose_block, choose_index, coordinates, place_of};
+use crate::tools::{Jump, Target};
+use crate::widgets::{self, Look, counted, grouped, paragraph};
+
+struct Action {
+    command: Command,
+    label: &'static str,
+    icon: Icon,
+    look: Look,
+    keys: KeyboardShortcut,
+    tooltip: &'static str,
+}
+
+/// A way back is an icon to the left of its way forward, and has its key with Shift. That also
+/// puts it first, as a key matches whether or not Shift is held.
+#[rustfmt::skip]
+const ACTIONS: [Action; 8] = {
+    const fn back(command: Command, label: &'static str, key: Key, tooltip: &'static str) -> Action {
+        let keys = KeyboardShortcut::new(Modifiers::SHIFT, key);
+        Action { command, label, icon: Icon::Previous, look: Look::IconOnly, keys, tooltip }
+    }
+    const fn on(command: Command, label: &'static str, icon: Icon, key: Key, tooltip: &'static str) -> Action {
+        let keys = KeyboardShortcut::new(Modifiers::NONE, key);
+        Action { command, label, icon, look: Look::Labelled, keys, tooltip }
+    }
+    [
+        back(Command::StepBack, "Back an instruction", Key::I, "Take back this warp's last instruction"),
+        on(Command::Step, "Instruction", Icon::Next, Key::I, "Run this warp's next instruction"),
+        back(Command::StepBackLine, "Back a line", Key::L, "Go back to the CUDA line that this warp ran last"),
+        on(Command::StepLine, "Line", Icon::Next, Key::L, "Run this warp to its next line of CUDA"),
+        back(Command::ContinueBack, "Back to a breakpoint", Key::G, "Go back to the last breakpoint that any warp reached"),
+        on(Command::Continue, "Continue", Icon::Run, Key::G, "Run until any warp reaches a breakpoint, or to the end"),
+        on(Command::ContinueWarp, "This warp", Icon::Run, Key::W, "Run until this warp reaches a breakpoint, passing those of the others"),
+        on(Command::StepToBarrier, "To barrier", Icon::Step, Key::B, "Run this warp to its next barrier"),
+    ]
+};
+
+/// Gives the command that was asked for.
+pub(super) fn bar(
+    ui: &mut Ui,
+    target: &Target,
+    session: &mut Session,
+    breakpoints: &mut BTreeSet<Breakpoint>,
+    has_keys: bool,
+) -> Option<Command> {
+    let has_keys = has_keys && ui.memory(|memory| memory.focused().is_none());
+    let mut wish = None;
+    ui.horizontal_wrapped(|ui| {
+        ui.spacing_mut().item_spacing.x = 2.0;
+        let restart = widgets::icon_button(ui, Icon::Reset, "Restart", Look::IconOnly);
+        if restart.on_hover_text("Go back to the first instruction of the first launch").clicked() {
+            wish = Some(Command::Stage(0));
+        }
+        for action in &ACTIONS {
+            if action.look == Look::IconOnly || action.command == Command::StepToBarrier {
+                ui.add_space(6.0);
+            }
+            let button = widgets::icon_button(ui, action.icon, action.label, action.look);
+            let button = button.on_hover_ui(|ui| {
+                ui.label(action.tooltip);
+                ui.label(RichText::new(ui.ctx().format_shortcut(&action.keys)).monospace().weak());
+            });
+            if button.clicked() || has_keys && ui.input_mut(|it| it.consume_shortcut(&action.keys))
+            {
+                wish = Some(action.command);
+            }
+        }
+        ui.spacing_mut().item_spacing.x = 5.0;
+        ui.add_space(14.0);
+        wish = focus(ui, target, session).or(wish);
+        ui.add_space(10.0);
+        if !breakpoints.is_empty() {
+            let label = format!("Clear {}", counted(breakpoints.len() as u64, "breakpoint"));
+            if ui.link(label).on_hover_text("Remove them all").clicked() {
+                breakpoints.clear();
+            }
+        }
+    });
+    wish
+}
+
+fn focus(ui: &mut Ui, target: &Target, session: &Session) -> Option<Command> {
+    let (mut stage, mut focus) = (session.stand.stage, session.stand.focus);
+    let step = &target.job.steps()[stage];
+    let threads: u64 = step.block().into_iter().map(u64::from).product();
+    let other_stage = target.choose_stage(ui, &mut stage);
+    choose_block(ui, &mut focus.block, step.grid);
+    ui.weak("Warp");
+    choose_index(ui, "Warp", &mut focus.warp, threads.div_ceil(LANES as u64));
+    ui.weak("Lane");
+    let lanes = threads.saturating_sub((focus.warp * LANES) as u64).min(LANES as u64);
+    choose_index(ui, "Lane", &mut focus.lane, lanes);
+    match other_stage {
+        true => Some(Command::Stage(stage)),
+        false => {
+            (focus != session.stand.focus && !session.is_moving).then_some(Command::Focus(focus))
+        }
+    }
+}
+
+pub(super) fn status(
+    ui: &mut Ui,
+    target: &Target,
+    session: &mut Session,
+    breakpoints: &BTreeSet<Breakpoint>,
+) -> Option<Jump> {
+    let (palette, Session { debugger, stand, .. }) = (Palette::of(ui), session);
+    let mut jump = None;
+    ui.horizontal_wrapped(|ui| {
+        let Some(pause) = debugger.pause() else {
+            if ui.button("Interrupt").on_hover_text("Pause at the next instruction").clicked() {
+                debugger.interrupt();
+            }
+            ui.weak(format!("Running… {} instructions", grouped(debugger.timeline().time())));
+            return;
+        };
+        let (text, color) = match pause {
+            Pause::Breakpoint => ("Breakpoint.".to_owned(), palette.warning),
+            Pause::WarpExited => {
+                ("That warp has exited; this one runs next.".into(), palette.warning)
+            }
+            Pause::NothingEarlier => ("There is nothing earlier to go to.".into(), palette.warning),
+            Pause::Finished => ("All launches have ended.".into(), palette.success),
+            Pause::Fault => {
+                let fault = target.job.fault_on(debugger.timeline(), &target.options);
+                (fault.map(|message| sentence(&message.text)).unwrap_or_default(), palette.error)
+            }
+            _ => (String::new(), palette.text),
+        };
+        if !text.is_empty() {
+            paragraph(ui, &text, color);
+        }
+        let Some(path) = &stand.position else {
+            if pause != Pause::Finished {
+                ui.weak("This warp has exited. Step back to see what it did.");
+            }
+            return;
+        };
+        let block = target.job.steps()[stand.stage].block();
+        let thread = place_of((stand.focus.warp * LANES + stand.focus.lane) as u32, block);
+        let takes_part = path.active >> stand.focus.lane & 1 == 1;
+        ui.label(if pause == Pause::Fault { "At" } else { "Next:" });
+        if ui.link(target.place(path.site)).on_hover_text("Scroll the code there").clicked() {
+            jump = Some(Jump::Code(path.site));
+        }
+        ui.label(format!(
+            "in {}, {} thread {}.",
+            counted(path.active.count_ones().into(), "lane"),
+            if takes_part { "including" } else { "but not in" },
+            coordinates(thread, block),
+        ));
+        if let Some(&call) = path.calls.last() {
+            let name = target.job.module()[path.function].short_name();
+            let text = format!("In `{name}`, called from {}.", target.short_place(call));
+            paragraph(ui, &text, palette.text);
+        }
+        if breakpoints.is_empty() && pause != Pause::Fault {
+            ui.weak("Click a line's number to set a breakpoint.");
+        }
+    });
+    jump
+}

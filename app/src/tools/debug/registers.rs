@@ -1,0 +1,189 @@
+//! A warp's registers: a row for each, and a column for each lane.
+
+use std::collections::{HashMap, HashSet};
+
+use egui::Ui;
+use ptxplay_runtime::Element;
+use ptxplay_runtime::ptx::Type;
+use ptxplay_runtime::simulator::{Debugger, Focus, LANES};
+
+use super::Stand;
+use crate::theme::Palette;
+use crate::tools::sheet::{Cell, Sheet};
+use crate::tools::{Target, storage};
+use crate::widgets;
+
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Format {
+    #[default]
+    Declared,
+    Unsigned,
+    Float,
+    Hex,
+}
+
+const FORMATS: [(Format, &str, &str); 4] = [
+    (Format::Declared, "By type", "Floats as floats, integers as signed, addresses in hex"),
+    (Format::Unsigned, "Unsigned", "Every register as an unsigned integer"),
+    (Format::Float, "Float", "Every register as a float, since an untyped one may hold one"),
+    (Format::Hex, "Hex", "Every register's bits"),
+];
+
+/// A launch, a block of it, and a warp of that.
+type Warp = (usize, [u32; 3], usize);
+
+struct Row {
+    name: String,
+    ty: Type,
+    values: [u64; LANES],
+    /// The lanes in which it differs from the last pause.
+    changed: u32,
+    /// Whether the next instruction names it.
+    is_operand: bool,
+}
+
+#[derive(Default)]
+pub struct Registers {
+    /// The next instruction's operands, then those that changed, then the rest.
+    rows: Vec<Row>,
+    /// The warp of `rows`, and their time.
+    seen: Option<(Warp, u64)>,
+    lanes: usize,
+    format: Format,
+    filter: String,
+    /// Whether the chosen lane is yet to be scrolled to.
+    reveal: bool,
+}
+
+impl Row {
+    fn text(&self, lane: usize, format: Format) -> String {
+        let (bits, width) = (self.values[lane], self.ty.bits());
+        let element = match (format, width) {
+            (_, 1) => return (bits != 0).to_string(),
+            (Format::Unsigned, _) => return bits.to_string(),
+            (Format::Hex, _) => None,
+            (Format::Float, 16) => Some(Element::F16),
+            (Format::Float, 32) => Some(Element::F32),
+            (Format::Float, 64) => Some(Element::F64),
+            (Format::Declared, 64)
+                if !self.ty.is_float() && i32::try_from(bits as i64).is_err() =>
+            {
+                None
+            }
+            (Format::Declared | Format::Float, _) => storage::element_of(self.ty),
+        };
+        match element {
+            Some(element) => storage::text(element, &bits.to_le_bytes()[..element.bytes()]),
+            None => format!("{bits:#x}"),
+        }
+    }
+}
+
+impl Registers {
+    pub fn forget(&mut self) {
+        (self.rows, self.seen) = (Vec::new(), None);
+    }
+
+    pub fn update(&mut self, target: &Target, debugger: &Debugger) {
+        let (timeline, focus) = (debugger.timeline(), debugger.focus());
+        let warp = (timeline.stage(), focus.block, focus.warp);
+        let last = self.seen.replace((warp, timeline.time())).filter(|last| last.0 == warp);
+        let old = std::mem::take(&mut self.rows).into_iter().filter(|_| last.is_some());
+        let old: HashMap<String, Row> = old.map(|row| (row.name.clone(), row)).collect();
+        let span = debugger.position().map(|path| path.site.span).unwrap_or_default();
+        let instruction = target.job.program().text().get(span.start as usize..span.end as usize);
+        let is_break = |c: char| !c.is_alphanumeric() && !"%_$.".contains(c);
+        let words: HashSet<&str> = instruction.unwrap_or_default().split(is_break).collect();
+        self.rows.extend(debugger.registers().into_iter().map(|register| {
+            let changed = old.get(register.name).map_or(0, |old| match last {
+                Some((_, time)) if time == timeline.time() => old.changed,
+                _ => (0..LANES).map(|n| u32::from(old.values[n] != register.values[n]) << n).sum(),
+            });
+            let is_operand = words.contains(register.name);
+            let (name, ty, values) = (register.name.to_owned(), register.ty, register.values);
+            Row { name, ty, values, changed, is_operand }
+        }));
+        self.rows.sort_by_key(|row| (!row.is_operand, row.changed == 0));
+        let threads = target.job.steps()[warp.0].block().iter().product::<u32>() as usize;
+        (self.lanes, self.reveal) = (threads.saturating_sub(focus.warp * LANES).min(LANES), true);
+    }
+
+    /// Each register's name, and its value in one lane.
+    pub fn lane(&self, lane: usize) -> impl Iterator<Item = (String, String)> {
+        self.rows.iter().map(move |row| (row.name.clone(), row.text(lane, self.format)))
+    }
+
+    /// Gives the thread whose column was clicked.
+    pub(super) fn ui(
+        &mut self,
+        ui: &mut Ui,
+        stand: &Stand,
+        title: impl FnOnce(&mut Ui),
+    ) -> Option<Focus> {
+        let palette = Palette::of(ui);
+        let right = |ui: &mut Ui, this: &mut Self| {
+            widgets::choice(ui, "Register format", &mut this.format, &FORMATS);
+            let field = egui::TextEdit::singleline(&mut this.filter).hint_text("Filter");
+            ui.add(field.desired_width(80.0))
+                .accessible_name("Filter registers")
+                .on_hover_text("Show only the registers whose name contains this");
+        };
+        widgets::sides(ui, self, |ui, _| title(ui), right);
+        let rows =
+            Vec::from_iter(self.rows.iter().filter(|it| it.name.contains(self.filter.trim())));
+        if rows.is_empty() {
+            let text =
+                if self.rows.is_empty() { "No registers." } else { "No register is called so." };
+            widgets::placeholder(ui, text);
+            return None;
+        }
+        let (format, chosen) = (self.format, stand.focus.lane);
+        let active = stand.position.as_ref().map_or(0, |path| path.active);
+        let ink = |lane: usize| match active >> lane & 1 {
+            1 => palette.text,
+            _ => palette.tint(palette.weak, 0.65),
+        };
+        let column = |lane| (lane == chosen).then(|| palette.accent.gamma_multiply(0.16));
+        let sample = rows
+            .iter()
+            .take(256)
+            .flat_map(|row| [0, chosen, LANES - 1].map(|n| row.text(n, format).len()));
+        let sheet = Sheet {
+            name: "Register values",
+            rows: rows.len(),
+            columns: self.lanes,
+            heading_width: rows.iter().map(|row| row.name.len()).fold(4, usize::max).min(20),
+            cell_width: sample.fold(4, usize::max) + 1,
+            row_heading: &|row| {
+                let Row { name, is_operand, .. } = rows[row];
+                Cell::new(name, if *is_operand { palette.accent } else { palette.weak })
+            },
+            column_heading: &|lane| {
+                let ink = if lane == chosen { palette.strong } else { palette.weak };
+                Cell { fill: column(lane), ..Cell::new(format!("#{lane}"), ink) }
+            },
+            cell: &|row, lane| {
+                let changed = rows[row].changed >> lane & 1 == 1;
+                let fill = changed.then(|| palette.tint(palette.warning, 0.28)).or(column(lane));
+                Cell { fill, ..Cell::new(rows[row].text(lane, format), ink(lane)) }
+            },
+            tooltip: &|row, lane| {
+                let row = rows[row];
+                let (value, bits) = (row.text(lane, format), row.values[lane]);
+                let notes = [
+                    (row.is_operand, "\nThe next instruction uses it."),
+                    (row.changed >> lane & 1 == 1, "\nIt has changed since the last pause."),
+                    (active >> lane & 1 == 0, "\nThis lane sits out the next instruction."),
+                ];
+                let notes = String::from_iter(notes.iter().filter(|it| it.0).map(|it| it.1));
+                format!(
+                    ".{} {} in lane {lane}: {value} ({bits:#x}){notes}",
+                    row.ty.name(),
+                    row.name
+                )
+            },
+            reveal: std::mem::take(&mut self.reveal).then_some((0, chosen)),
+        };
+        sheet.ui(ui).map(|(_, lane)| Focus { lane, ..stand.focus })
+    }
+}

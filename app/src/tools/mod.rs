@@ -1,0 +1,204 @@
+//! Views that show why a kernel is wrong or slow. All but the resources replay the launches on
+//! the simulator, whatever engine made the result.
+
+mod cells;
+mod check;
+mod counts;
+mod debug;
+mod margin;
+mod pictures;
+pub mod rail;
+mod replay;
+mod resources;
+mod sheet;
+mod storage;
+mod target;
+
+use std::sync::Arc;
+
+use egui::Ui;
+use ptxplay_runtime::Options;
+use ptxplay_runtime::simulator::{Site, Visit};
+use serde_json::{Value, json};
+
+pub use check::banner;
+pub use resources::Opened;
+
+use self::target::Target;
+use crate::Host;
+use crate::code::{Language, Reveal};
+use crate::state::{Session, State, Work};
+use crate::widgets;
+
+/// What fills the middle of the window.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Tool {
+    #[default]
+    Output,
+    Check,
+    Debug,
+    Memory,
+    Counts,
+    Resources,
+}
+
+impl Tool {
+    /// Whether it speaks of lines of CUDA and PTX, and has no use for the WGSL.
+    pub fn follows_code(self) -> bool {
+        !matches!(self, Self::Output | Self::Resources)
+    }
+}
+
+/// What one view asks of another.
+#[derive(Clone, Copy)]
+enum Jump {
+    Debug(Visit),
+    Code(Site),
+}
+
+#[derive(Default)]
+pub struct Tools {
+    pub tool: Tool,
+    /// The work that the views were made for.
+    generation: u64,
+    target: Option<Target>,
+    check: check::Check,
+    debug: debug::Debug,
+    pictures: pictures::Pictures,
+    counts: counts::Counts,
+    resources: resources::Resources,
+    /// The instruction that the code panes are yet to scroll to, by [`Language`].
+    reveals: [Option<u32>; 3],
+}
+
+impl Tools {
+    /// Follows the work, and gives each tool that is running its next slice.
+    pub fn tick(
+        &mut self,
+        ctx: &egui::Context,
+        host: &mut dyn Host,
+        (work, generation): (&Work, u64),
+        session: &Session,
+        options: Options,
+    ) {
+        if self.generation != generation {
+            self.start_afresh(generation, session.is_held());
+        }
+        let prepared = &session.prepared;
+        let followed = self.target.as_ref().map(|target| Arc::as_ptr(&target.file));
+        if followed != prepared.job.as_ref().map(|_| Arc::as_ptr(&prepared.file)) {
+            self.target = Target::new(prepared, options);
+            self.check.outdate();
+            self.debug.outdate();
+            self.pictures.outdate();
+            self.counts.outdate();
+        }
+        if self.tool == Tool::Resources {
+            self.resources.tick(ctx, host, work, prepared);
+        }
+        let Some(target) = &self.target else { return };
+        let is_idle = !session.is_busy() && !session.is_held();
+        self.check.tick(ctx, target, self.tool == Tool::Check, is_idle);
+        match self.tool {
+            Tool::Debug => {
+                if let Some(site) = self.debug.tick(ctx, target) {
+                    self.jump(Jump::Code(site));
+                }
+            }
+            Tool::Memory => self.pictures.tick(ctx, target),
+            Tool::Counts => self.counts.tick(ctx, host, target, work.entry),
+            Tool::Output | Tool::Check | Tool::Resources => {}
+        }
+    }
+
+    /// Keeps the tool, so that both halves of a lesson are seen through it, and an opened report,
+    /// which may be about the new kernels.
+    fn start_afresh(&mut self, generation: u64, is_held: bool) {
+        let old = std::mem::take(self);
+        (self.generation, self.tool, self.resources) = (generation, old.tool, old.resources);
+        // The first work opens by itself, perhaps behind a report that was asked for.
+        if old.generation > 0
+            && (self.resources.leave_report() && self.tool == Tool::Resources || is_held)
+        {
+            self.tool = Tool::Output;
+        }
+    }
+
+    pub fn is_busy(&self) -> bool {
+        self.check.is_busy()
+            || match self.tool {
+                Tool::Debug => self.debug.is_busy(),
+                Tool::Memory => self.pictures.is_busy(),
+                Tool::Counts => self.counts.is_busy(),
+                Tool::Resources => self.resources.is_busy(),
+                Tool::Output | Tool::Check => false,
+            }
+    }
+
+    /// With `show`, the report's table takes the window.
+    pub fn open_report(&mut self, report: Opened, show: bool) {
+        self.resources.open(report);
+        if show {
+            self.tool = Tool::Resources;
+        }
+    }
+
+    fn jump(&mut self, jump: Jump) {
+        match jump {
+            Jump::Debug(visit) => {
+                self.tool = Tool::Debug;
+                self.debug.visit(visit);
+            }
+            Jump::Code(site) => {
+                let Some(target) = &self.target else { return };
+                self.reveals = Language::ALL.map(|language| target.line(site, language));
+            }
+        }
+    }
+
+    /// Where a code pane should scroll to now.
+    pub fn take_reveal(&mut self, language: Language) -> Option<Reveal> {
+        self.reveals[language as usize].take().map(|line| Reveal::AnyOf(vec![line]))
+    }
+
+    /// What a test can know of the tools.
+    pub fn observe(&self) -> Value {
+        let target = self.target.as_ref();
+        json!({
+            "shown": self.tool.describe().0,
+            "check": target.map(|target| self.check.observe(target)),
+            "debug": target.map(|target| self.debug.observe(target)),
+            "memory": target.map(|target| self.pictures.observe(target)),
+            "counts": self.counts.observe(),
+            "resources": self.resources.observe(),
+        })
+    }
+}
+
+/// The card of the tool that is chosen, which is not the result.
+pub fn ui(ui: &mut Ui, state: &mut State) {
+    widgets::card(ui, "tool", 10.0, |ui| {
+        if state.tools.tool == Tool::Resources {
+            return resources::ui(ui, state);
+        }
+        let tools = &mut state.tools;
+        let Some(target) = &tools.target else {
+            let text = match state.session.prepared.error {
+                Some(_) => "The launch cannot run as it stands. Output says why.",
+                None => "Loading…",
+            };
+            return widgets::placeholder(ui, text);
+        };
+        let jump = match tools.tool {
+            Tool::Check => tools.check.ui(ui, target),
+            Tool::Debug => tools.debug.ui(ui, target, state.dialog.is_none()),
+            Tool::Memory => tools.pictures.ui(ui, target),
+            Tool::Counts => tools.counts.ui(ui, target, &state.work.name),
+            Tool::Output | Tool::Resources => None,
+        };
+        if let Some(jump) = jump {
+            tools.jump(jump);
+            ui.ctx().request_repaint();
+        }
+    });
+}
