@@ -23,9 +23,11 @@ fn command_button(ui: &mut Ui, command: Command, look: Look) -> Response {
     let description = command.describe();
     let shortcut = command.shortcut_text(ui.ctx());
     let response = match (look, description.icon) {
-        (Look::MenuItem, _) => ui.add(
-            Button::new(description.label).shortcut_text(shortcut.clone().unwrap_or_default()),
-        ),
+        (Look::MenuItem, _) => {
+            let item =
+                Button::new(description.label).shortcut_text(shortcut.clone().unwrap_or_default());
+            ui.add(item).accessible_name(description.label)
+        }
         (_, Some(icon)) => icon_button(ui, icon, description.label, look),
         (_, None) => ui.button(description.label),
     };

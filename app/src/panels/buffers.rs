@@ -9,6 +9,9 @@ use crate::icons::Icon;
 use crate::state::State;
 use crate::widgets::{self, Look, choice};
 
+/// A longer list would be no use in a text field.
+const LISTED: usize = 4096;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Kind {
     Zeros,
@@ -157,11 +160,9 @@ fn retype(buffer: &mut Buffer, element: Element) {
 
 /// A first fill of that kind; `None` if it takes a file.
 fn fill_of(kind: Kind, buffer: &Buffer, contents: Option<&Array>) -> Option<Fill> {
-    /// A longer list would be no use in a text field.
-    const LISTED: usize = 1024;
     let float = buffer.element.is_float();
     let number = |n: i64| if float { Number::from(n as f64) } else { Number::from(n) };
-    let count = contents.map_or(0, Array::len).min(LISTED);
+    let count = contents.map(Array::len).filter(|&count| count <= LISTED).unwrap_or(0);
     Some(match kind {
         Kind::Zeros => Fill::Zeros,
         Kind::Value => Fill::Value(number(1)),
@@ -173,7 +174,7 @@ fn fill_of(kind: Kind, buffer: &Buffer, contents: Option<&Array>) -> Option<Fill
             Fill::Addresses(vec![Argument::Number(number(0)); count])
         }
         Kind::Values => {
-            let listed = contents.filter(|array| array.len() <= LISTED).into_iter();
+            let listed = contents.into_iter();
             Fill::Values(
                 listed
                     .flat_map(|array| (0..count).filter_map(|index| array.text(index).parse().ok()))
@@ -218,6 +219,12 @@ fn fill_ui(ui: &mut Ui, form: &mut Form, buffer: &mut Buffer) {
                     whole,
                 ));
             });
+        }
+        Fill::Values(list) if list.len() > LISTED => {
+            ui.weak(format!(
+                "{}, too many to edit here.",
+                widgets::counted(list.len() as u64, "value")
+            ));
         }
         Fill::Values(list) => {
             let tooltip = "Numbers with commas or spaces between them, or rows from a spreadsheet. The shape follows";

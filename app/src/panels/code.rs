@@ -13,7 +13,7 @@ use super::explain;
 use super::form::{sentence, sentences};
 use crate::code::{CodeView, Editor, Language, Links, Mark, Place, Reveal, Tie};
 use crate::command::Command;
-use crate::state::{Kernel, Outline, State};
+use crate::state::{Kernel, Outline, SHOWN_LAUNCHES, State};
 use crate::theme::{GAP, Palette};
 use crate::widgets::{self, Look, choice};
 
@@ -287,7 +287,10 @@ impl CodePanel {
             let launches = &state.work.file.launches;
             if language == Language::Wgsl && launches.len() > 1 {
                 let labels = Vec::from_iter(
-                    launches.iter().zip(1..).map(|(it, number)| format!("{number}. {}", it.kernel)),
+                    launches
+                        .iter()
+                        .zip(1..=SHOWN_LAUNCHES)
+                        .map(|(it, number)| format!("{number}. {}", it.kernel)),
                 );
                 let options = Vec::from_iter(
                     labels.iter().enumerate().map(|(index, label)| (index, label.as_str(), "")),

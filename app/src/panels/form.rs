@@ -22,7 +22,9 @@ pub struct Form {
 /// A message and its advice, as sentences.
 pub fn sentences(message: &Message) -> String {
     let each = [Some(&message.text), message.help.as_ref()].into_iter().flatten();
-    Vec::from_iter(each.map(|text| sentence(text))).join(" ")
+    Vec::from_iter(each.flat_map(|text| text.lines()).map(sentence))
+        .join(" ")
+        .replace("--loop-budget", "the loop budget under Engine")
 }
 
 pub fn sentence(clause: &str) -> String {
@@ -30,7 +32,7 @@ pub fn sentence(clause: &str) -> String {
     if let Some(first) = text.get_mut(..1) {
         first.make_ascii_uppercase();
     }
-    if !text.ends_with(['.', '?', '!']) {
+    if !text.ends_with(['.', '?', '!', ';', '}']) {
         text.push('.');
     }
     text

@@ -9,6 +9,7 @@ use crate::theme::{Palette, RADIUS};
 use crate::widgets::{self, section};
 
 const TILE: egui::Vec2 = vec2(250.0, 68.0);
+const RECENT: usize = 4;
 
 pub enum Choice {
     Entry(&'static Entry),
@@ -57,9 +58,18 @@ pub fn ui(
         .show(ui, |ui| {
             ui.set_max_width(ui.available_width() - 8.0);
             if !works.is_empty() {
-                grid(ui, "Your works", &works, |ui, rect, (slot, name)| {
+                // Every edited entry becomes a work, and they should not bury the course.
+                let id = egui::Id::unique("all works");
+                let all = !search.is_empty() || ui.data(|data| data.get_temp(id)).unwrap_or(false);
+                let recent = &works[..if all { works.len() } else { works.len().min(RECENT) }];
+                grid(ui, "Your works", recent, |ui, rect, (slot, name)| {
                     choice = work_tile(ui, rect, slot, name, deleting).or(choice.take());
                 });
+                if recent.len() < works.len()
+                    && ui.link(format!("Show all {}", works.len())).clicked()
+                {
+                    ui.data_mut(|data| data.insert_temp(id, true));
+                }
             }
             for group in entries.chunk_by(|(a, _), (b, _)| a.group == b.group) {
                 grid(ui, group[0].0.group, group, |ui, rect, &(entry, number)| {

@@ -7,7 +7,7 @@ use super::field::{join, sizes, whole};
 use super::form::Form;
 use super::{coverage, sliders};
 use crate::icons::Icon;
-use crate::state::{Kernel, Outline, State};
+use crate::state::{Kernel, Outline, SHOWN_LAUNCHES, State};
 use crate::widgets::{self, section};
 
 /// A change that cannot be made while the launches are being drawn.
@@ -32,10 +32,16 @@ pub fn ui(ui: &mut Ui, state: &mut State, form: &mut Form) {
     let LaunchFile { launches, buffers, .. } = &mut state.work.file;
     let count = launches.len();
     let mut action = None;
-    for (index, launch) in launches.iter_mut().enumerate() {
+    for (index, launch) in launches.iter_mut().enumerate().take(SHOWN_LAUNCHES) {
         let mut editor = Editor { launch, index, count, buffers, form, action: &mut action };
         ui.push_id(index, |ui| editor.ui(ui, &outline, shown.as_deref()));
         ui.separator();
+    }
+    if count > SHOWN_LAUNCHES {
+        ui.weak(format!(
+            "{} more run after these. Edit them in the launch file.",
+            count - SHOWN_LAUNCHES
+        ));
     }
     form.report(ui, "launches");
     let tooltip = "Launches run in order, on the same buffers";

@@ -59,7 +59,7 @@ impl ResultsPanel {
                 - egui::vec2(0.0, verdict::FOOTER + ui.spacing().item_spacing.y);
             ui.allocate_ui(room.max(egui::Vec2::splat(1.0)), |ui| {
                 // What is on show is not the result of the work as it stands.
-                if state.session.error().is_some() && !shot.faulted
+                if (state.session.failure.is_some() && !shot.faulted)
                     || state.session.prepared.error.is_some()
                 {
                     ui.multiply_opacity(0.3);
@@ -69,10 +69,13 @@ impl ResultsPanel {
                     Some(shot.clone())
                         .filter(|_| state.pins.iter().all(|pin| pin.serial != shot.serial)),
                 );
-                let outline = &state.session.prepared.outline;
-                if let Some(index) =
-                    self.shots.ui(ui, &shown, state.pins.len(), view.as_ref(), outline)
-                {
+                let (outline, pinned) = (&state.session.prepared.outline, state.pins.len());
+                // Zooming and scrolling belong to one view of one work.
+                let id = (state.generation, format!("{view:?}"));
+                let unpinned = ui
+                    .push_id(id, |ui| self.shots.ui(ui, &shown, pinned, view.as_ref(), outline))
+                    .inner;
+                if let Some(index) = unpinned {
                     state.pins.remove(index);
                 }
             });
@@ -84,7 +87,7 @@ impl ResultsPanel {
     fn view(&mut self, state: &State, shot: &Shot) -> Option<View> {
         let exists = |view: &&View| shot.after().iter().any(|(name, _)| *name == view.buffer);
         let asked = state.work.view.iter().chain(&state.work.file.views).find(exists);
-        if self.printed.unwrap_or(asked.is_none() && has_printed(shot)) {
+        if self.printed.unwrap_or(state.work.view.is_none() && has_printed(shot)) {
             return None;
         }
         if asked.is_none()
@@ -152,7 +155,8 @@ impl ResultsPanel {
             self.printed = Some(true);
         } else if *view != before {
             self.printed = Some(false);
-            state.work.view = view.clone().filter(|view| Some(view) != tabs.first());
+            state.work.view =
+                view.clone().filter(|view| Some(view) != tabs.first() || has_printed(shot));
             state.adjusted();
         }
     }

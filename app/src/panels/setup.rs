@@ -52,6 +52,7 @@ impl SetupPanel {
             let mut form = Form::new(state.generation, state.session.prepared.messages());
             let contents: fn(&mut Ui, &mut State, &mut Form) = match tab {
                 Tab::About => {
+                    state.invalid_field = false;
                     return egui::Frame::new()
                         .inner_margin(4)
                         .show(ui, |ui| about::ui(ui, state))

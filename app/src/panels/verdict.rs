@@ -176,7 +176,16 @@ pub fn footer(ui: &mut Ui, state: &mut State, shot: &Shot) {
         ));
         notes(ui, outcome);
     };
-    widgets::sides(ui, &mut (), left, |ui, ()| expectation(ui, outcome));
+    widgets::sides(ui, &mut (), left, |ui, ()| {
+        match state.work.entry.and_then(|entry| entry.finding) {
+            // Such a lesson expects only its input to stay as it was.
+            Some(_) if state.work.file.ptx == state.work.original.ptx => {
+                ui.label(RichText::new("Wrong on purpose").small().color(Palette::of(ui).warning));
+            }
+            Some(_) => {}
+            None => expectation(ui, outcome),
+        }
+    });
 }
 
 fn notes(ui: &mut Ui, outcome: &Outcome) {

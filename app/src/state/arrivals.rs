@@ -237,10 +237,7 @@ impl State {
                 self.tools.open_report(*report, rest.is_empty());
                 self.open_files(rest);
             }
-            Arrival::Work(work) => {
-                self.download = None;
-                self.replace_work(*work);
-            }
+            Arrival::Work(work) => self.replace_work(*work),
             Arrival::Reloaded(work) if work.path == self.work.path => self.take_reloaded(*work),
             Arrival::Data { generation, buffer, file, array } if generation == self.generation => {
                 self.take_data(buffer, &file, &array);

@@ -1,6 +1,8 @@
 //! Storing, naming, linking to and replacing the open work, without ever losing an edit.
 
-use super::link::Link;
+use ptxplay_runtime::ptx::limits::LINK_BYTES;
+
+use super::link::{self, Link};
 use super::open::Watch;
 use super::store::{Slot, free_name};
 use super::{Dialog, State, Work};
@@ -16,6 +18,14 @@ impl State {
 
     pub(super) fn save(&mut self) {
         self.save_due = None;
+        // Writing more after every edit would stall the window.
+        if self.work.bulk() > LINK_BYTES {
+            self.unsaved = Some(format!(
+                "a work is kept only up to {} MiB of code and data",
+                LINK_BYTES >> 20
+            ));
+            return;
+        }
         let host = &mut *self.host;
         let previous = self.work.slot.as_ref().filter(|slot| slot.exists(host));
         let forked = self.work.slot.is_some() && previous.is_none();
@@ -59,6 +69,7 @@ impl State {
 
     /// Opens `work`, unless that would lose edits: then the user decides.
     pub(super) fn replace_work(&mut self, work: Work) {
+        self.download = None;
         self.flush();
         if self.unsaved.is_some() {
             self.dialog = Some(Dialog::Discard(Box::new(work)));
@@ -104,6 +115,14 @@ impl State {
             Some(entry) => Link::Gallery(entry.name.to_owned()),
             None => Link::Whole(Box::new(self.work.to_saved(self.settings))),
         }
+    }
+
+    pub(super) fn share(&mut self) {
+        let fragment = match self.work.bulk() > LINK_BYTES {
+            true => Err(link::too_large()),
+            false => self.link().fragment(),
+        };
+        self.dialog = Some(Dialog::Share(fragment));
     }
 
     /// The whole address that ends in `fragment`.
@@ -156,7 +175,7 @@ impl State {
         match loaded {
             Ok((work, settings)) => {
                 self.flush();
-                (self.settings, self.download) = (settings, None);
+                self.settings = settings;
                 self.replace_work(Work { slot: Some(slot.clone()), ..work });
             }
             Err(why) => self.fail("This work cannot be opened", why),

@@ -53,7 +53,7 @@ impl Link {
     }
 }
 
-fn too_large() -> String {
+pub fn too_large() -> String {
     format!("A link holds at most {} MiB once unpacked. Use a launch file.", LINK_BYTES >> 20)
 }
 

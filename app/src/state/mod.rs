@@ -22,7 +22,7 @@ use web_time::Instant;
 pub use device_test::DeviceTest;
 pub use open::Download;
 pub use outline::{Kernel, Outline};
-pub use prepare::Prepared;
+pub use prepare::{Prepared, SHOWN_LAUNCHES};
 pub use saved::EngineChoice;
 pub use session::{Session, Shot};
 pub use store::Slot;
@@ -255,7 +255,7 @@ impl State {
             Command::Paste => self.dialog = Some(Dialog::Paste(String::new())),
             Command::Name => self.dialog = Some(Dialog::Name(self.work.name.clone())),
             Command::Download => self.download_launch_file(),
-            Command::Share => self.dialog = Some(Dialog::Share(self.link().fragment())),
+            Command::Share => self.share(),
             Command::EnlargeResult => self.toggle(Enlarged::Result),
             Command::EnlargeCode => self.toggle(Enlarged::Code),
             Command::Theme => self.prefer(|it, dark| it.dark = Some(!dark)),

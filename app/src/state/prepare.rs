@@ -9,6 +9,9 @@ use ptxplay_runtime::{
 
 use super::outline::Outline;
 
+/// A launch file may hold far more launches than a panel can list. All of them run.
+pub const SHOWN_LAUNCHES: usize = 64;
+
 #[derive(Clone, Default)]
 pub struct Prepared {
     pub file: Arc<LaunchFile>,
@@ -26,7 +29,7 @@ pub struct Prepared {
 pub struct Translation {
     /// All that the shaders depend on besides the PTX, so that a slider translates nothing.
     key: String,
-    /// One for each launch.
+    /// One for each launch that is shown.
     pub shaders: Result<Arc<[Shader]>, Error>,
 }
 
@@ -61,7 +64,10 @@ impl Prepared {
             Some(translation) => translation,
             None => {
                 let target = runner.device(options.limits).await.map(|device| device.target);
-                let shaders = job.shaders(&target.unwrap_or_default(), &options);
+                let (target, shown) =
+                    (target.unwrap_or_default(), job.steps().len().min(SHOWN_LAUNCHES));
+                let shaders: Result<Vec<_>, _> =
+                    (0..shown).map(|it| job.shader(it, &target, &options)).collect();
                 Translation { key, shaders: shaders.map(Arc::from) }
             }
         });

@@ -78,6 +78,14 @@ impl Work {
         self.file.cuda.as_ref().map(text)
     }
 
+    /// The bytes of its code and data.
+    pub fn bulk(&self) -> u64 {
+        let expected = self.file.expect.buffers.iter().map(|expected| &expected.contents);
+        let fills = self.file.buffers.iter().map(|buffer| &buffer.fill).chain(expected);
+        let data = fills.map(|fill| if let Fill::Data(bytes) = fill { bytes.len() } else { 0 });
+        (data.sum::<usize>() + self.ptx().len()) as u64
+    }
+
     pub fn is_edited(&self) -> bool {
         self.file != self.original
     }

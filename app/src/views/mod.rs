@@ -53,7 +53,10 @@ impl Drawing {
                 let spans = [fixed.or(framing.span)].into_iter().chain(std::iter::repeat(fixed));
                 let each = series.into_iter().zip(spans);
                 let pictures = each.map(|(one, span)| picture::Picture::new(ctx, one, view, span));
-                Self::Pictures(pictures.collect())
+                let mut pictures = Vec::from_iter(pictures);
+                // Inputs read from the left, to the result.
+                pictures.rotate_left(1);
+                Self::Pictures(pictures)
             }
             ViewKind::Points => {
                 Self::Points(points::Cloud::new(first, fixed, &mut framing.bounds)?)

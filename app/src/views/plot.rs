@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use egui::Ui;
-use egui_plot::{Bar, BarChart, HoverPosition, Legend, Line, PlotPoint, Points};
+use egui_plot::{Bar, BarChart, GridInput, GridMark, HoverPosition, Line, PlotPoint, Points};
 use ptxplay_runtime::{View, ViewKind};
 
 use super::{Series, describe, number};
@@ -11,6 +11,8 @@ use crate::theme::Palette;
 
 /// A longer stretch is drawn as the extremes of this many runs of elements.
 const RUNS: usize = 1024;
+/// The points that `GridInput::base_step_size` stands for.
+const GRID_UNIT: f32 = 8.0;
 
 pub struct Plot {
     series: Vec<Series>,
@@ -30,10 +32,42 @@ pub fn frame<'a>(ui: &Ui, id: impl egui::AsIdSalt) -> egui_plot::Plot<'a> {
         .allow_scroll(false)
         .show_background(false)
         .show_crosshair(false)
-        .grid_color(Palette::of(ui).tint(Palette::of(ui).weak, 0.45))
-        .grid_spacing(24.0..=160.0)
+        .grid_color(Palette::of(ui).border)
+        .grid_spacing(GRID_UNIT..=4.0 * GRID_UNIT)
+        .x_grid_spacer(|input| round_marks(&input, 76.0))
+        .y_grid_spacer(|input| round_marks(&input, 30.0))
         .set_margin_fraction(egui::vec2(0.02, 0.08))
         .y_axis_min_width(36.0)
+}
+
+/// Marks at 1, 2 or 5 times a power of ten, at least `points` apart.
+fn round_marks(input: &GridInput, points: f32) -> Vec<GridMark> {
+    let least = input.base_step_size * f64::from(points / GRID_UNIT);
+    let power = 10f64.powf(least.log10().floor());
+    let steps = [1.0, 2.0, 5.0, 10.0].map(|factor| factor * power);
+    let Some(step_size) = steps.into_iter().find(|&step| step >= least && step > 0.0) else {
+        return Vec::new();
+    };
+    let first = (input.bounds.0 / step_size).ceil();
+    let values = (0..200).map(|index| (first + f64::from(index)) * step_size);
+    values
+        .take_while(|&value| value <= input.bounds.1)
+        .map(|value| GridMark { value, step_size })
+        .collect()
+}
+
+/// Above the plot, where it covers no data.
+fn legend(ui: &mut Ui, series: &[Series]) {
+    ui.spacing_mut().interact_size.y = 14.0;
+    ui.horizontal_wrapped(|ui| {
+        ui.add_space(36.0);
+        for (index, one) in series.iter().enumerate() {
+            let (key, _) = ui.allocate_exact_size(egui::vec2(14.0, 4.0), egui::Sense::hover());
+            ui.painter().rect_filled(key, 2.0, Palette::of(ui).series(index));
+            ui.monospace(&one.name);
+            ui.add_space(8.0);
+        }
+    });
 }
 
 fn height(value: f64, log: bool) -> f64 {
@@ -92,11 +126,13 @@ impl Plot {
                 format!("Not drawn: {} that are {why}.", self.left_out),
             );
         }
+        if self.series.len() > 1 {
+            legend(ui, &self.series);
+        }
         let (series, log) = (self.series.clone(), self.log);
         let names = Vec::from_iter(series.iter().map(|series| series.name.as_str())).join(", ");
         let longest = series.iter().map(Series::len).max().unwrap_or(0);
         let mut plot = frame(ui, (&names, longest, log))
-            .legend(Legend::default().follow_insertion_order(true))
             .include_x(-0.5)
             .include_x(longest as f64 - 0.5)
             .x_axis_formatter(|mark, _| {
@@ -145,7 +181,8 @@ impl Plot {
     fn bar_chart(&self, index: usize, color: egui::Color32) -> BarChart {
         let (series, count) = (self.series[index].clone(), self.series.len() as f64);
         let run = self.stretch.len().div_ceil(RUNS).max(1) as f64;
-        let width = 0.85 * run / count;
+        // Gaps thinner than a pixel would only shimmer.
+        let width = if self.stretch.len() > 100 { 1.0 } else { 0.85 } * run / count;
         let shift = (index as f64 - (count - 1.0) / 2.0) * width;
         let bars = self.points[index].iter().map(|point| {
             let label = format!("{}{}", series.name, series.subscript(point.x as usize));

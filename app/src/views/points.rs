@@ -101,7 +101,7 @@ impl Cloud {
 
         let angles = if self.solid { camera.angles } else { Vec2::ZERO };
         let ((sin_yaw, cos_yaw), (sin_pitch, cos_pitch)) = (angles.x.sin_cos(), angles.y.sin_cos());
-        let scale = rect.size().min_elem() * 0.46 * camera.zoom;
+        let scale = rect.size().min_elem() * if self.solid { 0.56 } else { 0.46 } * camera.zoom;
         let project = |&[x, y, z]: &[f32; 3]| -> Pos2 {
             let (x, z) = (x * cos_yaw + z * sin_yaw, z * cos_yaw - x * sin_yaw);
             rect.center() + vec2(x, z * sin_pitch - y * cos_pitch) * scale

@@ -1,0 +1,239 @@
+//! A playground in a test harness, on a host that keeps everything in memory.
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::rc::Rc;
+use std::time::{Duration, Instant};
+
+use egui::{Event, Key, Modifiers};
+use egui_kittest::kittest::{NodeT, Queryable};
+use egui_kittest::{Harness, Node};
+use ptxplay::host::{File, Reply};
+use ptxplay::{Host, Playground};
+use serde_json::Value;
+
+pub const SCALE_PTX: &str = include_str!("scale.ptx");
+const SCALE_CUDA: &str = "__global__ void scale(float *x, float factor, int n) {
+    int i = blockIdx.x * blockDim.x + threadIdx.x;
+    if (i >= n) return;
+    x[i] *= factor;
+}";
+
+/// A launch file that doubles 1, 2, 3 and 4.
+pub fn scale() -> String {
+    format!(
+        "format = 1\ntitle = 'Scale'\nptx_text = '''\n{SCALE_PTX}'''\ncuda_text = '''\n{SCALE_CUDA}'''\n\
+         [buffers.x]\ntype = 'f32'\nshape = [4]\niota = {{ start = 1.0, step = 1.0 }}\n\
+         [[launches]]\nkernel = 'scale'\ngrid = [1]\nblock = [8]\nargs = ['x', 2.0, 4]\n"
+    )
+}
+
+/// What tabs of one browser share.
+pub type Store = Rc<RefCell<BTreeMap<String, String>>>;
+
+#[derive(Default)]
+pub struct Outside {
+    pub store: Store,
+    pub store_is_full: bool,
+    pub fragment: String,
+    fragment_is_new: bool,
+    pub downloads: Vec<(String, Vec<u8>)>,
+    /// What the next file dialog gives.
+    pub to_pick: Option<File>,
+}
+
+struct TestHost(Rc<RefCell<Outside>>);
+
+impl Host for TestHost {
+    fn keys(&self) -> Vec<String> {
+        self.0.borrow().store.borrow().keys().cloned().collect()
+    }
+
+    fn read(&self, key: &str) -> Option<String> {
+        self.0.borrow().store.borrow().get(key).cloned()
+    }
+
+    fn write(&mut self, key: &str, text: &str) -> Result<(), String> {
+        if self.0.borrow().store_is_full {
+            return Err("the store is full".to_owned());
+        }
+        self.0.borrow().store.borrow_mut().insert(key.to_owned(), text.to_owned());
+        Ok(())
+    }
+
+    fn remove(&mut self, key: &str) {
+        self.0.borrow().store.borrow_mut().remove(key);
+    }
+
+    fn page_url(&self) -> Option<String> {
+        Some("https://example.org/".to_owned())
+    }
+
+    fn take_fragment(&mut self) -> Option<String> {
+        let mut outside = self.0.borrow_mut();
+        std::mem::take(&mut outside.fragment_is_new).then(|| outside.fragment.clone())
+    }
+
+    fn set_fragment(&mut self, fragment: &str) {
+        fragment.clone_into(&mut self.0.borrow_mut().fragment);
+    }
+
+    fn save_file(&mut self, name: &str, bytes: Vec<u8>, reply: Reply<Result<bool, String>>) {
+        self.0.borrow_mut().downloads.push((name.to_owned(), bytes));
+        reply(Ok(true));
+    }
+
+    fn pick_file(&mut self, _: &[&str], reply: Reply<Result<File, String>>) {
+        self.0
+            .borrow_mut()
+            .to_pick
+            .take()
+            .into_iter()
+            .zip([reply])
+            .for_each(|(file, reply)| reply(Ok(file)));
+    }
+}
+
+pub struct Window {
+    pub harness: Harness<'static, Option<Playground>>,
+    pub outside: Rc<RefCell<Outside>>,
+    /// The last text put on the clipboard.
+    pub clipboard: String,
+}
+
+impl Window {
+    pub fn open(store: &Store, fragment: &str) -> Self {
+        let outside = Outside {
+            store: store.clone(),
+            fragment: fragment.to_owned(),
+            fragment_is_new: true,
+            ..Outside::default()
+        };
+        let outside = Rc::new(RefCell::new(outside));
+        let shared = outside.clone();
+        let frame = move |ui: &mut egui::Ui, app: &mut Option<Playground>| match app {
+            Some(app) => app.show(ui),
+            // As under eframe, fonts are set before the first frame that draws.
+            None => *app = Some(Playground::new(ui.ctx(), Box::new(TestHost(shared.clone())))),
+        };
+        let harness = Harness::builder().with_size([1400.0, 1400.0]).build_ui_state(frame, None);
+        let mut window = Self { harness, outside, clipboard: String::new() };
+        window.settle();
+        window
+    }
+
+    pub fn on_entry(name: &str) -> Self {
+        Self::open(&Store::default(), &format!("gallery={name}"))
+    }
+
+    /// A window into which `text` has been pasted.
+    pub fn with(text: &str) -> Self {
+        let mut window = Self::on_entry("vector-add");
+        window.send(Event::Paste(text.to_owned()));
+        window
+    }
+
+    /// Another tab on the same address.
+    pub fn duplicate(&self) -> Self {
+        let outside = self.outside.borrow();
+        Self::open(&outside.store, &outside.fragment)
+    }
+
+    pub fn state(&self) -> Value {
+        serde_json::from_str(&self.harness.state().as_ref().unwrap().observe()).unwrap()
+    }
+
+    pub fn values(&self, buffer: &str) -> Vec<f64> {
+        let state = self.state();
+        let values =
+            state["buffers"][buffer]["values"].as_array().unwrap_or_else(|| panic!("{state}"));
+        values.iter().map(|value| value.as_f64().unwrap()).collect()
+    }
+
+    fn step(&mut self) {
+        self.harness.step();
+        for command in &self.harness.output().platform_output.commands {
+            if let egui::OutputCommand::CopyText(text) = command {
+                self.clipboard.clone_from(text);
+            }
+        }
+    }
+
+    pub fn until(&mut self, done: impl Fn(&Self) -> bool) {
+        let started = Instant::now();
+        self.step();
+        while !done(self) {
+            assert!(started.elapsed() < Duration::from_secs(120), "stuck at {}", self.state());
+            std::thread::sleep(Duration::from_millis(25));
+            self.step();
+        }
+    }
+
+    /// Runs frames until nothing is pending, or an animation has a picture.
+    pub fn settle(&mut self) {
+        for _ in 0..3 {
+            self.until(|window| {
+                let state = window.state();
+                state["busy"] == false || (state["playing"] == true && state["step"] != 0)
+            });
+        }
+    }
+
+    pub fn send(&mut self, event: Event) {
+        self.harness.event(event);
+        self.settle();
+    }
+
+    pub fn press(&mut self, modifiers: Modifiers, key: Key) {
+        self.harness.key_press_modifiers(modifiers, key);
+        self.settle();
+    }
+
+    /// The last control of that name, which is the one in a menu or dialog if one is open.
+    pub fn control<'a>(&'a self, label: &'a str) -> Node<'a> {
+        let is_control =
+            |node: &Node<'_>| egui::accessibility::is_input(node.accesskit_node().role());
+        let found = self.harness.query_all_by_label(label).filter(is_control).last();
+        found.unwrap_or_else(|| panic!("no control is called {label:?} in {:?}", self.labels()))
+    }
+
+    pub fn click(&mut self, label: &str) {
+        self.control(label).click();
+        self.settle();
+    }
+
+    pub fn choose(&mut self, list: &str, option: &str) {
+        self.click(list);
+        self.click(option);
+    }
+
+    /// Types over what a field holds.
+    pub fn fill(&mut self, label: &str, text: &str) {
+        self.control(label).focus();
+        self.step();
+        self.harness.key_press_modifiers(Modifiers::COMMAND, Key::A);
+        self.send(Event::Text(text.to_owned()));
+    }
+
+    fn labels(&self) -> Vec<String> {
+        let nodes = self.harness.query_all_by_label_contains("");
+        nodes.filter_map(|node| node.accesskit_node().label().or(node.value())).collect()
+    }
+
+    pub fn shows(&self, text: &str) -> bool {
+        self.harness.query_all_by_label_contains(text).next().is_some()
+    }
+
+    #[track_caller]
+    pub fn assert_shows(&self, text: &str) {
+        assert!(self.shows(text), "{text:?} is not in {:?}", self.labels());
+    }
+
+    pub fn download(&self) -> (String, Vec<u8>) {
+        self.outside.borrow_mut().downloads.pop().expect("a download")
+    }
+
+    pub fn pick(&mut self, name: &str, bytes: impl Into<Vec<u8>>) {
+        self.outside.borrow_mut().to_pick = Some(File::new(name, bytes.into()));
+    }
+}
