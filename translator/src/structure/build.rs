@@ -40,7 +40,8 @@ struct Builder<'a> {
     /// The list that each block starts as an arm, and as a loop's body.
     arms: FxHashMap<Block, usize>,
     bodies: FxHashMap<Block, usize>,
-    flags: FxHashMap<Block, Value>,
+    /// For a block, and whether it is headed for from inside the loop that it heads.
+    flags: FxHashMap<(Block, bool), Value>,
     tested: FxHashSet<Value>,
     /// For each loop being built, where its `break`s go.
     exits: Vec<(LoopId, Targets)>,
@@ -205,7 +206,9 @@ impl Builder<'_> {
         let line =
             self.f[target].insts.first().map_or(self.f[target].span, |&v| self.f[v].span).line;
         let name = format!("to_line_{line}");
-        *self.flags.entry(target).or_insert_with(|| self.f.variable(&name, Ty::Bool))
+        // The flag that enters a loop lives outside it and stays set, so going round has another.
+        let again = self.exits.iter().any(|&(id, _)| self.loops.entered_at(target) == Some(id));
+        *self.flags.entry((target, again)).or_insert_with(|| self.f.variable(&name, Ty::Bool))
     }
 
     fn if_heading_for(&mut self, target: Block, body: Vec<Stmt>) -> Stmt {
