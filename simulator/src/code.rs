@@ -177,6 +177,8 @@ pub(crate) struct Transfer {
     /// The lanes that take part.
     pub lanes: u32,
     pub order: Order,
+    /// Whether a load's value goes straight on to a call's parameter or result, as padding does.
+    pub is_passed_on: bool,
 }
 
 impl Transfer {

@@ -78,16 +78,16 @@ impl Checker {
     /// Those found so far, in the order of finding.
     pub fn issues(&self) -> impl Iterator<Item = &Issue> {
         let issues = &self.watch.issues.list;
-        // A read that comes too early for its write is that race, and no second mistake.
-        let is_raced = move |read: &Issue| {
+        // A read that comes too early for its write, or two threads' storing the same stale sum, is
+        // part of a race and no second mistake.
+        let is_raced = move |symptom: &Issue| {
             let is_its = |race: &Issue| {
-                line(&race.visit) == line(&read.visit) && region(race) == region(read)
+                line(&race.visit) == line(&symptom.visit) && region(race) == region(symptom)
             };
             issues.iter().any(|race| race.kind == IssueKind::Race && is_its(race))
         };
-        issues
-            .iter()
-            .filter(move |issue| issue.kind != IssueKind::Uninitialised || !is_raced(issue))
+        let is_symptom = |kind| matches!(kind, IssueKind::Uninitialised | IssueKind::SameValue);
+        issues.iter().filter(move |issue| !(is_symptom(issue.kind) && is_raced(issue)))
     }
 
     /// Whether a launch touched more global memory than [`ptxplay_ptx::limits::CHECKED_BYTES`], so
@@ -108,7 +108,7 @@ fn region(issue: &Issue) -> Option<&Region> {
     issue.location.as_ref().map(|location| &location.region)
 }
 
-/// The issues, one for each kind, region and pair of lines.
+/// The issues: one for each kind, region and pair of lines, but one note for each kind and region.
 #[derive(Default)]
 struct Issues {
     list: Vec<Issue>,
@@ -126,7 +126,7 @@ impl Issues {
             let is_same = |old: &Issue| {
                 old.kind == new.kind
                     && region(old) == region(&new)
-                    && [[a, b], [b, a]].contains(&lines(old))
+                    && (new.kind.is_note() || [[a, b], [b, a]].contains(&lines(old)))
             };
             // Notes must not crowd out findings.
             let peers = list.iter().filter(|old| old.kind.is_note() == new.kind.is_note()).count();

@@ -180,7 +180,8 @@ fn words_of(global: &mut Vec<Words>, AllocationId(index): AllocationId) -> &mut 
 impl BlockState {
     fn check_locals(&mut self, access: &Accessed, reporter: &mut Reporter) {
         // A parameter is written by its call.
-        if access.extent.variable.is_some_and(|placed| placed.space == Space::Local) {
+        let is_local = access.extent.variable.is_some_and(|placed| placed.space == Space::Local);
+        if is_local && !access.transfer.is_passed_on {
             for lane in lanes(access.lanes) {
                 let written = &mut self.local_written[reporter.at.warp * LANES + lane];
                 reporter.check_written(access, lane, written, true);

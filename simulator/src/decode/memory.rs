@@ -36,6 +36,7 @@ impl Decoder<'_> {
             rows,
             lanes: ALL,
             order: Order::Plain,
+            is_passed_on: false,
         }))
     }
 
@@ -53,6 +54,7 @@ impl Decoder<'_> {
             return Ok(());
         }
         let mut access = self.transfer(address, i.space(), ty.bytes(), rows)?;
+        access.is_passed_on = !write && is_passed_on(i, self.following);
         if i.has(Modifier::Volatile) {
             access.order = Order::Volatile { flag: !write && is_compared(i, self.following) };
         } else if [Modifier::Relaxed, Modifier::Acquire, Modifier::Release]
@@ -158,10 +160,21 @@ impl Decoder<'_> {
     }
 }
 
+/// How many instructions after a load are searched for its use.
+const LOOKAHEAD: usize = 32;
+
+fn is_passed_on(load: &Instruction, following: &[Instruction]) -> bool {
+    let uses = |i: &&Instruction| {
+        let mut sources = i.operands.iter().skip(1).flat_map(Operand::elements);
+        sources.any(|source| load.operands[0].elements().contains(source))
+    };
+    let first_use = following.iter().take(LOOKAHEAD).find(uses);
+    first_use.is_some_and(|i| i.opcode == Opcode::St && i.space() == Some(Space::Param))
+}
+
 /// Whether the value that `load` gives goes into a comparison, changed at most by a mask or a
 /// conversion, before the next branch.
 fn is_compared(load: &Instruction, following: &[Instruction]) -> bool {
-    const LOOKAHEAD: usize = 16;
     let mut holders: Vec<_> = load.operands[0].elements().iter().collect();
     for i in following.iter().take(LOOKAHEAD) {
         let uses = i.operands.iter().skip(1).any(|operand| holders.contains(&operand));

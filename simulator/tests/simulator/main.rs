@@ -1,0 +1,9 @@
+//! What the hardware's recorded cases cannot show: scheduling, faults, and the tools.
+
+mod checker;
+mod debugger;
+mod faults;
+mod matrices;
+mod profile;
+mod scheduling;
+mod support;
