@@ -3,6 +3,8 @@
 //! Each case runs on the simulator and on the GPU. The other variants take turns, so that each
 //! meets a sample of the cases; `PTXPLAY_CONFORMANCE=all` runs every variant on every case.
 
+mod sanitize;
+
 use std::path::{Path, PathBuf};
 
 use libtest_mimic::{Arguments, Failed, Trial};
@@ -39,7 +41,15 @@ fn main() -> std::process::ExitCode {
             }
         }
     }
+    for path in launch_files(&root.join("fuzzed")) {
+        engines.iter().chain(&variants).for_each(|variant| add(&path, variant, meets_expectation));
+    }
+    let checker = ("sanitize".to_owned(), Options::default());
+    for path in launch_files(&root.join("cases")) {
+        add(&path, &checker, sanitize::finds_nothing);
+    }
     for path in launch_files(&root.join("faulty")) {
+        add(&path, &checker, sanitize::finds_the_marked_bug);
         if FAULTS.contains(&finding(&path).as_str()) {
             engines.iter().chain(&variants[..1]).for_each(|variant| add(&path, variant, faults));
         }
@@ -99,6 +109,11 @@ fn finding(path: &Path) -> String {
     text.lines().find_map(|line| line.strip_prefix("# finding: ")).unwrap().to_owned()
 }
 
+fn marked_line(path: &Path) -> u32 {
+    let cuda = std::fs::read_to_string(path.with_file_name("kernel.cu")).unwrap();
+    1 + cuda.lines().position(|line| line.contains("// fault")).unwrap() as u32
+}
+
 /// The launch ends in the marked kind of fault, on the CUDA line that is marked.
 fn faults(runner: &Runner, path: &Path, options: &Options) -> Result<(), Failed> {
     let mut options = options.clone();
@@ -106,9 +121,7 @@ fn faults(runner: &Runner, path: &Path, options: &Options) -> Result<(), Failed>
     let error = run(runner, path, &options).err().ok_or("it ran without a fault")?;
     let fault = error.fault().ok_or_else(|| error.clone())?;
     assert_eq!(fault_name(&fault.kind), finding(path));
-    let cuda = std::fs::read_to_string(path.with_file_name("kernel.cu"))?;
-    let line =
-        1 + cuda.lines().position(|line| line.contains("// fault")).ok_or("no marked line")?;
+    let line = marked_line(path);
     assert!(error.to_string().contains(&format!("from kernel.cu:{line}")), "{error}");
     Ok(())
 }
