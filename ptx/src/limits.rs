@@ -64,6 +64,8 @@ pub const GRID: [u32; 3] = [i32::MAX as u32, 65_535, 65_535];
 pub const GRID_THREADS: u64 = 1 << 40;
 /// What `printf` may write in one run, in bytes. The rest is dropped, with a note.
 pub const PRINTED_BYTES: usize = 8 << 20;
+/// Dispatches of one launch in an exported folder.
+pub const EXPORTED_DISPATCHES: usize = 10_000;
 /// What a share link holds once it is unpacked, in bytes.
 pub const LINK_BYTES: u64 = 16 << 20;
 

@@ -5,6 +5,7 @@ mod output;
 
 mod bench;
 mod check;
+mod export;
 mod flags;
 mod inspect;
 mod list;
@@ -49,6 +50,7 @@ enum Command {
     Inspect(inspect::Args),
     Bench(bench::Args),
     Sanitize(sanitize::Args),
+    Export(export::Args),
     /// Print a script that completes ptxplay's commands in a shell
     #[command(after_help = "Example:\n  source <(ptxplay completions bash)")]
     Completions {
@@ -109,6 +111,7 @@ impl Command {
             Self::Inspect(args) => inspect::run(&args),
             Self::Bench(args) => bench::run(&args),
             Self::Sanitize(args) => sanitize::run(&args),
+            Self::Export(args) => export::run(&args),
             Self::Completions { shell } => {
                 let mut script = Vec::new();
                 clap_complete::generate(shell, &mut Cli::command(), "ptxplay", &mut script);

@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 
 use ptxplay_ptx::{
-    Allocation, AllocationId, Function, FunctionId, Module, Precision, Space, Texture, Type, limits,
+    Allocation, AllocationId, Function, FunctionId, Module, Precision, SourceType, Space, Texture,
+    Type, limits,
 };
 use ptxplay_simulator as simulator;
 use ptxplay_translator::{LaunchFacts, Pointer};
@@ -88,6 +89,7 @@ pub(super) fn prepare(
         if parameters.len() != launch.args.len() {
             return Err(wrong_count(scope.module, kernel, launch.args.len()).at(key("args")));
         }
+        let source_types = scope.module[kernel.id].source_types().unwrap_or_default();
         let mut facts = LaunchFacts::new(launch.block, scope.addresses.clone(), names.clone());
         facts.dynamic_shared_bytes = launch.shared_bytes;
         facts.textures = textures.clone();
@@ -95,7 +97,9 @@ pub(super) fn prepare(
         for (index, (argument, &id)) in launch.args.iter().zip(&parameters).enumerate() {
             let (parameter, key) = (&scope.module[id], key(&format!("args.{index}")));
             let packed = scope.pack(argument, parameter).map_err(|error| error.at(&key))?;
-            notes.extend(misread(argument, parameter.ty).map(|note| note.at(key)));
+            notes.extend(
+                misread(argument, parameter.ty, source_types.get(index)).map(|note| note.at(key)),
+            );
             for &Relocation { position, allocation, offset, texture } in &packed.relocations {
                 facts.pointers.push(Pointer::new(
                     index as u32,
@@ -201,11 +205,24 @@ fn wrong_count(module: &Module, kernel: &Kernel, given: usize) -> Message {
     Message::error(format!("`{name}` takes {wanted}, but the launch gives {given}")).help(help)
 }
 
-/// A note where a float's bits would reach a parameter that is declared as an integer.
-fn misread(argument: &Argument, declared: Type) -> Option<Message> {
-    let is_integer = matches!(declared, Type::U32 | Type::S32 | Type::U64 | Type::S64);
-    (is_integer && matches!(argument, Argument::Number(Number::Float(_)))).then(|| {
-        Message::note(format!("{argument} is passed as a float's bits to an integer parameter"))
-            .help("for an integer, write it without a point or an exponent".to_owned())
-    })
+/// A note where a number's bits would reach a parameter of the other kind. `source` is its type
+/// in the mangled name.
+fn misread(argument: &Argument, declared: Type, source: Option<&SourceType>) -> Option<Message> {
+    let Argument::Number(number) = argument else { return None };
+    let named = source.filter(|source| source.indirection == 0).and_then(|source| source.element);
+    let is_integer = named
+        .map_or(matches!(declared, Type::U32 | Type::S32 | Type::U64 | Type::S64), |named| {
+            !named.is_float()
+        });
+    let (text, help) = match number {
+        Number::Float(_) if is_integer && !declared.is_float() => (
+            "a float's bits to an integer parameter",
+            "for an integer, write it without a point or an exponent",
+        ),
+        Number::Integer(n) if *n != 0 && !declared.is_float() && named?.is_float() => {
+            ("an integer's bits to a float parameter", "for a float, write it with a point")
+        }
+        _ => return None,
+    };
+    Some(Message::note(format!("{number} is passed as {text}")).help(help.to_owned()))
 }

@@ -24,7 +24,7 @@ pub struct Sketch {
 }
 
 /// A self-contained launch of `kernel` with buffers, scalars, a grid and a block. Trial runs on
-/// the simulator, which take at most about a second, look for one that stays in bounds and
+/// the simulator, of a few million warp instructions in all, look for one that stays in bounds and
 /// changes some buffer; if they find none, the launch's `about` says so.
 ///
 /// # Errors

@@ -2,20 +2,18 @@
 //!
 //! Work is counted in warp instructions and not in time, so every machine proposes the same.
 
-use ptxplay_ptx::{AllocationId, Fault, FaultKind, window};
+use ptxplay_ptx::{AllocationId, Fault, FaultKind, limits, window};
 use ptxplay_simulator::{self as simulator, Simulation};
 
 use super::guess::{Contents, Extent, Guess, Problem};
 use crate::{Argument, ErrorKind, Job, LaunchFile, MemoryFiles, Number, Options, Result};
 
-const TOTAL_WORK: u64 = 12_000_000;
-const TRIAL_WORK: u64 = 600_000;
+const TOTAL_WORK: u64 = 4_000_000;
+const TRIAL_WORK: u64 = 400_000;
 const SLICE: u64 = 2_000;
 const GUESSES: usize = 400;
 /// How far a buffer may grow. An access further out comes of a bad guess.
 const REACH: u64 = 4 << 20;
-/// The dynamic shared memory that every CUDA device gives without being asked.
-const SHARED_BYTES: u32 = 48 << 10;
 
 /// From worst to best.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -123,10 +121,10 @@ impl Search<'_> {
     fn grow(&self, guess: &mut Guess, job: &Job, fault: &Fault) -> Option<()> {
         let FaultKind::OutOfBounds(access) = &fault.kind else { return None };
         if window::SHARED.contains(&access.address) {
-            let room = u64::from(SHARED_BYTES)
+            let room = limits::SHARED_BYTES
                 .checked_sub(self.problem.program.shared_bytes(self.problem.kernel))?;
             let is_open = self.problem.sketch.shared_bytes.is_none() && guess.shared_bytes > 0;
-            let larger = (4 * guess.shared_bytes).min(room as u32);
+            let larger = (2 * guess.shared_bytes).min(room as u32);
             return (is_open && larger > guess.shared_bytes).then(|| guess.shared_bytes = larger);
         }
         let (allocation, offset) = job.plan.addresses.nearest(access.address)?;

@@ -196,3 +196,23 @@ fn name(about: &wgpu::AdapterInfo) -> String {
     };
     format!("{adapter} on {api}")
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::{Limits, Runner};
+
+    #[test]
+    fn a_lost_device_is_an_error_and_is_then_replaced() {
+        pollster::block_on(async {
+            let runner = Runner::new();
+            let gpu = runner.gpu(Limits::Adapter).await.unwrap();
+            let buffer = gpu.storage(4);
+            gpu.device.destroy();
+            let error = super::super::memory::read(&gpu, &buffer, 4).await.unwrap_err();
+            assert!(error.to_string().contains("device was lost"), "{error}");
+
+            let gpu = runner.gpu(Limits::Adapter).await.unwrap();
+            assert_eq!(super::super::memory::read(&gpu, &gpu.storage(4), 4).await.unwrap(), [0; 4]);
+        });
+    }
+}

@@ -1,0 +1,168 @@
+// Runs the launches of manifest.json through WebGPU.
+
+/**
+ * @typedef {object} Manifest
+ * @property {string | null} about
+ * @property {string[]} notes
+ * @property {Memory[]} buffers
+ * @property {Launch[]} launches
+ *
+ * @typedef {object} Memory
+ * @property {string} name
+ * @property {keyof typeof ARRAYS | null} type Null for memory that only the kernels use.
+ * @property {number[] | null} shape
+ * @property {number} bytes
+ * @property {string | null} file Its first bytes; null for zeros.
+ *
+ * @typedef {object} Launch
+ * @property {string} kernel
+ * @property {string} wgsl
+ * @property {number} repeat
+ * @property {Binding[]} bindings Group 0, in order.
+ * @property {(number | { firstBlock: number })[]} uniforms The words of the shader's `args`.
+ * @property {{ firstBlock: number[], workgroups: [number, number, number] }[]} dispatches
+ *
+ * @typedef {object} Binding
+ * @property {'uniforms' | 'buffer' | 'heap' | 'report' | 'scratch'} kind
+ * @property {boolean} writable
+ * @property {number[]} buffers One buffer, or those that a heap holds end to end.
+ * @property {number | null} bytes The size of a report or of scratch memory.
+ */
+
+// Half floats are given as their bits.
+const ARRAYS = {
+  i8: Int8Array, u8: Uint8Array, i16: Int16Array, u16: Uint16Array, f16: Uint16Array, bf16: Uint16Array,
+  i32: Int32Array, u32: Uint32Array, f32: Float32Array,
+  i64: BigInt64Array, u64: BigUint64Array, ptr: BigUint64Array, f64: Float64Array,
+};
+
+/** @type {Manifest} */
+export const manifest = await (await load('manifest.json')).json();
+
+/**
+ * Runs every launch in order, and gives the buffers by name.
+ * @param {Record<string, ArrayBufferView>} inputs Contents to use in place of the exported ones.
+ */
+export async function run(inputs = {}) {
+  for (const [name, { byteLength }] of Object.entries(inputs)) {
+    const bytes = manifest.buffers.find((buffer) => buffer.name === name)?.bytes;
+    if (bytes !== byteLength) throw new Error(`There is no buffer "${name}" of ${byteLength} bytes.`);
+  }
+  const adapter = await navigator.gpu?.requestAdapter();
+  if (!adapter) throw new Error('This browser offers no WebGPU adapter.');
+  const { maxBufferSize, maxStorageBufferBindingSize } = adapter.limits;
+  const device = await adapter.requestDevice({ requiredLimits: { maxBufferSize, maxStorageBufferBindingSize } });
+  try {
+    /** @type {GPUErrorFilter[]} */
+    const filters = ['validation', 'out-of-memory', 'internal'];
+    filters.forEach((filter) => device.pushErrorScope(filter));
+    const buffers = [];
+    for (const { name, bytes, file } of manifest.buffers) {
+      const buffer = storage(device, bytes);
+      const padded = new Uint8Array(buffer.size);
+      const given = Object.hasOwn(inputs, name) && inputs[name];
+      if (given) padded.set(new Uint8Array(given.buffer, given.byteOffset, bytes));
+      else if (file) padded.set(new Uint8Array(await (await load(file)).arrayBuffer()));
+      device.queue.writeBuffer(buffer, 0, padded);
+      buffers.push(buffer);
+    }
+    for (const each of manifest.launches) await launch(device, each, buffers);
+
+    /** @type {Map<string, InstanceType<(typeof ARRAYS)[keyof typeof ARRAYS]>>} */
+    const results = new Map();
+    for (const [index, { name, type, bytes }] of manifest.buffers.entries()) {
+      if (type) results.set(name, new ARRAYS[type](await read(device, buffers[index], bytes)));
+    }
+    for (const error of await Promise.all(filters.map(() => device.popErrorScope()))) {
+      if (error) throw new Error(error.message);
+    }
+    return results;
+  } finally {
+    device.destroy();
+  }
+}
+
+/** @param {GPUDevice} device @param {Launch} launch @param {GPUBuffer[]} buffers */
+async function launch(device, { kernel, wgsl, repeat, bindings, uniforms, dispatches }, buffers) {
+  const layout = device.createBindGroupLayout({
+    entries: bindings.map(({ kind, writable }, binding) => ({
+      binding,
+      visibility: GPUShaderStage.COMPUTE,
+      buffer: { type: kind === 'uniforms' ? 'uniform' : writable ? 'storage' : 'read-only-storage' },
+    })),
+  });
+  const pipeline = await device.createComputePipelineAsync({
+    layout: device.createPipelineLayout({ bindGroupLayouts: [layout] }),
+    compute: { module: device.createShaderModule({ code: await (await load(wgsl)).text() }) },
+  });
+
+  const args = storage(device, 4 * uniforms.length, GPUBufferUsage.UNIFORM);
+  /** @type {{ part: GPUBuffer, heap: GPUBuffer, start: number }[]} */
+  const copies = [];
+  const bound = bindings.map((binding) => {
+    const parts = binding.buffers.map((index) => buffers[index]);
+    if (binding.kind === 'uniforms') return args;
+    if (binding.kind === 'buffer') return parts[0];
+    const heap = storage(device, binding.bytes ?? parts.reduce((sum, part) => sum + part.size, 0));
+    let start = 0;
+    for (const part of parts) {
+      copies.push({ part, heap, start });
+      start += part.size;
+    }
+    return heap;
+  });
+  const group = device.createBindGroup({
+    layout,
+    entries: bound.map((buffer, binding) => ({ binding, resource: { buffer } })),
+  });
+
+  submit(device, (e) => copies.forEach(({ part, heap, start }) => e.copyBufferToBuffer(part, 0, heap, start, part.size)));
+  for (let turn = 0; turn < repeat; turn++) {
+    for (const { firstBlock, workgroups } of dispatches) {
+      const words = uniforms.map((word) => (typeof word === 'number' ? word : firstBlock[word.firstBlock]));
+      device.queue.writeBuffer(args, 0, new Uint32Array(words));
+      submit(device, (encoder) => {
+        const pass = encoder.beginComputePass();
+        pass.setPipeline(pipeline);
+        pass.setBindGroup(0, group);
+        pass.dispatchWorkgroups(...workgroups);
+        pass.end();
+      });
+    }
+  }
+  submit(device, (e) => copies.forEach(({ part, heap, start }) => e.copyBufferToBuffer(heap, start, part, 0, part.size)));
+
+  // A report's first word is 0 unless a thread faulted.
+  const report = bound[bindings.findIndex(({ kind }) => kind === 'report')];
+  if (report && new Uint32Array(await read(device, report, 4))[0] !== 0) {
+    throw new Error(`${kernel} faulted. "ptxplay run" names the line and the thread.`);
+  }
+}
+
+/** Zeroed, and padded to 16 bytes as the shaders expect. @param {GPUDevice} device @param {number} bytes */
+function storage(device, bytes, usage = GPUBufferUsage.STORAGE | GPUBufferUsage.COPY_SRC) {
+  const size = 16 * Math.max(1, Math.ceil(bytes / 16));
+  return device.createBuffer({ size, usage: usage | GPUBufferUsage.COPY_DST });
+}
+
+/** @param {GPUDevice} device @param {GPUBuffer} buffer @param {number} bytes */
+async function read(device, buffer, bytes) {
+  const staging = storage(device, bytes, GPUBufferUsage.MAP_READ);
+  submit(device, (encoder) => encoder.copyBufferToBuffer(buffer, 0, staging, 0, staging.size));
+  await staging.mapAsync(GPUMapMode.READ);
+  return staging.getMappedRange().slice(0, bytes);
+}
+
+/** @param {GPUDevice} device @param {(encoder: GPUCommandEncoder) => void} record */
+function submit(device, record) {
+  const encoder = device.createCommandEncoder();
+  record(encoder);
+  device.queue.submit([encoder.finish()]);
+}
+
+/** @param {string} name */
+async function load(name) {
+  const response = await fetch(new URL(name, import.meta.url));
+  if (!response.ok) throw new Error(`Cannot load ${name}: status ${response.status}.`);
+  return response;
+}

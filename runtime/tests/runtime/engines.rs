@@ -1,0 +1,124 @@
+//! What the engines do around a kernel: slices, faults, falling back and stopping.
+
+use std::time::Duration;
+
+use ptxplay_runtime::translator::Routes;
+use ptxplay_runtime::{Engine, ErrorKind, Limits, Options, Runner};
+
+use crate::{ENGINES, assert_refused, job, launch, run, values};
+
+fn counting(elements: u32, keys: &str) -> String {
+    let buffer = format!("buffers.x = {{ type = 'u32', shape = [{elements}] }}");
+    format!("{buffer}\n[[launches]]\nkernel = 'count'\nargs = ['x', 1]\n{keys}\n")
+}
+
+#[test]
+fn slices_run_every_block_once_each_repetition() {
+    for route in ["unpacked", "heap", "serial-blocks"] {
+        let mut options = Options::on(Engine::Gpu);
+        options.force = Routes::default().with(route).unwrap();
+        let keys = counting(3 * 301 * 5, "grid = [301, 5]\nblock = [3]\nrepeat = 3");
+        let outcome = run(job(&keys).unwrap(), &options).unwrap();
+        assert_eq!(values(outcome.buffer("x").unwrap()), [3.0; 3 * 301 * 5], "{route}");
+    }
+}
+
+#[test]
+fn buffers_of_odd_sizes_and_of_many_transfers_come_back_whole() {
+    let keys = "buffers.x = { type = 'u8', shape = [33554439], iota = { start = 0, step = 3 } }";
+    let job =
+        job(&(keys.to_owned() + &launch("count", 1, "{ buffer = 'x', offset = 33554432 }, 1")))
+            .unwrap();
+    let mut want = job.buffers()[0].1.bytes().to_vec();
+    want[33_554_432] += 1;
+    let outcome = run(job, &Options::on(Engine::Gpu)).unwrap();
+    assert!(outcome.buffer("x").unwrap().bytes() == want);
+}
+
+#[test]
+fn a_fault_names_line_thread_buffer_and_element() {
+    for engine in ENGINES {
+        let keys = counting(11, "grid = [2, 2]\nblock = [3]");
+        let error = run(job(&keys).unwrap(), &Options::on(engine)).unwrap_err();
+        assert_eq!(error.outcome().unwrap().engine, engine);
+        assert_refused(
+            Err::<(), _>(error),
+            &[
+                "out-of-bounds read of 4 bytes at element 11 of buffer `x`, which has 11 elements",
+                "thread (2, 0, 0) of block (1, 1, 0) in `count`",
+                "kernels.ptx:26:",
+            ],
+        );
+    }
+}
+
+#[test]
+fn printf_gathers_every_launch() {
+    for engine in ENGINES {
+        let keys = launch("greet", 2, "") + "repeat = 2" + &launch("greet", 1, "");
+        let mut printed = run(job(&keys).unwrap(), &Options::on(engine)).unwrap().printed;
+        printed.sort();
+        assert_eq!(printed, ["0 of 3", "0 of 3", "0 of 3", "1 of 3", "1 of 3"]);
+    }
+}
+
+#[test]
+fn auto_falls_back_from_a_gpu_limit_on_fresh_buffers_and_gpu_does_not() {
+    let keys = counting(1, "grid = [1]\nblock = [1]\n[buffers.out]\ntype = 'u32'\nshape = [1]");
+    let job = job(&(keys + &launch("recurse", 1, "'out', 500"))).unwrap();
+    assert_refused(run(job.clone(), &Options::on(Engine::Gpu)), &["stack overflow"]);
+    let outcome = run(job, &Options::default()).unwrap();
+    assert_eq!(outcome.engine, Engine::Sim);
+    assert!(outcome.fallback.as_ref().unwrap().contains("stack overflow"));
+    assert_eq!(["x", "out"].map(|name| values(outcome.buffer(name).unwrap())), [[1.0], [500.0]]);
+}
+
+#[test]
+fn a_buffer_past_the_binding_limit_is_refused_by_name() {
+    let mut options = Options::on(Engine::Gpu);
+    options.limits = Limits::Baseline;
+    let job = job(&counting((32 << 20) + 1, "grid = [1]\nblock = [1]")).unwrap();
+    assert_refused(run(job, &options), &["buffer `x` has 128.1 MiB", "baseline limit of 128 MiB"]);
+}
+
+#[test]
+fn a_continued_job_keeps_memory_and_leaves_out_set_up() {
+    let keys = counting(1, "grid = [1]\nblock = [1]\nonce = true") + &launch("count", 1, "'x', 10");
+    for engine in ENGINES {
+        let (job, options) = (job(&keys).unwrap(), Options::on(engine));
+        let first = run(job.clone(), &options).unwrap();
+        let second = run(job.continued(&first), &options).unwrap();
+        assert_eq!(values(second.buffer("x").unwrap()), [21.0]);
+    }
+}
+
+#[test]
+fn a_long_run_shows_progress_and_stops() {
+    let keys = "buffers.x = { type = 'u32', shape = [1] }
+        launches = [{ kernel = 'spin', grid = [2000000000], block = [32], args = ['x', 100] }]";
+    for engine in ENGINES {
+        let mut run = Runner::new().start(job(keys).unwrap(), Options::on(engine));
+        let result = loop {
+            if run.progress() > 0.0 {
+                run.cancel();
+            }
+            match run.poll() {
+                Some(result) => break result,
+                None => std::thread::sleep(Duration::from_millis(10)),
+            }
+        };
+        assert_eq!(result.unwrap_err().kind(), ErrorKind::Cancelled);
+    }
+}
+
+#[test]
+fn a_benchmark_times_only_a_right_result() {
+    let bench = |want: u32| {
+        let keys =
+            counting(1, &format!("grid = [1]\nblock = [1]\n[expect.buffers.x]\nvalues = [{want}]"));
+        Runner::new().bench(&job(&keys).unwrap(), &Options::on(Engine::Gpu))
+    };
+    let benchmark = bench(1).unwrap();
+    assert!(benchmark.verified && benchmark.timing.runs >= 5);
+    assert_refused(bench(2), &["has no time", "got 1, want 2"]);
+}
