@@ -1,0 +1,9 @@
+//! The translator's arithmetic on the GPU, against the simulator and the host.
+
+mod approximate;
+mod exact;
+mod folding;
+mod harness;
+mod matrix;
+mod native;
+mod operands;
