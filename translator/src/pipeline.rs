@@ -130,6 +130,7 @@ fn finish(request: &Request, prepared: &Prepared, syncs: Syncs) -> Outcome<Optio
     if syncs == Syncs::Machine {
         pass(f, "syncs_to_machine", |f| syncs_to_machine(f, request, layout));
     }
+    pass(f, "share_calls", share_calls);
     pass(f, "make_reducible", make_reducible);
 
     let mut structured = structure(f, options.force.flat_control).map_err(|error| vec![error])?;

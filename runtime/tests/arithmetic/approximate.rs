@@ -34,7 +34,8 @@ const PROMISES: [Promise; 7] = [
         instruction: "ex2",
         function: f64::exp2,
         spread: 150.0,
-        bound: |_, size| 2.0 * ulp(size),
+        // The manual counts these from the correctly rounded result.
+        bound: |_, size| 2.0 * ulp(size) + (f64::from(size as f32) - size).abs(),
     },
     Promise {
         instruction: "lg2",

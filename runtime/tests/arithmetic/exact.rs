@@ -32,6 +32,16 @@ fn f64_arithmetic() {
 }
 
 #[test]
+fn long_runs_share_their_calls() {
+    for (size, format) in [("32", F32), ("64", F64)] {
+        let steps = "mul.rm.f# t#, d#, a#; add.rn.f# v#, t#, b#; mul.rn.f# w#, v#, c#; sub.rm.f# d#, w#, t#;
+            fma.rz.f# d#, d#, v#, a#; div.rn.f# d#, d#, v#; setp.nan.f# q, d#, d#; selp.f# d#, t#, d#, q;";
+        let chain = format!("mov.f# d#, c#; {} neg.f# d#, d#", steps.repeat(12)).replace('#', size);
+        compare(&[&chain], &format.rows(), "", &exact(), |a, b| format.both_nan(a, b));
+    }
+}
+
+#[test]
 fn half_arithmetic() {
     let halves =
         ["{add|mul}{|.ftz|.sat}.f16 d16, a16, b16", "fma.rn{|.ftz|.relu}.f16 d16, a16, b16, c16"];

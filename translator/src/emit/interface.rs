@@ -95,7 +95,8 @@ impl<'a> Interface<'a> {
     }
 
     pub fn declare_store(&mut self, name: &str, store: &Store) {
-        let element = type_name(store.element);
+        let is_wide_atomic = store.atomic && store.element == Ty::U64;
+        let element = if is_wide_atomic { "u64" } else { type_name(store.element) };
         let element = if store.atomic { format!("atomic<{element}>") } else { element.into() };
         let (space, bytes) = match store.home {
             Home::Workgroup { bytes } => ("workgroup", bytes),

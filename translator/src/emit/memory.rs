@@ -6,6 +6,8 @@ use crate::ir::{AtomicOp, Cell, Home, Ty, Value};
 const COMPARE_SWAP: &str = include_str!("../../wgsl/templates/compare_swap.wgsl");
 const COMBINE: &str = include_str!("../../wgsl/templates/combine.wgsl");
 const COMBINE_HALF: &str = include_str!("../../wgsl/templates/combine_half.wgsl");
+const COMPARE_SWAP_WIDE: &str = include_str!("../../wgsl/templates/compare_swap_wide.wgsl");
+const COMBINE_WIDE: &str = include_str!("../../wgsl/templates/combine_wide.wgsl");
 const WRITE_PART: &str = include_str!("../../wgsl/templates/write_part.wgsl");
 
 impl Emitter<'_> {
@@ -44,6 +46,7 @@ impl Emitter<'_> {
             true if self.is_float_atomic(cell) && ty != Ty::F32 => {
                 format!("bitcast<u32>(atomicLoad(&{element}))")
             }
+            true if cell.bytes == 8 => format!("split64(atomicLoad(&{element}))"),
             true => format!("atomicLoad(&{element})"),
             false => element,
         }
@@ -55,6 +58,9 @@ impl Emitter<'_> {
                 Some(bits) => format!("bitcast<f32>({bits:#x}u ^ opaque_zero())"),
                 None => self.call("bitcast<f32>", &[value]),
             };
+        }
+        if self.f[cell.store].atomic && cell.bytes == 8 {
+            return self.call("join64", &[value]);
         }
         self.value(value)
     }
@@ -84,12 +90,17 @@ impl Emitter<'_> {
                 return format!("bitcast<u32>(atomicAdd(&{element}, {value}))");
             }
             AtomicOp::Combine(combine) | AtomicOp::AddF32(combine) => {
-                let template = if cell.bytes == 2 { COMBINE_HALF } else { COMBINE };
+                let template = match cell.bytes {
+                    2 => COMBINE_HALF,
+                    8 => COMBINE_WIDE,
+                    _ => COMBINE,
+                };
                 let name = self.helper(cell, combine, &template.replace("COMBINE", combine));
                 return self.call(&name, &operands);
             }
             AtomicOp::Cas => {
-                let name = self.helper(cell, "compare_swap", COMPARE_SWAP);
+                let template = if cell.bytes == 8 { COMPARE_SWAP_WIDE } else { COMPARE_SWAP };
+                let name = self.helper(cell, "compare_swap", template);
                 return self.call(&name, &operands);
             }
             AtomicOp::Add => "atomicAdd",
@@ -100,7 +111,9 @@ impl Emitter<'_> {
             AtomicOp::MaxU => "atomicMax",
             AtomicOp::Exchange => "atomicExchange",
         };
-        format!("{builtin}(&{}, {})", self.element(cell, args[0]), self.value(args[2]))
+        let (element, value) = (self.element(cell, args[0]), self.stored(cell, args[2]));
+        let call = format!("{builtin}(&{element}, {value})");
+        if cell.bytes == 8 { format!("split64({call})") } else { call }
     }
 
     /// The name of a function made from `template` for one store. WGSL cannot pass a pointer to a

@@ -96,7 +96,7 @@ impl Resolver<'_> {
                 Op::Atomic(_, op) => {
                     let cell = Cell { store: place.store, bytes: access.bytes };
                     let args = [&[place.index, place.inside], &args[1..]].concat();
-                    f.append(Op::Update(cell, op), Ty::U32, &args)
+                    f.append(Op::Update(cell, op), Ty::of_bytes(access.bytes.into()), &args)
                 }
                 _ => read(f, place, access),
             };

@@ -4,7 +4,7 @@
 //! does not fit goes to the heap, one binding for many buffers, or is spilled to a storage buffer.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::analysis::Provenance;
 use crate::ir::{AtomicOp, Function, Home, Op, RegionId, RegionKind, Store, StoreId, Ty};
@@ -38,6 +38,7 @@ struct Usage {
     narrowest_write: Option<u8>,
     strong: bool,
     narrow_shared_write: bool,
+    wide_atomic: bool,
     float_add: bool,
     /// Whether any access could not be made on an `atomic<f32>`.
     not_float: bool,
@@ -53,6 +54,7 @@ impl Usage {
             narrowest_write: writes.then_some(access.bytes),
             strong: access.strong && kind != RegionKind::Local,
             narrow_shared_write: writes && access.bytes < 4 && kind != RegionKind::Local,
+            wide_atomic: matches!(op, Op::Atomic(..)) && access.bytes == 8,
             float_add,
             not_float: access.bytes < 4 || (matches!(op, Op::Atomic(..)) && !float_add),
         }
@@ -64,6 +66,7 @@ impl Usage {
             narrowest_write: self.narrowest_write.into_iter().chain(other.narrowest_write).min(),
             strong: self.strong || other.strong,
             narrow_shared_write: self.narrow_shared_write || other.narrow_shared_write,
+            wide_atomic: self.wide_atomic || other.wide_atomic,
             float_add: self.float_add || other.float_add,
             not_float: self.not_float || other.not_float,
         }
@@ -76,6 +79,7 @@ impl Usage {
         let has_float_atomics = request.target.f32_atomics && matches!(home, Home::Binding(_));
         let element = match self.narrowest_write.unwrap_or(self.widest_read) {
             _ if self.float_add && !self.not_float && has_float_atomics => Ty::F32,
+            _ if self.wide_atomic => Ty::U64,
             _ if atomic => Ty::U32,
             bytes => Ty::of_bytes(bytes.into()),
         };
@@ -88,6 +92,20 @@ struct Placer<'a> {
     request: &'a Request<'a>,
     usages: BTreeMap<RegionId, Usage>,
     places: BTreeMap<RegionId, Place>,
+}
+
+/// Whether every buffer is sure to get a binding of its own, whatever is spilled.
+pub fn needs_no_heap(f: &Function, request: &Request, provenance: &Provenance) -> bool {
+    let mut used = BTreeSet::new();
+    for value in f.placed() {
+        let mut buffers = provenance.targets(f, value);
+        buffers.retain(|id| matches!(f[*id].kind, RegionKind::Allocation(_)));
+        if buffers.len() > MOST_TESTED {
+            return false;
+        }
+        used.extend(buffers);
+    }
+    !request.options.force.heap && used.len() + 2 <= request.target.max_storage_buffers as usize
 }
 
 /// `reserved` bytes of workgroup memory are left free.

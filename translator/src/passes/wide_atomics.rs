@@ -1,14 +1,18 @@
 //! Replaces 64-bit atomics, which WebGPU lacks.
 //!
+//! They stay only where the device has them, on buffers that are never accessed more narrowly.
 //! A sum or a bitwise operation on memory that nothing else touches becomes two 32-bit atomics.
 //! Any other waits until it has its address to itself, and then loads and stores; for global memory
 //! that needs blocks to run one at a time.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::place::needs_no_heap;
 use crate::Request;
 use crate::analysis::Provenance;
-use crate::ir::{Access, AtomicOp, Binary, Edit, Function, Op, RegionKind, Sync, Ty, Value};
+use crate::ir::{
+    Access, AtomicOp, Binary, Edit, Function, Op, RegionId, RegionKind, Sync, Ty, Value,
+};
 
 /// Gives an atomic that makes blocks run one at a time, if there is one.
 pub fn replace_wide_atomics(f: &mut Function, request: &Request) -> Option<Value> {
@@ -17,6 +21,7 @@ pub fn replace_wide_atomics(f: &mut Function, request: &Request) -> Option<Value
         return None;
     }
     let provenance = Provenance::new(f);
+    let native = native_regions(f, request, &provenance);
     let uses = f.use_counts();
     // The one operation that is all that happens to a region, if it can be done by halves.
     let mut sole = FxHashMap::default();
@@ -38,6 +43,9 @@ pub fn replace_wide_atomics(f: &mut Function, request: &Request) -> Option<Value
         let (op, args) = (f[value].op, f[value].args.clone());
         let Some(access) = op.access().filter(|_| is_wide(op)) else { return Edit::Keep };
         let targets = provenance.targets(f, value);
+        if access.bytes == 8 && matches!(targets[..], [region] if native.contains(&region)) {
+            return Edit::Keep;
+        }
         if let Op::Atomic(_, op) = op
             && targets.iter().all(|region| sole[region].is_some())
         {
@@ -70,6 +78,27 @@ pub fn replace_wide_atomics(f: &mut Function, request: &Request) -> Option<Value
         Edit::Replace(old)
     });
     serial
+}
+
+/// The buffers that can be arrays of the device's own 64-bit atomics.
+fn native_regions(f: &Function, request: &Request, provenance: &Provenance) -> FxHashSet<RegionId> {
+    let (target, force) = (request.target, request.options.force);
+    let (mut regions, mut barred) = (FxHashSet::default(), FxHashSet::default());
+    let is_offered = target.i64 && target.i64_atomics && !(force.soft_types || force.serial_blocks);
+    if !is_offered || !needs_no_heap(f, request, provenance) {
+        return regions;
+    }
+    for value in f.placed() {
+        let targets = provenance.targets(f, value);
+        let fits = matches!(targets[..], [id] if matches!(f[id].kind, RegionKind::Allocation(_)))
+            && f[value].op.access().is_some_and(|access| access.bytes >= 8);
+        if !fits {
+            barred.extend(targets);
+        } else if matches!(f[value].op, Op::Atomic(..)) {
+            regions.extend(targets);
+        }
+    }
+    &regions - &barred
 }
 
 fn by_halves(f: &mut Function, access: Access, op: AtomicOp, address: Value, operand: Value) {

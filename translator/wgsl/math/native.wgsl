@@ -2,7 +2,7 @@
 
 // `keep` for the bits of an f64.
 fn keep_double(x: vec2<u32>) -> vec2<u32> {
-    return vec2(x.x ^ opaque_zero(), x.y);
+    return vec2(x.x + opaque_zero(), x.y);
 }
 
 // a * b, in a form that costs the same but that a driver cannot regroup with another product.

@@ -102,6 +102,7 @@ impl Lowerer<'_> {
             Type::F32 if adds && trusted.ieee => "atomic_add_f32_native",
             Type::F32 if adds && space == Some(Space::Shared) => "atomic_add_f32",
             Type::F32 if adds => "atomic_add_f32_flushing",
+            Type::F64 if adds && trusted.ieee_f64 => "double_add",
             Type::F64 if adds => "atomic_add_f64",
             _ => return self.unknown(inst),
         })

@@ -17,9 +17,11 @@ impl Lowerer<'_> {
                 match inst.opcode {
                     Opcode::Vshr => self.f.sar(a, count),
                     _ => {
-                        // The hardware's intermediate result has 34 bits.
+                        // Only a count of 32 can reach the sign, and it leaves the low word zero.
                         let shifted = self.f.shl(a, count);
-                        self.f.extend(shifted, 34, true)
+                        let changed = self.f.xor(shifted, a);
+                        let overflowed = self.f.is_negative(changed);
+                        self.f.select(overflowed, Arg::Number(1 << 62), shifted)
                     }
                 }
             }

@@ -58,7 +58,7 @@ fn keep(f: &mut Function, value: Value) -> Value {
         Ty::U64 => f.call("keep_double", &[value]),
         _ => {
             let zero = f.call("opaque_zero", &[]);
-            f.xor(value, zero)
+            f.add(value, zero)
         }
     }
 }

@@ -154,7 +154,9 @@ fn forwarded_reads(f: &Function) -> Vec<(usize, Value)> {
                     Op::Read(cell) if written & bit(cell.store.0 as usize) != 0 => {
                         reads.push((cell.store.0 as usize, value));
                     }
-                    Op::Sync(Sync::Barrier) | Op::Collective("workgroupBarrier") => written &= private,
+                    Op::Sync(Sync::Barrier) | Op::Collective("workgroupBarrier") => {
+                        written &= private
+                    }
                     _ => {}
                 }
             }
