@@ -155,6 +155,9 @@ impl<'a> Executor<'_, 'a, '_> {
             transfer(bytes, &mut self.warp.file, &group);
             let Group { extent, lanes, offsets } = group;
             left &= !lanes;
+            if kind != AccessKind::Read && matches!(extent.storage, Storage::Allocation(_)) {
+                self.context.totals.effects += 1;
+            }
             if access.order != Order::Plain && kind != AccessKind::Write {
                 let (values, mut digest) = (&self.warp.file[access.rows[0]], 0u64);
                 for_lanes(lanes, |lane| {

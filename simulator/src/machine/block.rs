@@ -6,6 +6,7 @@
 use ptxplay_ptx::{Fault, FaultKind};
 
 use super::execute::Executor;
+use super::repetition::Earlier;
 use super::warp::{State, Warp};
 use super::{Context, Patience, Stop};
 use crate::Launch;
@@ -27,6 +28,7 @@ pub(crate) struct Block {
     /// The first warp that could run when the block's turn began.
     oldest: usize,
     live_warps: usize,
+    earlier: Option<Box<Earlier>>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -59,6 +61,7 @@ impl Block {
             cursor: 0,
             oldest: 0,
             live_warps,
+            earlier: None,
         }
     }
 
@@ -78,9 +81,13 @@ impl Block {
                     shared: &mut self.shared,
                     path: 0,
                     patience: patience[usize::from(index != self.oldest)],
+                    due: None,
                 };
                 if executor.run()? == Stop::Paused {
                     return Ok(Stop::Paused);
+                }
+                if let Some(turns) = executor.due {
+                    self.look_for_repetition(context, index, turns);
                 }
                 self.settle(context, index);
             }
@@ -103,6 +110,35 @@ impl Block {
                 Some(id) => self.release(context, id),
                 None => return Err(self.deadlock(context, index)),
             }
+        }
+    }
+
+    /// Compares the block with how it was when warp `index` passed a power of two in turns.
+    fn look_for_repetition(&mut self, context: &Context, index: usize, turns: u32) {
+        let effects = context.totals.effects;
+        match &self.earlier {
+            Some(earlier)
+                if earlier.warp == index && earlier.turns < turns && !turns.is_power_of_two() =>
+            {
+                if earlier.effects == effects && earlier.is_repeated_by(&self.warps, &self.shared) {
+                    let then = &earlier.warps[index].turns;
+                    let turning = self.warps[index]
+                        .turns
+                        .iter_mut()
+                        .zip(then)
+                        .filter(|(now, then)| **now != **then);
+                    turning.for_each(|(now, _)| *now = context.launch.loop_budget);
+                }
+            }
+            // Warps that loop together need only one of them to be watched.
+            Some(earlier)
+                if earlier.turns == turns && self.warps[earlier.warp].turns.contains(&turns) => {}
+            _ if turns.is_power_of_two() => {
+                let (warps, shared) = (self.warps.clone(), self.shared.clone());
+                self.earlier =
+                    Some(Box::new(Earlier { warp: index, turns, effects, warps, shared }));
+            }
+            _ => {}
         }
     }
 

@@ -3,6 +3,7 @@
 use ptxplay_ptx::{Fault, FaultKind};
 
 use super::block::BARRIERS;
+use super::repetition::is_due;
 use super::warp::{Path, State, Warp};
 use super::{Context, Patience, Stop};
 use crate::code::{Flow, Op, Pc, Step};
@@ -21,12 +22,14 @@ pub(super) struct Executor<'e, 'a, 'o> {
     /// The index of the path that is running.
     pub path: usize,
     pub patience: Patience,
+    /// A lane's count of turns, once the block is due to be looked at for repetition.
+    pub due: Option<u32>,
 }
 
 impl<'a> Executor<'_, 'a, '_> {
-    /// Runs until no path is ready, or the slice ends.
+    /// Runs until no path is ready, the block is due to be looked at, or the slice ends.
     pub fn run(&mut self) -> Executed<Stop> {
-        while let Some(index) = self.warp.ready() {
+        while let (Some(index), None) = (self.warp.ready(), self.due) {
             self.path = index;
             if self.run_path()? == Stop::Paused {
                 return Ok(Stop::Paused);
@@ -103,10 +106,12 @@ impl<'a> Executor<'_, 'a, '_> {
             }
             &Step::Clock { row, shift } => {
                 let now = self.context.totals.steps >> shift;
+                self.context.totals.effects += 1;
                 for_lanes(active, |lane| self.warp.file[row][lane] = now);
             }
             Step::Texture(fetch) => self.fetch(fetch, active)?,
             Step::Builtin { builtin, arguments, result } => {
+                self.context.totals.effects += 1;
                 self.builtin(*builtin, arguments, *result, active)?;
             }
         }
@@ -140,7 +145,8 @@ impl<'a> Executor<'_, 'a, '_> {
             Flow::Turn => {
                 self.spend_turn(active)?;
                 let yields = self.gives_way();
-                if !yields && self.warp.paths.len() == 1 {
+                self.due = Some(self.warp.turns[first(active)]).filter(|&turns| is_due(turns));
+                if !yields && self.warp.paths.len() == 1 && self.due.is_none() {
                     return Ok(Some(op.next));
                 }
                 self.current().pc = op.next;
@@ -223,6 +229,7 @@ impl<'a> Executor<'_, 'a, '_> {
 
     /// Notes that the path has read something that another thread may change.
     pub fn polled(&mut self, digest: u64) {
+        self.context.totals.effects += 1;
         let current = &mut self.current().polling.current;
         *current = Some((current.unwrap_or(1).rotate_left(9) ^ digest).wrapping_mul(0x9e37_79b9));
     }

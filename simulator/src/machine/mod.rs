@@ -10,6 +10,7 @@ mod builtin;
 mod call;
 mod collective;
 mod execute;
+mod repetition;
 mod warp;
 
 use ptxplay_ptx::{Diagnostic, Fault, limits};
@@ -57,6 +58,8 @@ pub(crate) struct Totals {
     printed: String,
     printed_bytes: usize,
     round: Round,
+    /// Grows whenever a block changes something outside itself, or reads what others may change.
+    effects: u64,
 }
 
 /// What has happened since every resident block last had a turn.

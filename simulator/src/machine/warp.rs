@@ -26,7 +26,7 @@ pub(crate) struct Warp {
 }
 
 /// Lanes that are at one instruction, by way of the same calls.
-#[derive(Clone)]
+#[derive(Clone, PartialEq, Eq)]
 pub(crate) struct Path {
     pub lanes: u32,
     pub pc: Pc,
@@ -53,7 +53,7 @@ pub(crate) enum State {
 }
 
 /// A call under way.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) struct Frame {
     /// The call instruction.
     pub site: Pc,
@@ -66,7 +66,7 @@ pub(crate) struct Frame {
 }
 
 /// Tells a loop that waits for another thread from one that does work.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) struct Polling {
     /// A digest of what this turn has read that another thread may change.
     pub current: Option<u64>,

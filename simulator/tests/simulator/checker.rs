@@ -64,7 +64,8 @@ fn a_write_races_with_earlier_reads() {
 #[test]
 fn nothing_races_with_an_earlier_launch() {
     let body = "ld.global.u32 %r0, [%out]; add.u32 %r1, %r0, 1; st.global.u32 [%out], %r1;";
-    let body = format!("ld.global.u32 %r0, [%out]; bar.sync 0; setp.eq.u32 %p, %t, %r0; @!%p ret; {body}");
+    let body =
+        format!("ld.global.u32 %r0, [%out]; bar.sync 0; setp.eq.u32 %p, %t, %r0; @!%p ret; {body}");
     let kernel = Kernel::new(1, 4, &body);
     let mut checker = Checker::new(kernel.timeline(&[2, 1]));
     assert!(checker.run(u64::MAX));

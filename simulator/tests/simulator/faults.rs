@@ -87,6 +87,26 @@ fn endless_loops_of_every_sort_use_up_the_budget() {
 }
 
 #[test]
+fn a_block_that_repeats_a_state_does_not_wait_for_its_budget() {
+    let endless =
+        "mov.u32 %r0, 64; LOOP: shr.u32 %r0, %r0, 1; xor.b32 %r1, %r1, 1; st.shared.u32 [%s], %r1;
+        bar.sync 0; setp.ge.s32 %p, %r0, 0; @%p bra LOOP; // here";
+    let kernel = Kernel::new(1, 64, endless);
+    let mut simulation = Simulation::new(&kernel.program, kernel.launch.clone()).unwrap();
+    let fault = simulation.run(&mut kernel.memory(&[]), 1_000_000).unwrap_err();
+    assert_eq!((fault.kind, fault.span.line), (FaultKind::Runaway, kernel.line("// here")));
+
+    // The registers repeat here, but memory moves on.
+    for cell in ["[%out]", "[tile]"] {
+        let body = format!(
+            "LOOP: ld.u32 %r0, {cell}; add.u32 %r0, %r0, 1; st.u32 {cell}, %r0;
+             setp.lt.u32 %p, %r0, 40000; mov.u32 %r0, 0; @%p bra LOOP;"
+        );
+        assert!(Kernel::new(1, 1, &body).run().is_ok());
+    }
+}
+
+#[test]
 fn a_loop_may_take_exactly_its_budget() {
     let mut kernel =
         Kernel::new(1, 1, "LOOP: add.u32 %r0, %r0, 1; setp.le.u32 %p, %r0, 10; @%p bra LOOP;");

@@ -3,6 +3,7 @@
 mod checker;
 mod debugger;
 mod faults;
+mod instructions;
 mod matrices;
 mod profile;
 mod scheduling;
