@@ -108,7 +108,7 @@ impl Command {
     /// The command whose key was pressed, among those `available`. Takes the key from the input.
     pub fn pressed(ctx: &egui::Context, available: impl Fn(Self) -> bool) -> Option<Self> {
         // A bare key belongs to the widget that has the focus.
-        let focused = ctx.memory(|memory| memory.focused().is_some());
+        let focused = !crate::widgets::is_keyboard_free(ctx);
         let plus = (Self::ZoomIn, KeyboardShortcut::new(Modifiers::COMMAND, Key::Plus));
         let keys = Self::ALL.into_iter().filter_map(|it| Some((it, it.describe().shortcut?)));
         keys.chain([plus])

@@ -102,12 +102,10 @@ impl Playground {
         if state.dialog.is_some() || egui::Popup::is_any_open(ctx) {
             return;
         }
-        if let Some(command) = Command::pressed(ctx, |command| state.is_available(command)) {
+        while let Some(command) = Command::pressed(ctx, |command| state.is_available(command)) {
             state.execute(command);
         }
-        if let Some(text) =
-            widgets::pasted(ctx).filter(|_| ctx.memory(|memory| memory.focused().is_none()))
-        {
+        if let Some(text) = widgets::pasted(ctx).filter(|_| widgets::is_keyboard_free(ctx)) {
             state.paste(&text);
         }
     }

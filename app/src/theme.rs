@@ -176,6 +176,8 @@ fn apply(style: &mut egui::Style, palette: &Palette) {
     visuals.widgets.open = visuals.widgets.hovered;
     visuals.selection.bg_fill = palette.tint(palette.accent, 0.3);
     visuals.selection.stroke = Stroke::new(1.0, palette.strong);
+    // The light theme's own curve leaves this thin font too faint for a projector.
+    visuals.text_options = egui::Visuals::dark().text_options;
     visuals.weak_text_color = Some(palette.weak);
     visuals.hyperlink_color = palette.accent;
     visuals.warn_fg_color = palette.warning;

@@ -237,3 +237,18 @@ pub fn sides<T>(
 pub fn splitter(panel: egui::Panel, margin: Margin) -> egui::Panel {
     panel.resizable(true).show_separator_line(false).frame(Frame::new().inner_margin(margin))
 }
+
+fn passive_focus() -> egui::Id {
+    egui::Id::unique("passive focus")
+}
+
+/// Declares that the focused widget `id` takes no typing.
+pub fn leave_keyboard_free(ctx: &egui::Context, id: egui::Id) {
+    ctx.data_mut(|data| data.insert_temp(passive_focus(), id));
+}
+
+/// Whether bare keys and pasted text are for the window, and not for a widget.
+pub fn is_keyboard_free(ctx: &egui::Context) -> bool {
+    let passive = ctx.data(|data| data.get_temp(passive_focus()));
+    ctx.memory(|memory| memory.focused()).is_none_or(|focused| passive == Some(focused))
+}

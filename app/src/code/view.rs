@@ -133,6 +133,9 @@ impl CodeView<'_> {
 
         let mut effect = self.point(ui, metrics, &response);
         if response.has_focus() {
+            if !self.editable {
+                crate::widgets::leave_keyboard_free(ui.ctx(), response.id);
+            }
             let filter = egui::EventFilter {
                 tab: self.editable,
                 horizontal_arrows: true,

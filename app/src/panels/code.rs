@@ -252,7 +252,12 @@ impl CodePanel {
                 }
                 Language::Ptx => kernel.first_statement,
                 Language::Wgsl => {
-                    text(language).rfind("@compute").map_or(1, |at| line_at(text(language), at))
+                    let entry = text(language)
+                        .rfind("@compute")
+                        .map_or(1, |at| line_at(text(language), at));
+                    let mut body = (1..).zip(&self.links.ptx_of_wgsl).skip(entry as usize);
+                    let first = body.find(|&(_, &ptx)| ptx >= kernel.first_statement);
+                    first.map_or(entry, |(line, _): (u32, _)| line.saturating_sub(3).max(entry))
                 }
             };
             self.reveals[language as usize] = Some(Reveal::Top(top));
@@ -411,7 +416,7 @@ impl CodePanel {
             let offset = offset.filter(|_| language == Language::Ptx && !shown.edited);
             let explanation = offset.and_then(|offset| explain::at(editor, offset));
             if problem.is_some() || explanation.is_some() {
-                shown.response.on_hover_ui_at_pointer(|ui| {
+                explain::tooltip(&shown.response).show(|ui| {
                     ui.set_max_width(ui.spacing().tooltip_width);
                     problem.inspect(|mark| widgets::problem(ui, &mark.message));
                     explanation.inspect(|(word, explanation)| explain::ui(ui, word, explanation));

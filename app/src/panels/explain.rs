@@ -1,6 +1,6 @@
 //! The tooltip that says what a line of PTX does.
 
-use egui::{RichText, Ui};
+use egui::{Response, RichText, Tooltip, Ui};
 use ptxplay_runtime::ptx::{Explanation, explain};
 
 use crate::code::Editor;
@@ -32,4 +32,15 @@ pub fn ui(ui: &mut Ui, word: &str, explanation: &Explanation) {
     for (suffix, meaning) in &explanation.suffixes {
         paragraph(ui, &format!("`{suffix}`  {meaning}"), palette.weak);
     }
+}
+
+/// Above the pane if there is room, so that it hides none of the lines that are lit.
+pub fn tooltip(pane: &Response) -> Tooltip<'static> {
+    const ROOM: f32 = 240.0;
+    let mut tooltip = Tooltip::for_enabled(pane);
+    if pane.rect.top() < ROOM {
+        return tooltip.at_pointer();
+    }
+    tooltip.popup = tooltip.popup.anchor(pane.rect).align(egui::RectAlign::TOP_START);
+    tooltip
 }

@@ -268,9 +268,9 @@ impl Editor<'_> {
             let (argument, buffers) = (&mut self.launch.args[position], self.buffers);
             self.form.row(ui, RichText::new(&label).monospace(), &key, |ui, form| {
                 let field = form.field(&name, tooltip.trim()).width(ui.available_width() - 34.0);
-                form.take(
-                    field.edit(ui, argument, show_argument, |text| parse_argument(text, buffers)),
-                );
+                form.take(field.edit(ui, argument, show_argument, |text| {
+                    parse_argument(text, buffers, type_name)
+                }));
                 if sliders::scalar(argument).is_some() {
                     let button = widgets::icon_button(
                         ui,
@@ -285,6 +285,9 @@ impl Editor<'_> {
                             label: label.clone(),
                         });
                     }
+                    return;
+                }
+                if !matches!(argument, Argument::Buffer { .. } | Argument::Texture(_)) {
                     return;
                 }
                 widgets::menu(
@@ -323,9 +326,15 @@ pub fn show_argument(argument: &Argument) -> String {
 }
 
 /// As a launch file writes it, but a buffer's name needs no quotes.
-fn parse_argument(text: &str, buffers: &[Buffer]) -> Result<Argument, String> {
+fn parse_argument(text: &str, buffers: &[Buffer], type_name: &str) -> Result<Argument, String> {
     if buffers.iter().any(|buffer| buffer.name == text) {
         return Ok(Argument::buffer(text));
+    }
+    // Newer compilers declare a float as `.b32`, to which `3` would pass an integer's bits.
+    let float =
+        matches!(type_name.trim_start_matches("const "), "float" | "double" | ".f32" | ".f64");
+    if let Some(number) = text.parse::<Number>().ok().filter(|_| float) {
+        return Ok(Argument::Number(number.to_f64().into()));
     }
     text.parse().map_err(|why| match text.chars().next() {
         Some('{' | '[' | '"') => why,

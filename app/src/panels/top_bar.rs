@@ -26,6 +26,9 @@ pub fn ui(ui: &mut Ui, state: &mut State) {
     let width = ui.available_width();
     let (phone, roomy) = (width < 680.0, width >= 1100.0);
     ui.spacing_mut().interact_size.y = 28.0;
+    if !ui.visuals().dark_mode {
+        ui.visuals_mut().widgets.inactive.weak_bg_fill = Palette::of(ui).card;
+    }
     let left = |ui: &mut Ui, state: &mut State| {
         if !phone {
             brand(ui, roomy);

@@ -25,9 +25,7 @@ pub fn banners(ui: &mut Ui, state: &mut State) {
             palette.error,
             "ptxplay itself failed on this kernel, which is a bug. Your work is intact. Try the other engine.",
         );
-    } else if let Some(error) =
-        session.error().filter(|_| !state.work.file.launches.is_empty() || !session.prepared.parsed)
-    {
+    } else if let Some(error) = session.error() {
         callout(ui, palette.error, |ui| {
             let area = egui::ScrollArea::vertical()
                 .id_salt("error")
@@ -213,7 +211,13 @@ fn expectation(ui: &mut Ui, outcome: &Outcome) {
         None => (
             "As expected",
             palette.success,
-            "The result is the one that the launch file records.".to_owned(),
+            match &outcome.expected_buffers[..] {
+                [] => "The printed lines are those that the launch file records.".to_owned(),
+                names => format!(
+                    "The launch file records these buffers, and they match: {}.",
+                    names.join(", ")
+                ),
+            },
         ),
         Some(mismatch) => ("Not as expected", palette.warning, sentence(&mismatch.to_string())),
     };

@@ -33,6 +33,11 @@ pub enum Arrival {
         index: Option<usize>,
         file: Box<LaunchFile>,
     },
+    /// Why code that has no launch yet gets none. It shows on the lines at fault, to be mended.
+    Refusal {
+        generation: u64,
+        error: ptxplay_runtime::Error,
+    },
     Failed {
         title: &'static str,
         detail: String,
@@ -148,11 +153,15 @@ impl State {
     pub fn propose(&mut self, kernel: &str, index: Option<usize>) {
         let Some(program) = self.session.prepared.outline.program().cloned() else { return };
         let (kernel, generation) = (kernel.to_owned(), self.generation);
+        let launchless = self.work.file.launches.is_empty();
         self.await_arrival("No launch can be proposed", async move || {
-            let file = (program.kernel(&kernel))
-                .and_then(|kernel| ptxplay_runtime::propose(&program, kernel, &Default::default()))
-                .map_err(|error| error.to_string())?;
-            Ok(Arrival::Proposal { generation, index, file: Box::new(file) })
+            let proposed = (program.kernel(&kernel))
+                .and_then(|kernel| ptxplay_runtime::propose(&program, kernel, &Default::default()));
+            match proposed {
+                Ok(file) => Ok(Arrival::Proposal { generation, index, file: Box::new(file) }),
+                Err(error) if launchless => Ok(Arrival::Refusal { generation, error }),
+                Err(error) => Err(error.to_string()),
+            }
         });
     }
 
@@ -169,14 +178,17 @@ impl State {
             return;
         }
         let prepared = &self.session.prepared;
-        let launchless = self.work.file.launches.is_empty() && self.save_due.is_some();
-        if !(std::mem::take(&mut self.refit) || launchless)
+
+        if !std::mem::take(&mut self.refit)
             || !prepared.parsed
             || prepared.outline.fits(&self.work.file)
         {
             return;
         }
-        let Some(kernel) = prepared.outline.kernels.first().cloned() else { return };
+        let kernels = &prepared.outline.kernels;
+        let Some(kernel) = kernels.iter().find(|it| it.can_run).or(kernels.first()).cloned() else {
+            return;
+        };
         if !self.work.file.launches.is_empty() {
             // Another kernel is another work, and the last one stays as it was stored.
             let cuda = self.work.cuda().filter(|_| self.work.path.is_some()).map(str::to_owned);
@@ -250,9 +262,15 @@ impl State {
                     self.edited(Duration::ZERO);
                 }
             }
+            Arrival::Refusal { generation, error } if generation == self.generation => {
+                self.session.failure = Some(error);
+            }
             Arrival::Failed { title, detail } => self.fail(title, detail),
             // Meant for a work that is no longer open.
-            Arrival::Reloaded(_) | Arrival::Data { .. } | Arrival::Proposal { .. } => {}
+            Arrival::Reloaded(_)
+            | Arrival::Data { .. }
+            | Arrival::Proposal { .. }
+            | Arrival::Refusal { .. } => {}
         }
     }
 

@@ -173,6 +173,7 @@ impl State {
     /// Follows up a change to the work, after `delay` without another.
     pub fn edited(&mut self, delay: Duration) {
         self.session.edited(delay);
+        self.refit |= self.work.file.launches.is_empty();
         self.save_due = Some(Instant::now() + Duration::from_millis(400));
     }
 

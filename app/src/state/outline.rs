@@ -18,6 +18,8 @@ pub struct Kernel {
     pub short_name: String,
     pub signature: String,
     pub parameters: Vec<Parameter>,
+    /// Whether it uses nothing that every engine refuses.
+    pub can_run: bool,
     /// The PTX lines of its first instruction, and of the first after those that load arguments.
     pub first_instruction: u32,
     pub first_statement: u32,
@@ -103,6 +105,7 @@ impl Kernel {
         Self {
             name: function.name.clone(),
             parameters: parameters.collect(),
+            can_run: module.refusals(id).is_empty(),
             first_instruction: function.body.first().map_or(0, |it| it.span.line),
             first_statement: statement.map_or(function.span.line, |it| it.span.line),
             short_name,

@@ -54,6 +54,9 @@ impl Prepared {
             }
         }
         next.parsed = true;
+        if next.file.launches.is_empty() {
+            return next;
+        }
         let job = match next.job_for(&next.file) {
             Some(Ok(job)) => job,
             other => return Self { error: other.and_then(Result::err), ..next },

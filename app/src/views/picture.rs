@@ -138,8 +138,10 @@ impl Picture {
         let extra = vec2(legend, if titled { 20.0 } else { 0.0 });
         let cells = vec2(self.raster.width as f32, self.raster.height as f32);
         let inner = (room.size() - extra).max(Vec2::splat(8.0));
+        let least =
+            Vec2::splat(40.0).max(vec2(0.0, if cells.y <= 8.0 { cells.y * 28.0 } else { 0.0 }));
         // Pixels are square, unless that would leave a sliver.
-        let size = (cells * (inner / cells).min_elem()).max(inner.min(Vec2::splat(40.0)));
+        let size = (cells * (inner / cells).min_elem()).max(inner.min(least));
         let corner = room.center() - (size + extra) / 2.0 + vec2(0.0, extra.y);
         let rect = Rect::from_min_size(corner.round(), size.floor());
 
@@ -155,7 +157,7 @@ impl Picture {
         let cell_at = |x, y| Rect::from_min_size(rect.min + vec2(x as f32, y as f32) * cell, cell);
         if let Paint::Heat(scale) = self.raster.paint {
             legend_ui(ui, rect, scale);
-            if cell.x >= 34.0 && cell.y >= 16.0 {
+            if cell.x >= 16.0 && cell.y >= 16.0 {
                 self.write_values(ui, cell_at);
             }
         }
@@ -178,13 +180,20 @@ impl Picture {
         }
     }
 
+    /// Only if all of them fit their cells.
     fn write_values(&self, ui: &Ui, cell_at: impl Fn(usize, usize) -> Rect) {
-        for index in 0..self.series.len() {
+        let texts = Vec::from_iter(self.series.values().map(|value| number(value, 2)));
+        if texts.iter().any(|text| 5.5 * text.len() as f32 > cell_at(0, 0).width()) {
+            return;
+        }
+        let longest = texts.iter().map(String::len).max().unwrap_or(1) as f32;
+        let font = FontId::monospace((1.5 * cell_at(0, 0).width() / longest).min(11.0));
+        for (index, text) in texts.into_iter().enumerate() {
             let cell = cell_at(index % self.raster.width, index / self.raster.width);
             let bright = self.raster.color(&self.series, index).intensity() > 0.55;
             let ink = if bright { Color32::BLACK } else { Color32::WHITE };
-            let (text, font) = (number(self.series.value(index), 2), FontId::monospace(10.5));
-            ui.painter_at(cell).text(cell.center(), Align2::CENTER_CENTER, text, font, ink);
+
+            ui.painter_at(cell).text(cell.center(), Align2::CENTER_CENTER, text, font.clone(), ink);
         }
     }
 }

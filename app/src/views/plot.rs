@@ -36,7 +36,7 @@ pub fn frame<'a>(ui: &Ui, id: impl egui::AsIdSalt) -> egui_plot::Plot<'a> {
         .grid_spacing(GRID_UNIT..=4.0 * GRID_UNIT)
         .x_grid_spacer(|input| round_marks(&input, 76.0))
         .y_grid_spacer(|input| round_marks(&input, 30.0))
-        .set_margin_fraction(egui::vec2(0.02, 0.08))
+        .set_margin_fraction(egui::vec2(0.04, 0.08))
         .y_axis_min_width(36.0)
 }
 

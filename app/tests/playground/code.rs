@@ -104,3 +104,13 @@ fn pasting_over_all_the_ptx_keeps_a_launch_that_fits_and_proposes_one_otherwise(
     window.click("Scale");
     assert_eq!(window.values("x")[0], -1.0);
 }
+
+#[test]
+fn single_keys_are_commands_in_a_pane_that_takes_no_typing() {
+    let mut window = Window::with(&scale());
+    for (pane, step) in [("PTX code", 1), ("CUDA code", 2)] {
+        window.click(pane);
+        window.press(Modifiers::NONE, Key::Period);
+        assert_eq!(window.state()["step"], step);
+    }
+}

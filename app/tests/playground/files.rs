@@ -103,3 +103,16 @@ fn reloaded_ptx_keeps_the_launch_that_the_user_set() {
     std::fs::write(&ptx, SCALE_PTX.replace("[%rd4], %f3", "[%rd4],  %f1")).unwrap();
     window.until(|window| window.state()["buffers"][&buffer]["values"][0] == 7.5);
 }
+
+#[test]
+fn a_kernel_that_is_refused_shows_why_on_its_line_and_does_not_hide_the_others() {
+    let refused = SCALE_PTX.replace("\tret;", "\tfrobnicate;\n\tret;");
+    let window = Window::with(&refused);
+    assert!(window.state()["dialog"].is_null());
+    assert!(window.state()["marked"][0][1].as_str().unwrap().contains("frobnicate"));
+
+    let second = SCALE_PTX[SCALE_PTX.find(".visible").unwrap()..].replace("5scale", "5other");
+    let window = Window::with(&(refused + &second));
+    assert_eq!(window.control("Kernel").value().as_deref(), Some("other"));
+    assert_eq!(window.state()["step"], 1);
+}

@@ -150,3 +150,10 @@ fn buffers_are_added_renamed_retyped_and_removed() {
     window.click("Remove input");
     assert!(window.state()["buffers"]["input"].is_null());
 }
+
+#[test]
+fn a_whole_number_typed_for_a_float_is_a_float_however_the_ptx_declares_it() {
+    let mut window = Window::with(&scale().replace(".param .f32", ".param .b32"));
+    window.fill("factor", "3");
+    assert_eq!(window.values("x"), [3.0, 6.0, 9.0, 12.0]);
+}

@@ -193,7 +193,7 @@ impl Window {
     pub fn control<'a>(&'a self, label: &'a str) -> Node<'a> {
         let is_control =
             |node: &Node<'_>| egui::accessibility::is_input(node.accesskit_node().role());
-        let found = self.harness.query_all_by_label(label).filter(is_control).last();
+        let found = self.harness.query_all_by_label(label).rfind(is_control);
         found.unwrap_or_else(|| panic!("no control is called {label:?} in {:?}", self.labels()))
     }
 
