@@ -15,6 +15,7 @@ const TRAPS: &[&str] = &[
     "{add|mul|div.rn}.f# d#, a#, 0.0",
     "{sub|div.rn}.f# d#, 0.0, a#",
     "fma.rn.f# d#, {a#, b#, 0.0|a#, 0.0, b#}",
+    "fma.rn.f# t#, a#, b#, c#; add.f# d#, t#, t#",
     "fma.rn.f# t#, a#, 1.0, b#; sub.f# d#, t#, a#",
     "{mul|add}.f# d#, 0.0, {0.0|-0.0}",
     "mul.rn.f# t#, a#, b#; {add|add.rn|sub.rn}.f# d#, t#, c#",

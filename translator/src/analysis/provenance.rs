@@ -19,6 +19,8 @@ enum Origin {
     Nothing,
     Regions(RegionSet),
     Unknown,
+    /// An unknown address less a known one. Adding an address to it may lead anywhere.
+    Stray,
 }
 
 pub struct Provenance {
@@ -27,8 +29,13 @@ pub struct Provenance {
 }
 
 impl Origin {
+    fn is_lost(&self) -> bool {
+        matches!(self, Origin::Unknown | Origin::Stray)
+    }
+
     fn either(&self, other: &Self) -> Self {
         match (self, other) {
+            (Origin::Stray, _) | (_, Origin::Stray) => Origin::Stray,
             (Origin::Nothing, one) | (one, Origin::Nothing) => one.clone(),
             (Origin::Regions(a), Origin::Regions(b)) => {
                 let mut both: RegionSet = a.iter().chain(b).copied().collect();
@@ -83,6 +90,9 @@ impl Provenance {
         match f[value].op {
             _ if f.ty(value) == Ty::Bool => Origin::Unknown,
             Op::Binary(Binary::Sub) if is_difference(of(0), of(1)) => Origin::Unknown,
+            Op::Binary(Binary::Sub) if of(0).is_lost() && matches!(of(1), Origin::Regions(_)) => {
+                Origin::Stray
+            }
             // A small mask asks about alignment; a large one aligns.
             Op::Binary(Binary::And) if f.constant_of(args[1]).is_some_and(|mask| mask < 4096) => {
                 Origin::Unknown
@@ -114,13 +124,13 @@ impl Provenance {
             let harmless = match inst.op {
                 Op::Load(_) | Op::Store(_) | Op::Atomic(..) => 1,
                 Op::Check | Op::Sync(_) => inst.args.len(),
-                _ if inst.ty == Ty::Bool || origins[value.index()] != Origin::Unknown => continue,
+                _ if inst.ty == Ty::Bool || !origins[value.index()].is_lost() => continue,
                 _ => 0,
             };
             inst.args[harmless..].iter().copied().for_each(&mut escape);
         }
         let moves = f.blocks.iter().flat_map(|block| block.end.moves());
-        moves.filter(|(phi, _)| origins[phi.index()] == Origin::Unknown).for_each(|m| escape(m.1));
+        moves.filter(|(phi, _)| origins[phi.index()].is_lost()).for_each(|m| escape(m.1));
     }
 
     /// The regions that a `Load`, `Store` or `Atomic` may reach without a fault.

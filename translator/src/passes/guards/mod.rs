@@ -83,7 +83,9 @@ fn regroups(f: &Function, user: Value, kind: Kind, at: usize, origin: Origins) -
     let args = &f[user].args;
     let beside_constant = at < 2 && args.get(1 - at).is_some_and(|&other| is_constant(f, other));
     let constants = if beside_constant { Origins::WITH_CONSTANT } else { Origins::NONE };
+    let doubles = matches!(f[user].op, Op::Float(Float::Add { .. })) && args[0] == args[1];
     origin.meets(match kind {
+        Kind::Sum { .. } if doubles => Origins::SUM | Origins::PRODUCT | Origins::FUNCTION,
         Kind::Sum { fusable: true } => {
             Origins::SUM | Origins::FMA | Origins::FUNCTION | Origins::ROUNDED_PRODUCT
         }

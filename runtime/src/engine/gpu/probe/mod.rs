@@ -17,6 +17,12 @@ pub(super) async fn run(gpu: &Gpu) -> Result<Target> {
     target.cuts_loops = cuts_loops(gpu).await?;
     let results = execute(gpu, floats::SHADER, &floats::operands(), ROWS * floats::RESULTS).await?;
     target.floats = floats::judge(&results);
+    if gpu.info.is_software {
+        // Its functions are polynomials too, no faster than ours, and lavapipe's `exp2` leaves the
+        // bounds so seldom that a sample misses it.
+        let floats = &mut target.floats;
+        (floats.close_exp2, floats.close_log2, floats.close_sines) = (false, false, false);
+    }
     if target.f64 {
         let (operands, words) = (doubles::operands(), ROWS * doubles::RESULTS);
         // Drivers may offer f64 and lack its square root. Soft floats then stand in.
