@@ -28,7 +28,7 @@ fn row(index: usize) -> [f64; 3] {
         .map(|column| f64::from_bits(noise(3 * index + column) & !(0x7fc << 52) | 0x3fc << 52));
     let (a, b) =
         EDGES.get(index / EDGES.len()).map_or((a, b), |&a| (a, EDGES[index % EDGES.len()]));
-    [a, b, if index % 2 == 0 { -(a * b) } else { c }]
+    [a, b, if index.is_multiple_of(2) { -(a * b) } else { c }]
 }
 
 pub fn operands() -> Vec<u32> {

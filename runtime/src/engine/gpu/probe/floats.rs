@@ -61,10 +61,11 @@ fn row(index: usize) -> Row {
     Row {
         a,
         b,
-        c: if index % 2 == 0 { -(a * b) } else { float(2, 6) },
+        c: if index.is_multiple_of(2) { -(a * b) } else { float(2, 6) },
         small: small.unwrap_or(float(3, 44)),
-        power: edge(index).unwrap_or(within(4, if index % 2 == 0 { 125.0 } else { 2.0 })),
-        angle: edge(index).unwrap_or(within(5, if index % 4 == 0 { 50.0 * TAU } else { TAU })),
+        power: edge(index).unwrap_or(within(4, if index.is_multiple_of(2) { 125.0 } else { 2.0 })),
+        angle: edge(index)
+            .unwrap_or(within(5, if index.is_multiple_of(4) { 50.0 * TAU } else { TAU })),
         integer: INTEGER_EDGES.get(index).copied().unwrap_or(bits(6)),
     }
 }
