@@ -150,9 +150,11 @@ impl CodeView<'_> {
         let editor = &*self.editor;
         let caret_line = editor.text().line_of(editor.caret());
         if effect != Effect::None {
-            let room = vec2(metrics.gutter + metrics.column, 0.0);
+            // The gutter covers the text's left edge.
+            let caret = self.caret(metrics).expand2(vec2(metrics.column, 0.0));
+            let room = caret.with_min_x(caret.left() - metrics.gutter);
             let instant = egui::style::ScrollAnimation::none();
-            ui.scroll_to_rect_animation(self.caret(metrics).expand2(room), None, instant);
+            ui.scroll_to_rect_animation(room, None, instant);
         } else if let Some(Reveal::AnyOf(lines)) = &self.reveal {
             let y = |line: &u32| metrics.at(editor.row_of(line.saturating_sub(1) as usize), 0).y;
             let in_view = |y: f32| visible.top() <= y && y + metrics.row <= visible.bottom();

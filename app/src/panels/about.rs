@@ -30,7 +30,12 @@ pub fn ui(ui: &mut Ui, state: &mut State) {
                 if let Some(kernel) = kernel {
                     paragraph(ui, &format!("`{}`", kernel.signature), palette.text);
                 }
-                paragraph(ui, work.file.about.as_deref().unwrap_or(OWN_KERNEL), palette.text);
+                if let Some(about) = &work.file.about {
+                    paragraph(ui, about, palette.text);
+                }
+                if work.file.sliders.is_empty() {
+                    paragraph(ui, OWN_KERNEL, palette.weak);
+                }
             }
             if !work.file.sliders.is_empty() {
                 ui.add_space(2.0);

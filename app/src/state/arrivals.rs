@@ -53,6 +53,19 @@ fn or_failure(title: &'static str, result: Result<Arrival, String>) -> Arrival {
     result.unwrap_or_else(|detail| Arrival::Failed { title, detail })
 }
 
+/// `proposal` with each buffer called after the parameter that takes it, where the source names one.
+fn named(proposal: LaunchFile, parameters: &[String]) -> LaunchFile {
+    let arguments = proposal.launches.first().map(|launch| launch.args.clone()).unwrap_or_default();
+    let mut work = Work::new("", proposal);
+    for (argument, parameter) in arguments.iter().zip(parameters) {
+        let usable = !parameter.contains(' ') && work.file.buffer(parameter).is_none();
+        if usable && let ptxplay_runtime::Argument::Buffer { name, .. } = argument {
+            work.rename_buffer(name, parameter);
+        }
+    }
+    work.file
+}
+
 impl State {
     fn await_arrival(
         &mut self,
@@ -154,11 +167,19 @@ impl State {
         let Some(program) = self.session.prepared.outline.program().cloned() else { return };
         let (kernel, generation) = (kernel.to_owned(), self.generation);
         let launchless = self.work.file.launches.is_empty();
+        let known =
+            self.session.prepared.outline.kernel(&kernel).filter(|_| self.work.cuda().is_some());
+        let parameters =
+            Vec::from_iter(known.iter().flat_map(|it| &it.parameters).map(|it| it.name.clone()));
         self.await_arrival("No launch can be proposed", async move || {
             let proposed = (program.kernel(&kernel))
                 .and_then(|kernel| ptxplay_runtime::propose(&program, kernel, &Default::default()));
             match proposed {
-                Ok(file) => Ok(Arrival::Proposal { generation, index, file: Box::new(file) }),
+                Ok(file) => Ok(Arrival::Proposal {
+                    generation,
+                    index,
+                    file: Box::new(named(file, &parameters)),
+                }),
                 Err(error) if launchless => Ok(Arrival::Refusal { generation, error }),
                 Err(error) => Err(error.to_string()),
             }

@@ -106,6 +106,14 @@ fn pasting_over_all_the_ptx_keeps_a_launch_that_fits_and_proposes_one_otherwise(
 }
 
 #[test]
+fn proposed_buffers_take_the_names_in_the_cuda_source() {
+    let bare = scale();
+    let window =
+        Window::with(&format!("launches = []\n{}", &bare[..bare.find("[buffers").unwrap()]));
+    assert!(window.state()["buffers"]["x"].is_object(), "{}", window.state()["buffers"]);
+}
+
+#[test]
 fn single_keys_are_commands_in_a_pane_that_takes_no_typing() {
     let mut window = Window::with(&scale());
     for (pane, step) in [("PTX code", 1), ("CUDA code", 2)] {
