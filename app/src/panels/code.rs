@@ -387,7 +387,8 @@ impl CodePanel {
             let band = self.compiled.contains(&source).then_some(source as usize);
             Tie { band, lit: self.lit.contains(&(language, line)) }
         };
-        let reveal = state.tools.take_reveal(language).or(self.reveals[language as usize].take());
+        let reveal =
+            state.tools.take_reveal(ui, language).or(self.reveals[language as usize].take());
         let margin = state.tools.above_code(ui, language);
         let shown = CodeView {
             editor,

@@ -14,7 +14,7 @@ const LONG_LINK: usize = 8000;
 pub fn title(dialog: &Dialog) -> &str {
     match dialog {
         Dialog::Gallery { .. } => "Choose a kernel",
-        Dialog::Paste(_) => "Paste PTX",
+        Dialog::Paste(_) => "Paste PTX or a report",
         Dialog::Name(_) => "Name this work",
         Dialog::Share(_) => "Share a link",
         Dialog::Discard(_) => "Throw your edits away?",

@@ -267,6 +267,9 @@ impl State {
         match arrival {
             Arrival::Files(files) => self.open_files(files),
             Arrival::Report(report, rest) => {
+                if !rest.is_empty() {
+                    self.notify(format!("The figures of {} are under Resources.", report.name));
+                }
                 self.tools.open_report(*report, rest.is_empty());
                 self.open_files(rest);
             }

@@ -68,6 +68,13 @@ impl Check {
         self.alarm.map_or(0, |(count, _)| count)
     }
 
+    /// Whether all was checked, and nothing found.
+    pub fn is_clean(&self) -> bool {
+        let is_clean = |report: &Report| report.findings.is_empty() && report.gap.is_none();
+        self.replay.as_ref().is_some_and(Replay::has_ended)
+            && self.report.as_ref().is_some_and(is_clean)
+    }
+
     /// `is_idle` is whether the result is there, and a check may start unasked.
     pub fn tick(&mut self, ctx: &egui::Context, target: &Target, is_shown: bool, is_idle: bool) {
         let start = || Replay::start(ctx, &target.job, &target.options, Checker::new);

@@ -159,6 +159,10 @@ impl Counts {
             })
     }
 
+    pub fn costliest(&self) -> Option<Site> {
+        Some(self.summary.as_ref()?.hints.first()?.0)
+    }
+
     pub fn lines(&self, language: Language) -> Option<(&Lines, &simulator::Counts)> {
         let summary = self.summary.as_ref()?;
         let lines = if language == Language::Cuda { &summary.cuda } else { &summary.ptx };
@@ -217,7 +221,7 @@ impl Counts {
         let area = egui::ScrollArea::vertical().auto_shrink(false);
         area.show(ui, |ui| {
             totals(ui, &columns);
-            ui.add_space(4.0);
+            ui.add_space(10.0);
             advice(ui, target, summary)
         })
         .inner

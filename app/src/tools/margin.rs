@@ -15,10 +15,14 @@ use crate::widgets::counted;
 const NARROW: f32 = 18.0;
 const COLUMN: f32 = 52.0;
 const FONT: FontId = FontId::monospace(11.5);
+/// It takes drags too, or the editor beneath would take the press, and with it the keyboard.
+const GUTTER: Sense = Sense::CLICK.union(Sense::DRAG);
 
 #[derive(Clone, Copy)]
 enum Column {
     Runs,
+    /// For CUDA, whose lines the compiler unrolls and scatters, so that they have no exact runs.
+    Instructions,
     Lanes,
     Sectors,
     Conflicts,
@@ -34,15 +38,17 @@ struct Figure {
 
 impl Column {
     /// Those that have something to say.
-    fn all(total: &Counts) -> Vec<Self> {
+    fn all(total: &Counts, language: Language) -> Vec<Self> {
+        let first = if language == Language::Cuda { Self::Instructions } else { Self::Runs };
         let sectors = (total.global_requests > 0).then_some(Self::Sectors);
         let conflicts = (total.shared_requests > 0).then_some(Self::Conflicts);
-        [Self::Runs, Self::Lanes].into_iter().chain(sectors).chain(conflicts).collect()
+        [first, Self::Lanes].into_iter().chain(sectors).chain(conflicts).collect()
     }
 
     fn heading(self) -> (&'static str, &'static str) {
         match self {
             Self::Runs => ("runs", "How many times a warp ran the line"),
+            Self::Instructions => ("instrs", "How many PTX instructions warps ran for the line"),
             Self::Lanes => (
                 "lanes",
                 "How many of 32 lanes took part, on average. Amber where a warp had diverged",
@@ -57,11 +63,11 @@ impl Column {
         }
     }
 
-    fn figure(self, counts: &Counts, times: u64, most: u64) -> Option<Figure> {
+    fn figure(self, counts: &Counts, most: u64) -> Option<Figure> {
         let (value, full, is_wasteful) = match self {
-            Self::Runs => {
-                let share = times as f64 / most as f64;
-                return Some(Figure { text: short(times), share, is_wasteful: false });
+            Self::Runs | Self::Instructions => {
+                let share = counts.runs as f64 / most as f64;
+                return Some(Figure { text: short(counts.runs), share, is_wasteful: false });
             }
             Self::Lanes => {
                 (counts.lanes_per_run()?, 32.0, counts.partial_runs + counts.divergent_branches > 0)
@@ -96,7 +102,7 @@ impl Tools {
             Tool::Check | Tool::Debug | Tool::Memory => return NARROW,
             Tool::Counts => self.counts.lines(language).map(|(_, total)| *total),
         };
-        let columns = Column::all(&total.unwrap_or_default());
+        let columns = Column::all(&total.unwrap_or_default(), language);
         let (id, strip) = ui.allocate_space(vec2(ui.available_width(), 18.0));
         for (index, column) in columns.iter().enumerate() {
             let (rect, (heading, tooltip)) = (cell(strip, index), column.heading());
@@ -157,7 +163,7 @@ impl Tools {
                     };
                     let label = format!("Breakpoint on {} line {}", language.name(), strip.line);
                     let gutter = strip.rect.with_max_x(strip.text_left);
-                    let response = ui.interact(gutter, egui::Id::unique(&label), Sense::CLICK);
+                    let response = ui.interact(gutter, egui::Id::unique(&label), GUTTER);
                     response.widget_info(|| {
                         egui::WidgetInfo::selected(egui::Role::CheckBox, true, is_set, &label)
                     });
@@ -185,13 +191,13 @@ impl Tools {
 
     fn count_lines(&self, ui: &Ui, language: Language, strips: &[Strip]) {
         let Some((lines, total)) = self.counts.lines(language) else { return };
-        let (palette, columns) = (Palette::of(ui), Column::all(total));
-        let most = lines.values().map(|&(_, times)| times).fold(1, u64::max);
+        let (palette, columns) = (Palette::of(ui), Column::all(total, language));
+        let most = lines.values().map(|(counts, _)| counts.runs).fold(1, u64::max);
         for strip in strips {
             let Some((counts, times)) = lines.get(&strip.line) else { continue };
             let mut words = Vec::new();
             for (index, column) in columns.iter().enumerate() {
-                let Some(figure) = column.figure(counts, *times, most) else { continue };
+                let Some(figure) = column.figure(counts, most) else { continue };
                 let rect = cell(strip.rect, index).shrink2(vec2(0.0, 2.0));
                 let bar =
                     rect.with_min_x(rect.right() - rect.width() * figure.share.min(1.0) as f32);
@@ -216,8 +222,13 @@ impl Tools {
 
 fn explanation(counts: &Counts, times: u64) -> String {
     let lanes = figure(counts.lanes_per_run().unwrap_or(0.0));
-    let mut lines =
-        vec![format!("Warps ran it {}, with {lanes} of 32 lanes.", counted(times, "time"))];
+    let mut lines = vec![match (counts.runs == times, counted(times, "time")) {
+        (true, times) => format!("Warps ran it {times}, with {lanes} of 32 lanes."),
+        (false, times) => format!(
+            "Warps ran {} for it, with {lanes} of 32 lanes. The most frequent ran {times}.",
+            counted(counts.runs, "instruction")
+        ),
+    }];
     if counts.branches > 0 {
         let (split, all) = (counts.divergent_branches, counts.branches);
         lines.push(format!("Of its {all} branchings, {split} split the warp."));

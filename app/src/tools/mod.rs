@@ -67,7 +67,9 @@ pub struct Tools {
     pictures: pictures::Pictures,
     counts: counts::Counts,
     resources: resources::Resources,
-    /// The instruction that the code panes are yet to scroll to, by [`Language`].
+    /// The first instruction that the tool on show points at.
+    pointed: Option<Site>,
+    /// The line that each pane is yet to scroll to, by [`Language`].
     reveals: [Option<u32>; 3],
 }
 
@@ -108,6 +110,16 @@ impl Tools {
             Tool::Memory => self.pictures.tick(ctx, target),
             Tool::Counts => self.counts.tick(ctx, host, target, work.entry),
             Tool::Output | Tool::Check | Tool::Resources => {}
+        }
+        let pointed = match self.tool {
+            Tool::Check => self.check.visits().next().map(|(visit, _)| visit.site),
+            Tool::Memory => self.pictures.sites().next().map(|(site, _)| site),
+            Tool::Counts => self.counts.costliest(),
+            Tool::Debug => self.debug.site(),
+            Tool::Output | Tool::Resources => None,
+        };
+        if std::mem::replace(&mut self.pointed, pointed) != pointed {
+            pointed.into_iter().for_each(|site| self.jump(Jump::Code(site)));
         }
     }
 
@@ -156,9 +168,11 @@ impl Tools {
         }
     }
 
-    /// Where a code pane should scroll to now.
-    pub fn take_reveal(&mut self, language: Language) -> Option<Reveal> {
-        self.reveals[language as usize].take().map(|line| Reveal::AnyOf(vec![line]))
+    /// Where a code pane should scroll to now. One that is being typed in stays put.
+    pub fn take_reveal(&mut self, ui: &Ui, language: Language) -> Option<Reveal> {
+        let is_typing = language == Language::Ptx && ui.memory(|memory| memory.focused().is_some());
+        let line = self.reveals[language as usize].take().filter(|_| !is_typing)?;
+        Some(Reveal::AnyOf(vec![line]))
     }
 
     /// What a test can know of the tools.

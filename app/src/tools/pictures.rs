@@ -6,13 +6,13 @@ use egui::{Rect, RichText, Ui};
 use ptxplay_runtime::simulator::{AccessKind, Site, Subject, Touch, Tracer};
 use serde_json::{Value, json};
 
-use super::cells::{Cells, Marks, Use, legend};
+use super::cells::{Cells, Marks, Use, gallery, legend};
 use super::replay::{Replay, fault_note};
 use super::storage::Storage;
 use super::target::{choose_block, choose_index, coordinates, number, place_of};
 use super::{Jump, Target};
 use crate::theme::Palette;
-use crate::widgets::{self, grouped};
+use crate::widgets::grouped;
 
 /// More arrays than this are shown a page at a time.
 const PAGE: usize = 5;
@@ -151,7 +151,7 @@ impl Pictures {
         self.toolbar(ui, target);
         let (_, room) = ui.allocate_space(ui.available_size());
         let (pictures, list) = match room.width() >= 620.0 {
-            true => room.split_left_right_at_x(room.right() - (room.width() * 0.33).max(250.0)),
+            true => room.split_left_right_at_x(room.right() - (room.width() * 0.3).max(240.0)),
             false => room.split_top_bottom_at_fraction(0.6),
         };
         let child = |ui: &mut Ui, id: &str, rect: Rect| {
@@ -206,49 +206,41 @@ impl Pictures {
     fn pictures(&mut self, ui: &mut Ui, target: &Target, stage: usize) {
         let step = &target.job.steps()[stage];
         let (sizes, first) = (step.block(), self.page * PAGE);
-        let shown = self.storages.len().saturating_sub(first).min(PAGE);
-        let mut choice = self.choice;
-        widgets::tiles(ui, shown + 1, |ui, tile| {
-            ui.set_max_width((ui.available_width() - 6.0).max(8.0));
-            let Some(storage) = tile.checked_sub(1).map(|tile| first + tile) else {
-                let cells = Cells {
-                    title: &format!("threads of block {}", coordinates(self.block, step.grid)),
-                    count: sizes.iter().product::<u32>().into(),
-                    columns: (sizes[1] * sizes[2] > 1).then_some(sizes[0].into()),
-                    marks: &self.threads,
-                    chosen: if let Choice::Thread(it) = self.choice {
-                        Some(it.into())
-                    } else {
-                        None
-                    },
-                    name: &|it| {
-                        let thread = coordinates(place_of(it as u32, sizes), sizes);
-                        format!("Thread {thread}: warp {}, lane {}", it / 32, it % 32)
-                    },
-                };
-                return choice = cells.ui(ui).map_or(choice, |it| Choice::Thread(it as u32));
-            };
-            let array = &self.storages[storage];
-            let cells = Cells {
-                title: &array.title(),
-                count: array.len(),
-                columns: (array.shape.len() > 1).then(|| array.len() / array.shape[0]),
-                marks: &self.elements[storage],
-                chosen: match self.choice {
-                    Choice::Element { storage: it, index } if it == storage => Some(index),
-                    Choice::Element { .. } | Choice::Thread(_) => None,
-                },
-                name: &|index| match array.variable {
-                    Some(_) => {
-                        let word = index * array.element.bytes() as u64 / 4;
-                        format!("{}, bank {} from its start", array.subscripted(index), word % 32)
-                    }
-                    None => array.subscripted(index),
-                },
-            };
-            choice = cells.ui(ui).map_or(choice, |index| Choice::Element { storage, index });
+        let threads = Cells {
+            title: format!("threads of block {}", coordinates(self.block, step.grid)),
+            count: sizes.iter().product::<u32>().into(),
+            columns: (sizes[1] * sizes[2] > 1).then_some(sizes[0].into()),
+            marks: &self.threads,
+            chosen: if let Choice::Thread(it) = self.choice { Some(it.into()) } else { None },
+            name: Box::new(|it| {
+                let thread = coordinates(place_of(it as u32, sizes), sizes);
+                format!("Thread {thread}: warp {}, lane {}", it / 32, it % 32)
+            }),
+        };
+        let arrays = self.storages.iter().enumerate().skip(first).take(PAGE);
+        let arrays = arrays.map(|(storage, array)| Cells {
+            title: array.title(),
+            count: array.len(),
+            columns: (array.shape.len() > 1).then(|| array.len() / array.shape[0]),
+            marks: &self.elements[storage],
+            chosen: match self.choice {
+                Choice::Element { storage: it, index } if it == storage => Some(index),
+                Choice::Element { .. } | Choice::Thread(_) => None,
+            },
+            name: Box::new(|index| match array.variable {
+                Some(_) => {
+                    let word = index * array.element.bytes() as u64 / 4;
+                    format!("{}, bank {} from its start", array.subscripted(index), word % 32)
+                }
+                None => array.subscripted(index),
+            }),
         });
-        self.choice = choice;
+        let clicked = gallery(ui, &Vec::from_iter([threads].into_iter().chain(arrays)));
+        self.choice = match clicked {
+            None => self.choice,
+            Some((0, thread)) => Choice::Thread(thread as u32),
+            Some((tile, index)) => Choice::Element { storage: first + tile - 1, index },
+        };
     }
 
     fn subject(&self, target: &Target) -> String {

@@ -43,7 +43,9 @@ pub fn ui(ui: &mut Ui, tools: &mut Tools, across: bool) {
     ui.allocate_ui_with_layout(size, layout, |ui| {
         ui.spacing_mut().item_spacing = Vec2::ZERO;
         for tool in Tool::ALL {
-            let badge = if tool == Tool::Check { tools.check.findings() } else { 0 };
+            let findings = tools.check.findings();
+            let badge = Some(findings)
+                .filter(|_| tool == Tool::Check && (findings > 0 || tools.check.is_clean()));
             if button(ui, tool, size, tool == tools.tool, badge) {
                 tools.tool = tool;
                 ui.ctx().request_repaint();
@@ -52,7 +54,8 @@ pub fn ui(ui: &mut Ui, tools: &mut Tools, across: bool) {
     });
 }
 
-fn button(ui: &mut Ui, tool: Tool, size: Vec2, chosen: bool, badge: usize) -> bool {
+/// `badge` is how many findings a check has had.
+fn button(ui: &mut Ui, tool: Tool, size: Vec2, chosen: bool, badge: Option<usize>) -> bool {
     let (palette, (label, icon, tooltip)) = (Palette::of(ui), tool.describe());
     let (rect, response) = ui.allocate_exact_size(size, Sense::click());
     response.widget_info(|| egui::WidgetInfo::selected(egui::Role::Button, true, chosen, label));
@@ -63,15 +66,25 @@ fn button(ui: &mut Ui, tool: Tool, size: Vec2, chosen: bool, badge: usize) -> bo
     }
     let ink = if chosen || lit { palette.strong } else { palette.weak };
     let slot = Rect::from_center_size(rect.center() - vec2(0.0, 8.0), Vec2::splat(16.0));
-    icon.paint(painter, slot, if chosen { palette.accent } else { ink });
+    let is_clean = badge == Some(0);
+    let color = if is_clean {
+        palette.success
+    } else if chosen {
+        palette.accent
+    } else {
+        ink
+    };
+    icon.paint(painter, slot, color);
     let under = rect.center() + vec2(0.0, 11.0);
     painter.text(under, Align2::CENTER_CENTER, label, FontId::proportional(11.5), ink);
-    if badge > 0 {
+    if let Some(badge @ 1..) = badge {
         let at = slot.right_top() + vec2(8.0, 2.0);
         let text = if badge > 9 { "9+".to_owned() } else { badge.to_string() };
         painter.circle_filled(at, 8.0, palette.error);
         painter.text(at, Align2::CENTER_CENTER, text, FontId::monospace(11.0), palette.on_accent);
     }
+    let tooltip =
+        if is_clean { "The checker found nothing wrong with this launch" } else { tooltip };
     response.on_hover_text(tooltip).clicked()
 }
 

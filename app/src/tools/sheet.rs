@@ -1,9 +1,11 @@
 //! A grid of values whose headings stay in place. Only the cells in view are laid out.
 
+use egui::text::{LayoutJob, TextWrapping};
 use egui::{Align2, Color32, FontId, Rect, Sense, Ui, pos2, vec2};
 
 use crate::theme::Palette;
 
+const RIGHT: Align2 = Align2::RIGHT_CENTER;
 const ROW: f32 = 18.0;
 const FONT: FontId = FontId::monospace(12.0);
 
@@ -23,6 +25,8 @@ pub struct Sheet<'a> {
     pub row_heading: &'a dyn Fn(usize) -> Cell,
     pub column_heading: &'a dyn Fn(usize) -> Cell,
     pub cell: &'a dyn Fn(usize, usize) -> Cell,
+    /// What stands across a row in place of its cells, if anything does.
+    pub whole_row: &'a dyn Fn(usize) -> Option<Cell>,
     pub tooltip: &'a dyn Fn(usize, usize) -> String,
     /// A row and a column to bring into view.
     pub reveal: Option<(usize, usize)>,
@@ -33,18 +37,22 @@ impl Cell {
         Self { text: text.to_string(), ink, fill: None }
     }
 
-    fn paint(self, painter: &egui::Painter, rect: Rect) {
+    /// A text that is too long ends in an ellipsis, since a clipped number reads as another.
+    fn paint(self, painter: &egui::Painter, rect: Rect, align: Align2) {
         if let Some(fill) = self.fill {
             painter.rect_filled(rect.shrink(0.5), 2.0, fill);
         }
-        let at = rect.right_center() - vec2(5.0, 0.0);
-        painter.with_clip_rect(rect).text(at, Align2::RIGHT_CENTER, self.text, FONT, self.ink);
+        let room = rect.shrink2(vec2(4.0, 0.0));
+        let mut job = LayoutJob::simple_singleline(self.text, FONT, self.ink);
+        job.wrap = TextWrapping::truncate_at_width(room.width());
+        let galley = painter.layout_job(job);
+        painter.galley(align.align_size_within_rect(galley.size(), room).min, galley, self.ink);
     }
 }
 
 /// The room for a cell of this many characters.
 pub fn width(ui: &Ui, characters: usize) -> f32 {
-    ui.fonts_mut(|fonts| fonts.glyph_width(&FONT, '0')) * characters as f32 + 12.0
+    ui.fonts_mut(|fonts| fonts.glyph_width(&FONT, '0')) * characters as f32 + 11.0
 }
 
 impl Sheet<'_> {
@@ -78,15 +86,23 @@ impl Sheet<'_> {
             for row in top..self.rows.min(bottom + 1) {
                 let strip = Rect::from_x_y_ranges(seen.x_range(), rect(row, 0).y_range());
                 side.rect_filled(strip, 2.0, [palette.well, palette.card][row % 2]);
-                (self.row_heading)(row).paint(&side, strip.with_max_x(body.left()));
+                (self.row_heading)(row).paint(&side, strip.with_max_x(body.left()), RIGHT);
+                if let Some(cell) = (self.whole_row)(row) {
+                    cell.paint(&cells, strip.with_min_x(body.left()), Align2::LEFT_CENTER);
+                    continue;
+                }
                 for column in columns.clone() {
-                    (self.cell)(row, column).paint(&cells, rect(row, column));
+                    (self.cell)(row, column).paint(&cells, rect(row, column), RIGHT);
                 }
             }
             let above = ui.painter_at(seen.with_min_x(body.left()));
             for column in columns {
                 let corner = pos2(rect(0, column).left(), seen.top());
-                (self.column_heading)(column).paint(&above, Rect::from_min_size(corner, size));
+                (self.column_heading)(column).paint(
+                    &above,
+                    Rect::from_min_size(corner, size),
+                    RIGHT,
+                );
             }
             let response = ui.interact(body, id, Sense::click());
             response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Image, true, self.name));

@@ -5,6 +5,8 @@ mod device;
 mod files;
 mod keeping;
 mod launch;
+mod reports;
 mod results;
 mod running;
+mod tools;
 mod window;

@@ -150,9 +150,14 @@ pub(super) fn status(
         let block = target.job.steps()[stand.stage].block();
         let thread = place_of((stand.focus.warp * LANES + stand.focus.lane) as u32, block);
         let takes_part = path.active >> stand.focus.lane & 1 == 1;
-        ui.label(if pause == Pause::Fault { "At" } else { "Next:" });
+        if pause != Pause::Fault {
+            ui.label("Next:");
+        }
         if ui.link(target.place(path.site)).on_hover_text("Scroll the code there").clicked() {
             jump = Some(Jump::Code(path.site));
+        }
+        if pause == Pause::Fault {
+            return;
         }
         ui.label(format!(
             "in {}, {} thread {}.",
@@ -165,7 +170,7 @@ pub(super) fn status(
             let text = format!("In `{name}`, called from {}.", target.short_place(call));
             paragraph(ui, &text, palette.text);
         }
-        if breakpoints.is_empty() && pause != Pause::Fault {
+        if breakpoints.is_empty() {
             ui.weak("Click a line's number to set a breakpoint.");
         }
     });

@@ -163,12 +163,10 @@ impl MemoryView {
             from.get(index * size..(index + 1) * size).map(|it| storage::text(element, it))
         };
         let heading_width = (first + count).to_string().len().max(3);
-        // By type, so that the columns stay put as values come and go.
-        let cell_width = match size {
-            1 | 2 if !element.is_float() => 6,
-            8 => 20,
-            _ => 11,
-        };
+        // In steps, so that the columns seldom move as values come and go.
+        let sample = (0..count.min(128)).chain((0..count).step_by(count / 128 + 1));
+        let longest = sample.filter_map(|index| text(bytes, index)).map(|it| it.len()).max();
+        let cell_width = longest.unwrap_or(1).next_multiple_of(4);
         let room = ui.available_width() - sheet::width(ui, heading_width) - 8.0;
         let columns = 1 << ((room / sheet::width(ui, cell_width)) as usize).max(1).ilog2();
         let changed = self.reveal.then(|| (0..count).find(|&it| self.has_changed(it, size)));
@@ -186,6 +184,7 @@ impl MemoryView {
                     self.has_changed(index, size).then(|| palette.tint(palette.warning, 0.28));
                 Cell { fill, ..Cell::new(text(bytes, index).unwrap_or_default(), palette.text) }
             },
+            whole_row: &|_| None,
             tooltip: &|row, column| {
                 let index = row * columns + column;
                 let Some(value) = text(bytes, index) else { return "Past the end".to_owned() };

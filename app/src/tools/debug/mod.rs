@@ -28,9 +28,9 @@ const SLICE: Duration = Duration::from_millis(10);
 const SIDE_BY_SIDE: f32 = 860.0;
 /// Each part's name, tooltip, and share of the width.
 const PARTS: [(&str, &str, f32); 3] = [
-    ("Warps", "Where each warp of the block is, and which of its lanes take part", 0.29),
-    ("Registers", "The registers of the chosen warp, in all its lanes", 0.42),
-    ("Arrays", "Shared, global and local memory, and what has been printed", 0.29),
+    ("Warps", "Where each warp of the block is, and which of its lanes take part", 0.27),
+    ("Registers", "The registers of the chosen warp, in all its lanes", 0.47),
+    ("Arrays", "Shared, global and local memory, and what has been printed", 0.26),
 ];
 
 #[derive(Default)]

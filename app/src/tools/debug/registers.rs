@@ -11,6 +11,7 @@ use super::Stand;
 use crate::theme::Palette;
 use crate::tools::sheet::{Cell, Sheet};
 use crate::tools::{Target, storage};
+use crate::views::number;
 use crate::widgets;
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -40,11 +41,13 @@ struct Row {
     changed: u32,
     /// Whether the next instruction names it.
     is_operand: bool,
+    /// Whether some lane's value points into a shared variable.
+    is_shared_address: bool,
 }
 
 #[derive(Default)]
 pub struct Registers {
-    /// The next instruction's operands, then those that changed, then the rest.
+    /// The next instruction's operands, then those that changed, and last those that are all 0.
     rows: Vec<Row>,
     /// The warp of `rows`, and their time.
     seen: Option<(Warp, u64)>,
@@ -62,6 +65,7 @@ impl Row {
             (_, 1) => return (bits != 0).to_string(),
             (Format::Unsigned, _) => return bits.to_string(),
             (Format::Hex, _) => None,
+            (Format::Declared, _) if self.is_shared_address => None,
             (Format::Float, 16) => Some(Element::F16),
             (Format::Float, 32) => Some(Element::F32),
             (Format::Float, 64) => Some(Element::F64),
@@ -76,6 +80,26 @@ impl Row {
             Some(element) => storage::text(element, &bits.to_le_bytes()[..element.bytes()]),
             None => format!("{bits:#x}"),
         }
+    }
+
+    fn is_uniform(&self, lanes: usize) -> bool {
+        lanes > 1 && self.values[..lanes].iter().all(|&bits| bits == self.values[0])
+    }
+
+    /// Short, so that many lanes are in view: a float to four digits, and of addresses only the
+    /// end in which they differ.
+    fn brief(&self, lane: usize, format: Format, lanes: usize) -> String {
+        let text = self.text(lane, format);
+        if format == Format::Declared && text.starts_with("0x") {
+            let differing =
+                self.values[..lanes].iter().fold(0, |all, it| all | (it ^ self.values[0]));
+            let digits = (differing.checked_ilog2().unwrap_or(0) as usize / 4 + 1).max(3);
+            if digits + 2 < text.len() {
+                return format!("…{}", &text[text.len() - digits..]);
+            }
+        }
+        let is_float = format == Format::Float || format == Format::Declared && self.ty.is_float();
+        text.parse().ok().filter(|_| is_float).map_or(text, |value| number(value, 4))
     }
 }
 
@@ -94,6 +118,10 @@ impl Registers {
         let instruction = target.job.program().text().get(span.start as usize..span.end as usize);
         let is_break = |c: char| !c.is_alphanumeric() && !"%_$.".contains(c);
         let words: HashSet<&str> = instruction.unwrap_or_default().split(is_break).collect();
+        let shared = debugger.shared();
+        let is_shared = |bits: &u64| {
+            shared.iter().any(|it| (it.address..=it.address + it.bytes.len() as u64).contains(bits))
+        };
         self.rows.extend(debugger.registers().into_iter().map(|register| {
             let changed = old.get(register.name).map_or(0, |old| match last {
                 Some((_, time)) if time == timeline.time() => old.changed,
@@ -101,9 +129,10 @@ impl Registers {
             });
             let is_operand = words.contains(register.name);
             let (name, ty, values) = (register.name.to_owned(), register.ty, register.values);
-            Row { name, ty, values, changed, is_operand }
+            let is_shared_address = !ty.is_float() && values.iter().any(is_shared);
+            Row { name, ty, values, changed, is_operand, is_shared_address }
         }));
-        self.rows.sort_by_key(|row| (!row.is_operand, row.changed == 0));
+        self.rows.sort_by_key(|row| (!row.is_operand, row.changed == 0, row.values == [0; LANES]));
         let threads = target.job.steps()[warp.0].block().iter().product::<u32>() as usize;
         (self.lanes, self.reveal) = (threads.saturating_sub(focus.warp * LANES).min(LANES), true);
     }
@@ -144,16 +173,17 @@ impl Registers {
             _ => palette.tint(palette.weak, 0.65),
         };
         let column = |lane| (lane == chosen).then(|| palette.accent.gamma_multiply(0.16));
-        let sample = rows
-            .iter()
-            .take(256)
-            .flat_map(|row| [0, chosen, LANES - 1].map(|n| row.text(n, format).len()));
+        let lanes = self.lanes;
+        let varied = rows.iter().filter(|row| !row.is_uniform(lanes)).take(32);
+        let sample = varied.flat_map(|row| {
+            (0..lanes).map(move |lane| row.brief(lane, format, lanes).chars().count())
+        });
         let sheet = Sheet {
             name: "Register values",
             rows: rows.len(),
-            columns: self.lanes,
+            columns: lanes,
             heading_width: rows.iter().map(|row| row.name.len()).fold(4, usize::max).min(20),
-            cell_width: sample.fold(4, usize::max) + 1,
+            cell_width: sample.fold(3, usize::max),
             row_heading: &|row| {
                 let Row { name, is_operand, .. } = rows[row];
                 Cell::new(name, if *is_operand { palette.accent } else { palette.weak })
@@ -165,7 +195,17 @@ impl Registers {
             cell: &|row, lane| {
                 let changed = rows[row].changed >> lane & 1 == 1;
                 let fill = changed.then(|| palette.tint(palette.warning, 0.28)).or(column(lane));
-                Cell { fill, ..Cell::new(rows[row].text(lane, format), ink(lane)) }
+                Cell { fill, ..Cell::new(rows[row].brief(lane, format, lanes), ink(lane)) }
+            },
+            whole_row: &|row| {
+                let row = Some(rows[row]).filter(|row| row.is_uniform(lanes))?;
+                let fill = (row.changed != 0).then(|| palette.tint(palette.warning, 0.28));
+                let is_news = row.changed != 0 || row.values[0] != 0;
+                let text = format!("{} in every lane", row.text(0, format));
+                Some(Cell {
+                    fill,
+                    ..Cell::new(text, if is_news { palette.text } else { palette.weak })
+                })
             },
             tooltip: &|row, lane| {
                 let row = rows[row];

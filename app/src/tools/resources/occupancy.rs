@@ -95,11 +95,11 @@ fn verdict(ui: &mut Ui, row: &Row, assumed: &Assumed) {
             format!("{} occupancy", percent(&occupancy)),
             palette.strong,
             format!(
-                "A multiprocessor holds {}, or {} of {} warps. Limited by {}.",
+                "Limited by {}. A multiprocessor holds {}: {} warps, of at most {}.",
+                limits(&occupancy),
                 counted(blocks.into(), "block"),
                 occupancy.warps,
                 architecture.warps,
-                limits(&occupancy)
             ),
         ),
     };

@@ -23,6 +23,7 @@ enum Column {
     Constant,
     Stack,
     Spills,
+    Barriers,
     Textures,
     Occupancy,
     WebGpu,
@@ -30,16 +31,17 @@ enum Column {
 
 /// Each column after the name, with its width, heading and tooltip.
 #[rustfmt::skip]
-const COLUMNS: [(Column, f32, &str, &str); 9] = [
-    (Column::Target, 72.0, "Target", "The architecture that it was compiled for"),
+const COLUMNS: [(Column, f32, &str, &str); 10] = [
+    (Column::Target, 66.0, "Target", "The architecture that it was compiled for"),
     (Column::Registers, 86.0, "Registers", "For each thread"),
-    (Column::Shared, 74.0, "Shared", "Bytes of static shared memory for each block"),
+    (Column::Shared, 70.0, "Shared", "Bytes of static shared memory for each block"),
     (Column::Constant, 84.0, "Constant", "Bytes of constant memory. A report counts the parameters too"),
-    (Column::Stack, 64.0, "Stack", "Bytes of local memory for each thread"),
-    (Column::Spills, 96.0, "Spills", "Bytes stored / bytes loaded because registers ran out"),
+    (Column::Stack, 58.0, "Stack", "Bytes of local memory for each thread"),
+    (Column::Spills, 84.0, "Spills", "Bytes stored / bytes loaded because registers ran out"),
+    (Column::Barriers, 78.0, "Barriers", "The named barriers that a block uses"),
     (Column::Textures, 82.0, "Textures", "The texture references that it uses"),
     (Column::Occupancy, 96.0, "Occupancy", "The share of a multiprocessor's warp slots that it fills, on the GPU and with the block chosen below"),
-    (Column::WebGpu, 84.0, "WebGPU", "Whether that block is within the limits that every WebGPU device offers"),
+    (Column::WebGpu, 78.0, "WebGPU", "Whether that block is within the limits that every WebGPU device offers"),
 ];
 
 enum Line {
@@ -77,6 +79,7 @@ fn cell(column: Column, row: &Row, assumed: &Assumed) -> Option<(u64, String, bo
                 Some((stores.saturating_add(loads), format!("{stores}/{loads}"), true))
             }
         },
+        Column::Barriers => plain(resources.barriers.map(u64::from)),
         Column::Textures => plain(resources.textures.map(u64::from)),
         Column::Occupancy => (assumed.occupancy(row, false))
             .map(|it| ((it.fraction * 1e6) as u64, percent(&it), it.blocks == 0)),
@@ -88,7 +91,7 @@ fn cell(column: Column, row: &Row, assumed: &Assumed) -> Option<(u64, String, bo
 }
 
 /// The name's rectangle, and that of each of [`COLUMNS`].
-fn split(row: Rect) -> (Rect, [Rect; 9]) {
+fn split(row: Rect) -> (Rect, [Rect; 10]) {
     let mut left = row.right() - 8.0 - COLUMNS.iter().map(|it| it.1).sum::<f32>();
     let name = row.with_max_x(left).with_min_x(row.left() + 6.0);
     let next = |(_, width, ..): (Column, f32, &str, &str)| {
@@ -123,14 +126,14 @@ impl Table {
 
     /// The kernel that was clicked, or else the first.
     pub fn chosen<'a>(&self, rows: &'a [Row]) -> Option<&'a Row> {
-        rows.get(self.chosen.or(self.indices().next()).unwrap_or(0))
+        self.chosen.into_iter().chain(self.indices()).chain([0]).find_map(|index| rows.get(index))
     }
 
     pub fn search(&mut self, ui: &mut Ui) {
         let field = egui::TextEdit::singleline(&mut self.filter).hint_text("Filter by name");
         let field = ui.add(field.desired_width(220.0)).accessible_name("Filter kernels");
         if field.on_hover_text("Show only the kernels whose name has all these words").changed() {
-            self.lines = None;
+            (self.lines, self.chosen) = (None, None);
         }
     }
 
