@@ -115,7 +115,11 @@ pub(crate) fn describe(
     let triple = |[x, y, z]: [u32; 3]| format!("({x}, {y}, {z})");
     let (thread, block, kernel) =
         (triple(fault.thread), triple(fault.block), &step.kernel.short_name);
-    let text = format!("{what}, by thread {thread} of block {block} in `{kernel}`");
+    let text = match fault.kind {
+        // These are the device's doing, and no thread's.
+        FaultKind::LoopCut | FaultKind::LaneLayout => format!("in `{kernel}`, {what}"),
+        _ => format!("{what}, by thread {thread} of block {block} in `{kernel}`"),
+    };
     let launch = (plan.steps.len() > 1)
         .then(|| format!("in launch {} of {}", step.number + 1, plan.steps.len()));
     let help = [cuda_line(plan, step, fault), launch, Some(help).filter(|help| !help.is_empty())];

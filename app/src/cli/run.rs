@@ -125,7 +125,7 @@ pub(super) fn with_bar<T>(work: impl FnOnce(&Control) -> T) -> T {
 
 /// The notes, the engine, and what the kernels printed.
 fn narrate(outcome: &Outcome) {
-    outcome.notes.iter().for_each(|note| note!("{note}\n"));
+    outcome.notes.iter().for_each(|note| note!("{note}"));
     if let Some(why) = &outcome.fallback {
         note!("note: using the simulator: {why}");
     }

@@ -14,6 +14,7 @@ pub(super) fn read(text: &str, wanted: Wanted) -> Result<Array, String> {
     let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
     // Lists are pasted with their brackets.
     let text = text.replace(['[', ']', '{', '}'], "");
+    let text: String = text.lines().flat_map(|line| [without_remark(line), "\n"]).collect();
     let delimiter = delimiter(&text);
     let mut rows = split(&text, delimiter)?;
     let titles: Vec<_> =
@@ -26,7 +27,7 @@ pub(super) fn read(text: &str, wanted: Wanted) -> Result<Array, String> {
         rows.iter_mut().for_each(|row| row.cells = vec![row.cells.join(",")]);
     }
 
-    let numbers = numbers(&rows)?;
+    let numbers = numbers(&rows, delimiter)?;
     let element = wanted.element.unwrap_or_else(|| natural_element(&numbers));
     let lines = rows.iter().flat_map(|row| row.cells.iter().map(|_| row.line));
     for (line, &number) in lines.zip(&numbers) {
@@ -42,6 +43,11 @@ pub(super) fn read(text: &str, wanted: Wanted) -> Result<Array, String> {
         }
         _ => Ok(array),
     }
+}
+
+/// Blanks comments and Markdown's fences, but not a spreadsheet's `#N/A` or `#DIV/0!`.
+fn without_remark(line: &str) -> &str {
+    if line.starts_with("# ") || line.starts_with("```") || line == "#" { "" } else { line }
 }
 
 /// Judged by the last line with a digit, since titles can hold anything.
@@ -63,7 +69,7 @@ fn delimiter(text: &str) -> u8 {
 fn split(text: &str, delimiter: u8) -> Result<Vec<Row>, String> {
     let mut rows = Vec::new();
     let mut reader = csv::ReaderBuilder::new();
-    reader.has_headers(false).flexible(true).delimiter(delimiter).comment(Some(b'#'));
+    reader.has_headers(false).flexible(true).delimiter(delimiter);
     let (mut line, mut counted) = (1, 0);
     let mut reader = reader.from_reader(text.as_bytes());
     let mut record = csv::StringRecord::new();
@@ -84,19 +90,21 @@ fn split(text: &str, delimiter: u8) -> Result<Vec<Row>, String> {
 
 /// Whether a row before the data is a title or a header, and not data with a mistake in it.
 fn is_title(row: &Row) -> bool {
-    const MISSING: [&str; 5] = ["na", "n/a", "null", "none", "-"];
+    const MISSING: [&str; 5] = ["na", "n/a", "#n/a", "null", "none"];
     let first = row.cells.iter().map(|cell| cell.trim()).find(|cell| !cell.is_empty());
     let first = first.unwrap_or_default().to_lowercase();
     let numbered = |(index, cell): (usize, &String)| cell.parse() == Ok(index);
     // pandas numbers the columns that have no names.
     let numbers_columns =
         row.cells[0].is_empty() && row.cells[1..].iter().enumerate().all(numbered);
-    let is_word = first.parse::<Number>().is_err()
-        && !first.starts_with(|c: char| c.is_ascii_digit() || "+-.\u{2212}".contains(c))
-        && !MISSING.contains(&first.as_str());
+    let is_spreadsheet_error = first.starts_with('#') && first.ends_with(['!', '?', '#']);
+    let is_value = first.parse::<Number>().is_ok()
+        || first.starts_with(|c: char| c.is_ascii_digit() || "+-.\u{2212}".contains(c))
+        || is_spreadsheet_error
+        || MISSING.contains(&first.as_str());
     let rest_is_data = row.cells.len() > 1
         && row.cells[1..].iter().all(|cell| cell.replace(',', ".").parse::<Number>().is_ok());
-    numbers_columns || is_word && !rest_is_data
+    numbers_columns || !(is_value || rest_is_data)
 }
 
 /// Drops empty columns on the left, and the row numbers that pandas and R put under no heading.
@@ -141,21 +149,29 @@ fn commas_are_decimal(rows: &[Row], header: Option<&Row>, wanted: Wanted) -> Res
     ))
 }
 
-/// The cells' values. A comma in a cell is a decimal one, unless it may group thousands.
-fn numbers(rows: &[Row]) -> Result<Vec<Number>, String> {
+/// The cells' values. A comma in a cell is a decimal one, unless it may group thousands. Semicolons
+/// come from places where a point may do so.
+fn numbers(rows: &[Row], delimiter: u8) -> Result<Vec<Number>, String> {
     let cells = || rows.iter().flat_map(|row| row.cells.iter().map(|cell| (row.line, cell.trim())));
     let with = |mark: char| cells().filter(move |(_, cell)| cell.contains(mark));
-    if let Some((line, cell)) = with(',').next() {
-        let groups_thousands = |(_, cell): (u64, &str)| {
-            let (whole, rest) = cell.trim_start_matches('-').split_once(',').unwrap_or_default();
+    let always_groups = |mark: char| {
+        with(mark).all(|(_, cell)| {
+            let (whole, rest) = cell.trim_start_matches('-').split_once(mark).unwrap_or_default();
             (1..=3).contains(&whole.len()) && !whole.starts_with('0') && rest.len() == 3
-        };
-        if with('.').next().is_some() || with(',').all(groups_thousands) {
-            return Err(format!(
-                "line {line}: the comma in `{cell}` could be a decimal comma or group thousands; \
-                 save the numbers with decimal points and no grouping"
-            ));
+        })
+    };
+    let doubtful = match (with(',').next(), with('.').next()) {
+        (Some(_), Some(both)) => {
+            Some(with(',').find(|(_, cell)| cell.contains('.')).unwrap_or(both))
         }
+        (Some(comma), None) => always_groups(',').then_some(comma),
+        (None, point) => point.filter(|_| delimiter == b';' && always_groups('.')),
+    };
+    if let Some((line, cell)) = doubtful {
+        return Err(format!(
+            "line {line}: a mark in `{cell}` could start decimals or group thousands; save the \
+             numbers with decimal points, commas between them and no grouping"
+        ));
     }
     let number = |(line, cell): (u64, &str)| {
         cell.replace(',', ".").parse().map_err(|_| match cell {

@@ -33,7 +33,8 @@ fn main() -> std::process::ExitCode {
         [("programs", 1), ("producers", 1), ("instructions", INSTRUCTION_STRIDE)]
     {
         for (index, path) in launch_files(&root.join("cases").join(folder)).iter().enumerate() {
-            let is_turn = |turn: usize| index % (stride * variants.len()) == turn * stride;
+            // An odd period does not fall in step with a program's four builds.
+            let is_turn = |turn: usize| index % ((stride * variants.len()) | 1) == turn * stride;
             let chosen =
                 variants.iter().enumerate().filter(|&(turn, _)| everything || is_turn(turn));
             for variant in engines.iter().chain(chosen.map(|(_, variant)| variant)) {
@@ -59,7 +60,6 @@ fn main() -> std::process::ExitCode {
 
 type Test = fn(&Runner, &Path, &Options) -> Result<(), Failed>;
 
-/// Their number is odd, so that turns do not fall in step with a program's four builds.
 fn variants() -> Vec<(String, Options)> {
     let variant = |name: &str, change: &dyn Fn(&mut Options)| {
         let mut options = Options::on(Engine::Gpu);

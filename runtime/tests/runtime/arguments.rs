@@ -1,6 +1,6 @@
 //! Fills and arguments reach kernels with the bits that launch format 1 defines.
 
-use ptxplay_runtime::{Engine, Options};
+use ptxplay_runtime::{Engine, Job, Options};
 
 use crate::{ENGINES, assert_refused, job, launch, run, values};
 
@@ -91,4 +91,16 @@ fn a_float_for_an_integer_parameter_gets_a_note() {
     let keys =
         "buffers.x = { type = 'u32', shape = [1] }".to_owned() + &launch("count", 1, "'x', 1e3");
     assert!(job(&keys).unwrap().notes()[0].text.contains("float's bits"));
+}
+
+#[test]
+fn an_integer_for_a_float_that_only_the_name_shows_gets_a_note() {
+    let notes = |argument: &str| {
+        let ptx =
+            ".version 9.0\n.target sm_90\n.address_size 64\n.entry _Z1kf(.param .b32 x) { ret; }";
+        let text = format!("format = 1\nptx_text = {ptx:?}{}", launch("k", 1, argument));
+        Job::from_toml("launch.toml", &text, &crate::files()).unwrap().notes().to_vec()
+    };
+    assert!(notes("2")[0].text.contains("integer's bits to a float"));
+    assert_eq!(notes("2.0"), []);
 }

@@ -29,6 +29,7 @@ fn csv_variants_give_the_clean_table() {
         ",0,1,2\n0,1.5,-2,3\n1,4,0.25,600\n",
         "\"\",\"V1\",\"V2\",\"V3\"\n\"1\",1.5,-2,3\n\"2\",4,0.25,600\n",
         ",1.5,-2,3\n,4,0.25,600\n",
+        "```csv\n#x,y,z\n1.5,-2,3\n4,0.25,600\n```\n",
         "[[1.5, -2, 3],\n [4, 0.25, 600]]",
     ] {
         let array =
@@ -48,11 +49,15 @@ fn a_shape_settles_what_one_comma_means() {
 #[test]
 fn doubtful_csv_is_refused_with_its_line() {
     for (text, cause) in [
-        ("1;2\n\n3;1,234\n", "line 3: the comma in `1,234`"),
+        ("1;2\n\n3;1,234\n", "line 3: a mark in `1,234`"),
         ("1.234,5;2\n", "group thousands"),
         ("1.5,,3\n4,5,6\n", "line 1 has an empty cell"),
         ("1.5,x,3\n4,5,6\n", "line 1: `x` is not a number"),
         ("x,2.5,3\n4,5,6\n", "line 1: `x` is not a number"),
+        ("1.234;2\n", "group thousands"),
+        ("x,y\n#DIV/0!,2.5\n4,5\n", "line 2: `#DIV/0!` is not a number"),
+        ("#REF!\n4\n", "`#REF!` is not a number"),
+        ("4\n#N/A\n5\n", "line 2: `#N/A` is not a number"),
         ("N/A\n4\n", "`N/A` is not a number"),
         ("1,2,3\n4,5\n", "line 2 has 2 values, but line 1 has 3"),
         ("a,b\n", "no numbers"),

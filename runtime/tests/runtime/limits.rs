@@ -124,6 +124,25 @@ fn call_depth() {
 }
 
 #[test]
+fn malloc_heap() {
+    let program = Program::parse("malloc.ptx", include_str!("malloc.ptx")).unwrap();
+    for engine in ENGINES {
+        let is_given = |size: u64| {
+            let keys = bytes(0, 4) + &launch("allocate", 1, &format!("'b0', {size}"));
+            let file = LaunchFile::parse("l.toml", &format!("format = 1\nptx = ''\n{keys}"))?;
+            let job = Job::with_program(&file, program.clone(), &files())?;
+            Result::<_>::Ok(run(job, &Options::on(engine))?.buffers[0].1.bytes() != [0; 4])
+        };
+        // The heap's own records take a little of it.
+        assert!(is_given(limits::MALLOC_BYTES - 1024).unwrap(), "{engine}");
+        match is_given(limits::MALLOC_BYTES + 1) {
+            Ok(given) => assert!(!given, "{engine}"),
+            Err(error) => assert!(error.to_string().contains("used up its 8 MiB"), "{error}"),
+        }
+    }
+}
+
+#[test]
 fn loop_budget() {
     for engine in ENGINES {
         let mut options = Options::on(engine);

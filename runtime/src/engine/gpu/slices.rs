@@ -92,7 +92,14 @@ impl Slices<'_> {
         let key = self.pace_key();
         // Enough to fill the device once.
         let least = if gpu.info.is_software || self.kernel.shader.serial { 8 } else { 1024 };
-        let mut pace = gpu.caches().paces.get(&key).unwrap_or(least);
+        let known = gpu.caches().paces.get(&key);
+        if known.is_none() && gpu.info.is_software {
+            // Software drivers finish compiling at the first dispatch, which would be timed.
+            let mut empty = self.kernel.shader.dispatch(step.grid, [0; 3], 1).0;
+            empty.workgroups[0] = 0;
+            self.submit(&[empty], false, false).await?;
+        }
+        let mut pace = known.unwrap_or(least);
         let (mut position, mut total) = (Position::default(), Duration::ZERO);
         while position.repetition < repetitions {
             let [x, y, z] = position.block.map(u64::from);
