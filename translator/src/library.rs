@@ -100,6 +100,7 @@ pub fn parameter_types(name: &str) -> Vec<Ty> {
 pub struct Linked {
     pub items: Vec<&'static str>,
     pub uses_f16: bool,
+    pub uses_f64: bool,
 }
 
 pub fn link(code: &str, target: &Target) -> Linked {
@@ -116,6 +117,7 @@ pub fn link(code: &str, target: &Target) -> Linked {
         for (name, versions) in words(code).filter_map(|word| ITEMS.get_key_value(word)) {
             if let Some(item) = versions.iter().find(usable).filter(|_| seen.insert(*name)) {
                 linked.items.push(item.text);
+                linked.uses_f64 |= item.native == Some("f64");
                 linked.uses_f16 |= item.native == Some("f16");
                 pending.push_back(item.code);
             }

@@ -9,7 +9,9 @@ use crate::ir::{Function, Op, RegionKind, verify};
 use crate::layout::Layout;
 use crate::lower::{Lanes, lower};
 use crate::passes::*;
-use crate::structure::{Structured, add_budgets, add_turns, collectives_are_uniform, structure};
+use crate::structure::{
+    Structured, add_budgets, add_turns, collectives_are_uniform, gather_checks, structure,
+};
 use crate::{Request, Shader, notes};
 
 type Outcome<T> = Result<T, Vec<Diagnostic>>;
@@ -117,13 +119,14 @@ fn finish(request: &Request, prepared: &Prepared, syncs: Syncs) -> Outcome<Optio
     let placement = place(f, request, &provenance, layout, reserved);
     pass(f, "resolve_accesses", |f| resolve_accesses(f, request, &provenance, &placement, layout));
     pass(f, "simplify", simplify);
-    pass(f, "split_wide", split_wide);
+    pass(f, "split_wide", |f| split_wide(f, request.target.i64));
     pass(f, "simplify", simplify);
     pass(f, "narrow", |f| narrow(f, request));
     if syncs == Syncs::Direct {
         pass(f, "syncs_to_barriers", |f| syncs_to_barriers(f, layout));
     }
     pass(f, "simplify", simplify);
+    pass(f, "hide_negations", hide_negations);
     pass(f, "retype", retype);
     pass(f, "guards", |f| guards(f, request));
     pass(f, "remove_dead", remove_dead);
@@ -138,6 +141,7 @@ fn finish(request: &Request, prepared: &Prepared, syncs: Syncs) -> Outcome<Optio
     if !collectives_are_uniform(f, &structured.body) {
         return Ok(None);
     }
+    gather_checks(f, &mut structured.body);
     if layout.turns > 1 {
         add_turns(f, &mut structured.body);
     }

@@ -13,6 +13,8 @@ pub struct Target {
     /// Whether a browser compiles the shader. Browsers demand `enable subgroups;`, which naga
     /// rejects.
     pub browser: bool,
+    /// Whether reading past the end of a storage buffer is harmless, as WebGPU promises.
+    pub robust_buffers: bool,
     pub f16: bool,
     pub f64: bool,
     pub i64: bool,
@@ -31,6 +33,7 @@ impl Default for Target {
             max_storage_buffers: 8,
             warp_subgroups: false,
             browser: false,
+            robust_buffers: true,
             f16: false,
             f64: false,
             i64: false,
@@ -57,6 +60,8 @@ pub struct Floats {
     pub fused_fma: bool,
     /// Whether every comparison with a NaN is false, however its result is used.
     pub ordered_comparisons: bool,
+    /// Whether `min` and `max` prefer a number to a NaN, and put -0 below +0.
+    pub extremes: bool,
     /// Whether integers become f32 by rounding to nearest even, and `round`, `floor`, `ceil` and
     /// `trunc` keep signed zeros, infinities and NaN.
     pub conversions: bool,
@@ -104,6 +109,7 @@ impl Floats {
         flushes: false,
         fused_fma: false,
         ordered_comparisons: false,
+        extremes: false,
         conversions: false,
         close_division: false,
         rounded_division: false,

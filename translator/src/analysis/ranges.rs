@@ -1,6 +1,7 @@
 //! What is known of integer values: an interval, and how many low bits are zero.
 
 use ptxplay_ptx::limits;
+use rustc_hash::FxHashMap;
 
 use super::Cfg;
 use crate::ir::{Binary, Block, End, Function, Input, Op, Ty, Unary, Value};
@@ -84,7 +85,7 @@ pub struct Ranges {
 }
 
 /// How often a phi's interval may grow before it is given up on.
-const PATIENCE: u8 = 3;
+const PATIENCE: u8 = 6;
 
 impl Ranges {
     pub fn new(f: &Function, request: &Request) -> Self {
@@ -94,6 +95,8 @@ impl Ranges {
         }
         let cfg = Cfg::new(f);
         let mut growths = vec![0; f.insts.len()];
+        // What each phi may hold when it is entered from before.
+        let mut starts = FxHashMap::<Value, Range>::default();
         let mut changed = true;
         while std::mem::take(&mut changed) {
             for &block in &cfg.order {
@@ -105,17 +108,23 @@ impl Ranges {
                     for &(phi, source) in &edge.moves {
                         let old = this.facts[phi.index()];
                         let mut new = this.fact(f, source);
+                        if !goes_back {
+                            let start = starts.entry(phi).or_insert(new.range);
+                            *start = start.hull(new.range);
+                        }
                         if let Some(old) = old {
                             new.zeros = new.zeros.min(old.zeros);
                             new.range = new.range.hull(old.range).centred(f.ty(phi));
                             if goes_back && new.range != old.range {
                                 let growth = &mut growths[phi.index()];
-                                *growth = u8::saturating_add(*growth, 1);
-                                let counted = counted(f, block, side, phi, source, old.range);
+
+                                let counted = counted(f, &cfg, &starts, (block, side), phi);
                                 new.range = match counted.filter(|_| *growth <= PATIENCE) {
-                                    Some(range) => range,
+                                    Some(range) => range.hull(old.range).centred(f.ty(phi)),
                                     None => Range::full(f.ty(phi)),
                                 };
+                                *growth =
+                                    u8::saturating_add(*growth, (new.range != old.range).into());
                             }
                         }
                         changed |= goes_back && old != Some(new);
@@ -184,37 +193,53 @@ impl Ranges {
     }
 }
 
-/// The range of a loop's counter `phi`, which is in `known` so far, if the edge `side` of `latch`
-/// moves `next`, the counter plus a constant, into it only while that is short of a constant.
+/// The range of `phi`, if the loop's only back edge, `side` of `latch`, adds a constant to it and is
+/// taken only until some counter reaches a constant.
 fn counted(
     f: &Function,
-    latch: Block,
-    side: usize,
+    cfg: &Cfg,
+    starts: &FxHashMap<Value, Range>,
+    (latch, side): (Block, usize),
     phi: Value,
-    next: Value,
-    known: Range,
 ) -> Option<Range> {
-    let End::Branch(condition, _) = f[latch].end else { return None };
-    let (counter, step) = f.with_constant(next, Binary::Add).filter(|&(x, _)| x == phi)?;
-    let ty = f.ty(counter);
-    let step = i128::from(ty.signed(step));
+    let End::Branch(condition, ref edges) = f[latch].end else { return None };
+    let edge = &edges[side];
+    let is_back = |from: &&Block| cfg.position(**from) >= cfg.position(edge.to);
+    (cfg.predecessors(edge.to).iter().filter(is_back).count() == 1).then_some(())?;
+    cfg.dominates(edge.to, latch).then_some(())?;
+    let step = |phi: Value, next: Value| {
+        let (_, step) = f.with_constant(next, Binary::Add).filter(|&(from, _)| from == phi)?;
+        edge.moves.contains(&(phi, next)).then(|| i128::from(f.ty(phi).signed(step)))
+    };
+
     let (Op::Binary(op), &[a, b]) = (f[condition].op, f[condition].args.as_slice()) else {
         return None;
     };
-    let bound = i128::from(ty.signed(f.constant_of(if a == next { b } else { a })?));
+    let is_left = f.constant_of(b).is_some();
+    let (next, bound) = if is_left { (a, b) } else { (b, a) };
+    let (counter, _) = f.with_constant(next, Binary::Add)?;
+    let (stride, &start) = (step(counter, next)?, starts.get(&counter)?);
+    let bound = i128::from(f.ty(counter).signed(f.constant_of(bound)?));
     let small = Range::new(0, i32::MAX / 2);
-    let is_plain = [known, Range::new(bound, bound), Range::new(step, step)];
-    (is_plain.iter().all(|range| range.within(small)) && (a == next || b == next)).then_some(())?;
-    let last = match (op, a == next, side == 0) {
+    let rises = stride > 0
+        && start.hull(Range::new(stride, stride)).hull(Range::new(bound, bound)).within(small);
+    let repeats = match (op, is_left, side == 0) {
+        (Binary::Ne, _, true) | (Binary::Eq, _, false) if start.min == start.max => {
+            let distance = bound - start.min;
+            (distance % stride == 0 && distance / stride > 0).then(|| distance / stride - 1)?
+        }
+        _ if !rises => return None,
         (Binary::LtU | Binary::LtS, true, true) | (Binary::LeU | Binary::LeS, false, false) => {
-            bound - 1
+            (bound - 1 - start.min).max(0) / stride
         }
         (Binary::LeU | Binary::LeS, true, true) | (Binary::LtU | Binary::LtS, false, false) => {
-            bound
+            (bound - start.min).max(0) / stride
         }
         _ => return None,
     };
-    Some(Range::new(known.min, known.max.max(last)))
+    let &(_, next) = edge.moves.iter().find(|&&(to, _)| to == phi)?;
+    let (travel, &start) = (step(phi, next)?.checked_mul(repeats)?, starts.get(&phi)?);
+    Some(Range::new(start.min + travel.min(0), start.max.checked_add(travel.max(0))?))
 }
 
 fn compare(op: Binary, ty: Ty, a: Fact, b: Fact) -> Range {

@@ -8,7 +8,21 @@ const COMBINE: &str = include_str!("../../wgsl/templates/combine.wgsl");
 const COMBINE_HALF: &str = include_str!("../../wgsl/templates/combine_half.wgsl");
 const COMPARE_SWAP_WIDE: &str = include_str!("../../wgsl/templates/compare_swap_wide.wgsl");
 const COMBINE_WIDE: &str = include_str!("../../wgsl/templates/combine_wide.wgsl");
+const WRITE_PART_MERGED: &str = include_str!("../../wgsl/templates/write_part_merged.wgsl");
 const WRITE_PART: &str = include_str!("../../wgsl/templates/write_part.wgsl");
+
+pub fn templates_mention(name: &str) -> bool {
+    let templates = [
+        COMPARE_SWAP,
+        COMBINE,
+        COMBINE_HALF,
+        COMPARE_SWAP_WIDE,
+        COMBINE_WIDE,
+        WRITE_PART_MERGED,
+        WRITE_PART,
+    ];
+    templates.into_iter().flat_map(crate::library::words).any(|word| word == name)
+}
 
 impl Emitter<'_> {
     fn element(&mut self, cell: Cell, index: Value) -> String {
@@ -65,12 +79,25 @@ impl Emitter<'_> {
         self.value(value)
     }
 
+    /// Whether lanes merge their writes of this cell, which spares atomics on memory far away.
+    pub(super) fn merges_writes(&self, cell: Cell) -> bool {
+        let is_far = matches!(self.f[cell.store].home, Home::Binding(_));
+        let has_lanes =
+            self.request.target.warp_subgroups && !self.request.options.force.memory_warps;
+        cell.bytes < 4 && is_far && has_lanes
+    }
+
     /// The statement, less its guard.
     pub(super) fn write(&mut self, cell: Cell, index: Value, value: Value) -> String {
         if cell.bytes < 4 {
             let bits = 8 * cell.bytes;
             let template = WRITE_PART.replace("BITS", &format!("{bits}u"));
-            let name = self.helper(cell, &format!("write_u{bits}"), &template);
+            let mut name = self.helper(cell, &format!("write_u{bits}"), &template);
+            if self.merges_writes(cell) {
+                let template = WRITE_PART_MERGED.replace("BITS", &format!("{bits}u"));
+                let template = template.replace("COMBINE", &name);
+                name = self.helper(cell, &format!("merge_u{bits}"), &template);
+            }
             return format!("{};", self.call(&name, &[index, value]));
         }
         let (element, value) = (self.element(cell, index), self.stored(cell, value));

@@ -28,7 +28,7 @@ pub struct Emitted {
 }
 
 /// Lines of WGSL, each with the PTX line that it came from.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Code {
     text: String,
     ptx_lines: Vec<u32>,
@@ -67,6 +67,8 @@ struct Emitter<'a> {
     inputs: FxHashSet<Input>,
     /// The number of the statement that is being written.
     position: u32,
+    /// How many instructions there are, with each call counted as many.
+    size: usize,
     in_turns: bool,
     /// Variables whose first assignment is to declare them.
     undeclared: Vec<Value>,
@@ -95,6 +97,7 @@ pub fn emit(f: &Function, structured: &Structured, request: &Request, layout: La
         helpers: Vec::new(),
         inputs: FxHashSet::default(),
         position: 0,
+        size: f.placed().map(|value| if matches!(f[value].op, Op::Call(_)) { 8 } else { 1 }).sum(),
         in_turns: false,
         undeclared: Vec::new(),
     };
@@ -108,7 +111,10 @@ pub fn emit(f: &Function, structured: &Structured, request: &Request, layout: La
     let needs = Needs {
         faults: budget || calls.contains("check"),
         budget,
-        subgroups: f.placed().any(|value| is_subgroup_operation(f[value].op)),
+        subgroups: f.placed().any(|value| match f[value].op {
+            Op::Write(cell) => emitter.merges_writes(cell),
+            op => is_subgroup_operation(op),
+        }),
         prints: calls.contains("print_begin"),
     };
     let main = emitter.main(needs);
@@ -121,14 +127,15 @@ pub fn is_subgroup_operation(op: Op) -> bool {
 
 impl Emitter<'_> {
     fn store_name(&mut self, store: StoreId) -> String {
-        // Templates have locals of these names, which would hide the store.
-        const LOCALS: [&str; 8] =
-            ["index", "x", "expected", "seen", "old", "shift", "word", "zeros"];
-        let data = &self.f[store];
-        let hidden = data.atomic
-            && LOCALS.contains(&data.name.trim_matches(|c: char| !c.is_ascii_alphanumeric()));
-        let hint = if hidden { format!("{}_data", data.name) } else { data.name.clone() };
-        self.store_names.entry(store).or_insert_with(|| self.names.fresh(&hint)).clone()
+        // A template's locals would hide a store of the same name.
+        let is_hidden = |name: &str| self.f[store].atomic && memory::templates_mention(name);
+        let fresh = || loop {
+            match self.names.fresh(&self.f[store].name) {
+                name if is_hidden(&name) => {}
+                name => return name,
+            }
+        };
+        self.store_names.entry(store).or_insert_with(fresh).clone()
     }
 
     fn argument(&mut self, uniform: Uniform) -> String {
@@ -243,6 +250,7 @@ impl Emitter<'_> {
 
         let directives = [
             (linked.uses_f16, "enable f16;"),
+            (linked.uses_f64, "enable wgpu_f64;"),
             (needs.subgroups && self.request.target.browser, "enable subgroups;"),
             (needs.subgroups, "diagnostic(off, subgroup_uniformity);"),
         ];

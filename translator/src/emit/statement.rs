@@ -2,9 +2,9 @@
 
 use ptxplay_ptx::Span;
 
-use super::Emitter;
 use super::expression::type_name;
 use super::plan::Form;
+use super::{Code, Emitter};
 use crate::ir::{Op, Value};
 use crate::structure::Stmt;
 
@@ -28,17 +28,32 @@ impl Emitter<'_> {
                     self.nested("loop {".into(), self.f[*head].span, inner);
                     self.code.line("}", Span::default());
                 }
-                Stmt::Turns(inner) => {
-                    let head =
-                        format!("for (var turn = 0u; turn < {}u; turn++) {{", self.layout.turns);
-                    self.in_turns = true;
-                    self.nested(head, Span::default(), inner);
-                    self.in_turns = false;
-                    self.code.line("}", Span::default());
-                }
+                Stmt::Turns(inner) => self.turns(inner),
                 Stmt::Break => self.code.line("break;", Span::default()),
                 Stmt::Continue => self.code.line("continue;", Span::default()),
             }
+        }
+    }
+
+    /// A short kernel's turns are written out, so that drivers keep its arrays in registers.
+    fn turns(&mut self, body: &[Stmt]) {
+        const MOST_UNROLLED: usize = 4000;
+        let (turns, depth) = (self.layout.turns, self.code.depth);
+        let outer = std::mem::replace(&mut self.code, Code { depth: depth + 1, ..Code::default() });
+        self.in_turns = true;
+        self.body(body);
+        self.in_turns = false;
+        let inner = std::mem::replace(&mut self.code, outer);
+        let openings = match self.size * turns as usize {
+            ..=MOST_UNROLLED => {
+                (0..turns).map(|turn| format!("{{\n    var turn = {turn}u;")).collect()
+            }
+            _ => vec![format!("for (var turn = 0u; turn < {turns}u; turn++) {{")],
+        };
+        for opening in openings {
+            self.code.plain(&opening);
+            self.code.append(inner.clone());
+            self.code.plain("}");
         }
     }
 

@@ -2,12 +2,13 @@
 //! targets, with the checks that a checked launch needs.
 //!
 //! An access that may reach several places is made on each: a write only where the address lies,
-//! and a read everywhere, at index 0 where it does not. So no control flow is added.
+//! and a read everywhere, harmlessly where it does not. So no control flow is added.
 
 use ptxplay_ptx::window;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::index::Indexer;
+use super::narrow_proof::{Candidate, narrow_accesses};
 use super::place::Placement;
 use crate::analysis::{Provenance, Range, Ranges};
 use crate::ir::{
@@ -34,6 +35,8 @@ struct Resolver<'a> {
     placement: &'a Placement,
     layout: Layout,
     indexer: Indexer,
+    /// The checked accesses whose 64-bit address may be cut to a 32-bit index.
+    narrow: FxHashSet<Value>,
 }
 
 pub fn resolve_accesses(
@@ -48,8 +51,17 @@ pub fn resolve_accesses(
         .map(|value| (value, provenance.targets(f, value)))
         .collect();
     fix_bases(f);
-    let indexer = Indexer::new(f, Ranges::new(f, request));
-    let mut resolver = Resolver { request, placement, layout, indexer };
+    let ranges = Ranges::new(f, request);
+    let candidate = |value: Value| {
+        let (access, address) = (f[value].op.access()?, f[value].args[0]);
+        let [region] = targets[&value][..] else { return None };
+        let is_checked = request.options.checked && !access.quiet && f.ty(address) == Ty::U64;
+        is_checked.then(|| Candidate { access: value, region, shift: access.bytes.ilog2() })
+    };
+    let candidates: Vec<_> = f.placed().filter_map(candidate).collect();
+    let narrow = narrow_accesses(f, &ranges, &candidates).into_iter().collect();
+    let indexer = Indexer::new(f, ranges);
+    let mut resolver = Resolver { request, placement, layout, indexer, narrow };
     f.rewrite(|f, value| match targets.get(&value) {
         None => Edit::Keep,
         Some(targets) => resolver.resolve(f, value, targets).map_or(Edit::Drop, Edit::Replace),
@@ -71,7 +83,7 @@ impl Resolver<'_> {
         let (op, args) = (f[value].op, f[value].args.clone());
         let (access, address) = (op.access()?, args[0]);
         let writes = !matches!(op, Op::Load(_));
-        let places = self.locate(f, access, address, targets);
+        let places = self.locate(f, access, address, targets, self.narrow.contains(&value));
         let mut reported = places.first().and_then(|place| place.reported);
         let mut fine = places.iter().fold(f.bool(false), |any, place| f.or(any, place.inside));
         if self.request.options.checked && !access.quiet {
@@ -98,7 +110,7 @@ impl Resolver<'_> {
                     let args = [&[place.index, place.inside], &args[1..]].concat();
                     f.append(Op::Update(cell, op), Ty::of_bytes(access.bytes.into()), &args)
                 }
-                _ => read(f, place, access),
+                _ => read(f, place, access, self.request.target.robust_buffers),
             };
             result = Some(result.map_or(given, |others| f.select(place.inside, given, others)));
         }
@@ -114,6 +126,7 @@ impl Resolver<'_> {
         access: Access,
         address: Value,
         targets: &[RegionId],
+        is_narrow: bool,
     ) -> Vec<Located> {
         let shift = access.bytes.ilog2();
         let in_heap = |region: &RegionId| {
@@ -139,7 +152,7 @@ impl Resolver<'_> {
         let is_sole = places.len() + tested.len() == 1;
         let is_tested = self.request.options.checked || access.quiet || !is_sole;
         for region in tested {
-            let mut place = self.in_region(f, region, address, shift, is_tested);
+            let mut place = self.in_region(f, region, address, shift, is_tested, is_narrow);
             place.reported = place.reported.filter(|_| is_sole);
             places.push(place);
         }
@@ -153,6 +166,7 @@ impl Resolver<'_> {
         address: Value,
         shift: u32,
         is_tested: bool,
+        is_narrow: bool,
     ) -> Located {
         let (origin, ty) = (f[region].address, f.ty(address));
         let count = match (f[region].bytes, f[region].kind) {
@@ -165,10 +179,8 @@ impl Resolver<'_> {
         let offset = f.sub(address, Arg::Number(origin));
         let bytes = self.indexer.range(f, offset).signed(ty);
         let indices = Range::new(bytes.min >> shift, bytes.max >> shift);
-        // No buffer is longer than 2 GiB, so cutting an index in this range to 32 bits cannot bring
-        // it into bounds.
-        let safe = Range::new((1i64 << (31 - shift)) - (1 << 32), u32::MAX);
-        let is_narrow = ty == Ty::U32 || !is_tested || indices.within(safe);
+        let is_small = indices.within(Range::new(i32::MIN, u32::MAX));
+        let is_narrow = is_narrow || is_small || ty == Ty::U32 || !is_tested;
 
         let (index, inside, reported);
         if is_narrow && !self.request.options.force.wide_addresses {
@@ -247,8 +259,9 @@ fn look_up(
     Located { store, index, inside, private: false, reported: None }
 }
 
-fn read(f: &mut Function, place: &Located, access: Access) -> Value {
-    let index = f.select(place.inside, place.index, 0);
+fn read(f: &mut Function, place: &Located, access: Access, robust_buffers: bool) -> Value {
+    let is_harmless = robust_buffers && matches!(f[place.store].home, Home::Binding(_));
+    let index = if is_harmless { place.index } else { f.select(place.inside, place.index, 0) };
     let (bytes, element) = (u32::from(access.bytes), f[place.store].element.bits() / 8);
     if bytes < 4 {
         let (word, shift) = part_of_word(f, index, bytes);

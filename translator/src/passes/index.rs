@@ -56,7 +56,10 @@ impl Indexer {
         if self.range(f, scaled).signed(Ty::U32).within(Range::new(-limit, limit)) {
             return scaled;
         }
-        let (rest, bytes) = peel(f, offset);
+        let (mut rest, mut bytes) = peel(f, offset);
+        if (bytes as i32).unsigned_abs() >= 1 << 16 {
+            (rest, bytes) = (f.sub(rest, Arg::Number(origin)), bytes.wrapping_add(origin as u32));
+        }
         let bytes = bytes as i32;
         if bytes.trailing_zeros() < shift || bytes.unsigned_abs() >= 1 << 30 {
             return f.sar(offset, shift);

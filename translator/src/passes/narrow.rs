@@ -36,6 +36,13 @@ fn simpler(f: &mut Function, ranges: &Ranges, value: Value) -> Option<Value> {
         }
         Binary::MinU if ua.max <= ub.min => return Some(a),
         Binary::RemU if ua.max < ub.min => return Some(a),
+        // The halves of a funnel shift, which drivers recognise only so.
+        Binary::Or
+            if [a, b].iter().any(|&half| f[half].op == Op::Binary(Binary::ShrU))
+                && [a, b].iter().any(|&half| f[half].op == Op::Binary(Binary::Shl)) =>
+        {
+            return None;
+        }
         // Setting bits that are clear is adding them, which addresses can be taken apart at.
         Binary::Or if ty != Ty::Bool && ub.max < 1 << ranges.zeros(f, a) => Binary::Add,
         Binary::Or if ty != Ty::Bool && ua.max < 1 << ranges.zeros(f, b) => Binary::Add,

@@ -1,16 +1,23 @@
 //! Splits 64-bit integer operations into 32-bit ones, so that a half that nothing uses dies. What
 //! is left of `U64` is a pair of words on its way to or from memory or the library.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::ir::{Aliases, Args, Binary, Function, Op, Ty, Unary, Value};
 
-pub fn split_wide(f: &mut Function) {
+/// With `native`, sums and products of which both halves are used are left to the library.
+pub fn split_wide(f: &mut Function, native: bool) {
+    let whole = if native { used_whole(f) } else { FxHashSet::default() };
     split_phis(f);
     f.rewrite(|f, value| {
         let args = f[value].args.clone();
         let is_wide = args.iter().any(|&arg| f.ty(arg) == Ty::U64);
         match f[value].op {
+            Op::Binary(Binary::Add) if whole.contains(&value) => Some(f.call("add64", &args)),
+            Op::Binary(Binary::Sub) if whole.contains(&value) => Some(f.call("sub64", &args)),
+            Op::Binary(Binary::Mul) if is_wide => {
+                Some(product(f, args[0], args[1], whole.contains(&value)))
+            }
             Op::Binary(op) if is_wide => Some(wide(f, op, args[0], args[1])),
             Op::Binary(op) => lacking(f, op, args[0], args[1]),
             Op::Unary(Unary::Not) if is_wide => Some(by_words(f, |f, at| {
@@ -27,6 +34,26 @@ pub fn split_wide(f: &mut Function) {
         let extends = matches!(f[value].op, Op::Unary(Unary::ZeroExtend | Unary::SignExtend));
         extends.then(|| by_words(f, |f, at| f.word(value, at))).into()
     });
+}
+
+/// The 64-bit values whose high word is used.
+fn used_whole(f: &Function) -> FxHashSet<Value> {
+    use Binary::*;
+    // The low word of these depends on the operands' low words alone.
+    let is_upward = |op: Op| {
+        matches!(op, Op::Binary(Add | Sub | Mul | And | Or | Xor | Shl))
+            || matches!(op, Op::Unary(Unary::Not) | Op::Select | Op::Word(0))
+    };
+    let sources = f.phi_sources();
+    let users = f.placed().filter(|&value| !is_upward(f[value].op));
+    let mut pending: Vec<_> = users.flat_map(|value| f[value].args.clone()).collect();
+    let mut whole = FxHashSet::default();
+    while let Some(value) = pending.pop() {
+        if f.ty(value) == Ty::U64 && whole.insert(value) {
+            pending.extend(f[value].args.iter().chain(sources.get(&value).into_iter().flatten()));
+        }
+    }
+    whole
 }
 
 fn split_phis(f: &mut Function) {
@@ -95,7 +122,7 @@ fn wide(f: &mut Function, op: Binary, a: Value, b: Value) -> Value {
             let high = f.binary(op, high, carry);
             f.pack(&[low, high])
         }
-        Mul => product(f, a, b),
+        Mul => product(f, a, b, false),
         MulHiU => f.call("mul_high64", &[a, b]),
         MulHiS => f.call("mul_high64_signed", &[a, b]),
         DivU | DivS | RemU | RemS => {
@@ -122,7 +149,7 @@ fn wide(f: &mut Function, op: Binary, a: Value, b: Value) -> Value {
     }
 }
 
-fn product(f: &mut Function, a: Value, b: Value) -> Value {
+fn product(f: &mut Function, a: Value, b: Value, is_used_whole: bool) -> Value {
     if let Some(power) = f.constant_of(b).filter(|factor| factor.is_power_of_two()) {
         let count = f.u32(power.ilog2());
         return shift(f, Binary::Shl, a, count);
@@ -139,6 +166,9 @@ fn product(f: &mut Function, a: Value, b: Value) -> Value {
     } else {
         f.call("mul64", &[a, b])
     };
+    if is_used_whole {
+        return whole;
+    }
     // The low word is computed apart, so that the call dies with the high one.
     let words = [f.mul(al, bl), f.high(whole)];
     f.pack(&words)

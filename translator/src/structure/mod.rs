@@ -3,6 +3,7 @@
 
 mod budget;
 mod build;
+mod checks;
 mod turns;
 mod uniformity;
 
@@ -10,6 +11,7 @@ use ptxplay_ptx::Span;
 
 pub use budget::{SYNC_TURN_COST, add_budgets};
 pub use build::structure;
+pub use checks::gather_checks;
 pub use turns::add_turns;
 pub use uniformity::collectives_are_uniform;
 

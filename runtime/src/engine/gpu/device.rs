@@ -179,6 +179,8 @@ fn target(device: &wgpu::Device) -> Target {
     target.max_storage_buffers = limits.max_storage_buffers_per_shader_stage;
     target.browser = cfg!(target_arch = "wasm32");
     target.warp_subgroups = features.contains(Features::SUBGROUP);
+    // Metal leaves that to wgpu's own checks, which a checked shader is compiled without.
+    target.robust_buffers = !cfg!(target_vendor = "apple");
     target.f16 = features.contains(Features::SHADER_F16);
     target.f64 = features.contains(Features::SHADER_F64);
     target.i64 = features.contains(Features::SHADER_INT64);

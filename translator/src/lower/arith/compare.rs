@@ -118,11 +118,19 @@ impl Lowerer<'_> {
     ) -> Value {
         use Compare::*;
         let trusted = self.trusted();
-        let native = format == Format::F32 && trusted.ordered_comparisons;
+        let native = format == Format::F32 && trusted.ieee;
         let f = &mut self.f;
         let [a, b] = args.map(|x| f.flush_if(flush && !(native && trusted.flushes), format, x));
         let ordered = |f: &mut Function, op: Float, args: [Value; 2]| match op {
-            _ if native => f.on_floats(&args, |f, floats| f.float(op, floats)),
+            _ if native => {
+                let truth = f.on_floats(&args, |f, floats| f.float(op, floats));
+                // A driver that assumes there is no NaN is still right about numbers.
+                args.iter().filter(|_| !trusted.ordered_comparisons).fold(truth, |truth, &x| {
+                    let is_nan = f.call_on_floats("is_nan", &[x]);
+                    let is_number = f.not(is_nan);
+                    f.and(truth, is_number)
+                })
+            }
             Float::Eq => f.soft(routine!("equal"), format, &args),
             Float::Lt => f.soft(routine!("less"), format, &args),
             _ => f.soft(routine!("at_most"), format, &args),

@@ -177,10 +177,13 @@ impl Lowerer<'_> {
 
     fn float_extreme(&mut self, inst: &Instruction, format: Format, a: Value, b: Value) -> Value {
         let is_native = format == Format::F32 && self.trusted().ieee;
+        let has_extremes = self.trusted().extremes;
         let f = &mut self.f;
         let kept = if inst.has(Modifier::Abs) { format.nan() } else { u64::MAX };
         let args = [a, b].map(|x| f.and(x, Arg::Number(kept)));
         let mut result = match (is_native, inst.opcode == Opcode::Min) {
+            (true, true) if has_extremes => f.call_on_floats("device_min", &args),
+            (true, false) if has_extremes => f.call_on_floats("device_max", &args),
             (true, true) => f.call_on_floats("fmin", &args),
             (true, false) => f.call_on_floats("fmax", &args),
             (false, true) => f.soft(routine!("min"), format, &args),

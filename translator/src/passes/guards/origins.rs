@@ -89,6 +89,7 @@ pub fn passed_on(f: &Function, value: Value) -> std::ops::Range<usize> {
         Op::Unary(Unary::ToFloat | Unary::ToBits)
         | Op::Float(Float::Neg)
         | Op::Builtin("abs")
+        | Op::Call("device_min" | "device_max")
         | Op::Call("fmin" | "fmax" | "f64_neg" | "f64_abs" | "f64_min" | "f64_max")
         | Op::Pack
         | Op::Word(_) => 0..f[value].args.len(),

@@ -1,5 +1,6 @@
 //! Compares the device's f32 operations with the host's, on edge and random operands.
 
+use std::cmp::Ordering;
 use std::f32::consts::TAU;
 
 use half::f16;
@@ -8,7 +9,7 @@ use ptxplay_translator::Floats;
 use super::{ROWS, noise};
 
 pub const SHADER: &str = include_str!("floats.wgsl");
-pub const RESULTS: usize = 22;
+pub const RESULTS: usize = 24;
 
 /// The last is subnormal.
 const EDGES: [f32; 11] =
@@ -112,6 +113,8 @@ pub fn judge(results: &[u32]) -> Floats {
     floats.ordered_comparisons = all(4, &|r, found| found == comparisons(r))
         && exact(5, |r| if r.a < r.c { r.a } else { r.c })
         && exact(6, |r| if r.b > r.c { r.b } else { r.c });
+    floats.extremes =
+        exact(22, |r| extreme(r, Ordering::Less)) && exact(23, |r| extreme(r, Ordering::Greater));
     floats.conversions = exact(7, |r| r.integer as i32 as f32)
         && exact(8, |r| r.integer as f32)
         && exact(9, |r| r.small.round_ties_even())
@@ -154,6 +157,11 @@ fn comparisons(Row { a, b, c, .. }: Row) -> u32 {
 
 fn same(a: f32, b: f32) -> bool {
     a.to_bits() == b.to_bits() || (a.is_nan() && b.is_nan())
+}
+
+/// PTX's `min` or `max`.
+fn extreme(Row { a, b, .. }: Row, side: Ordering) -> f32 {
+    if b.is_nan() || (!a.is_nan() && a.total_cmp(&b) == side) { a } else { b }
 }
 
 /// The spacing of f32s of this size.

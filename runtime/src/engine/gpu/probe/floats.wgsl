@@ -5,7 +5,7 @@
 @group(0) @binding(1) var<storage, read_write> results: array<u32>;
 
 const OPERANDS = 7u;
-const RESULTS = 22u;
+const RESULTS = 24u;
 
 @compute @workgroup_size(256)
 fn main(@builtin(local_invocation_index) row: u32) {
@@ -41,4 +41,6 @@ fn main(@builtin(local_invocation_index) row: u32) {
     results[at + 19u] = bitcast<u32>(inverseSqrt(b));
     results[at + 20u] = bitcast<u32>(sin(angle));
     results[at + 21u] = bitcast<u32>(cos(angle));
+    results[at + 22u] = bitcast<u32>(min(a, b));
+    results[at + 23u] = bitcast<u32>(max(a, b));
 }
