@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use egui::text::{LayoutJob, TextWrapping};
 use egui::{Align2, FontId, Rect, RichText, Sense, Ui, pos2, vec2};
 use ptxplay_kernels::Entry;
 use ptxplay_runtime::simulator::{self, Profiler, Site};
@@ -250,8 +251,11 @@ fn totals(ui: &mut Ui, columns: &[(&str, simulator::Counts)]) {
     ui.spacing_mut().item_spacing.y = 2.0;
     let (_, header) = ui.allocate_space(vec2(ui.available_width(), 22.0));
     let write = |ui: &Ui, rect: Rect, text: &str, color| {
-        let font = FontId::proportional(14.5);
-        ui.painter_at(rect).text(rect.left_center(), Align2::LEFT_CENTER, text, font, color);
+        let mut job = LayoutJob::simple_singleline(text.into(), FontId::proportional(14.5), color);
+        job.wrap = TextWrapping::truncate_at_width(rect.width());
+        let galley = ui.painter().layout_job(job);
+        let corner = Align2::LEFT_CENTER.align_size_within_rect(galley.size(), rect).min;
+        ui.painter().galley(corner, galley, color);
     };
     for (column, (name, _)) in columns.iter().enumerate() {
         write(ui, slot(header, column), name, [palette.strong, palette.weak][column]);

@@ -199,7 +199,8 @@ impl Pictures {
             ui.add_space(8.0);
             legend(ui, &Use::ALL.map(|how| (how.color(palette), how.name())));
             ui.add_space(8.0);
-            ui.label(RichText::new("Click a thread or an element.").small().weak());
+            let hint = RichText::new("Click a thread or an element.").small().weak();
+            ui.add(egui::Label::new(hint).extend());
         });
     }
 

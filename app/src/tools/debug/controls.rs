@@ -55,7 +55,8 @@ pub(super) fn bar(
     has_keys: bool,
 ) -> Option<Command> {
     let has_keys = has_keys && ui.memory(|memory| memory.focused().is_none());
-    let mut wish = None;
+    let (mut wish, is_narrow) = (None, ui.available_width() < super::SIDE_BY_SIDE);
+    let is_phone = ui.available_width() < 620.0;
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
         let restart = widgets::icon_button(ui, Icon::Reset, "Restart", Look::IconOnly);
@@ -63,7 +64,9 @@ pub(super) fn bar(
             wish = Some(Command::Stage(0));
         }
         for action in &ACTIONS {
-            if action.look == Look::IconOnly || action.command == Command::StepToBarrier {
+            if is_phone && action.command == Command::ContinueBack {
+                ui.end_row();
+            } else if action.look == Look::IconOnly || action.command == Command::StepToBarrier {
                 ui.add_space(6.0);
             }
             let button = widgets::icon_button(ui, action.icon, action.label, action.look);
@@ -77,7 +80,11 @@ pub(super) fn bar(
             }
         }
         ui.spacing_mut().item_spacing.x = 5.0;
-        ui.add_space(14.0);
+        if is_narrow {
+            ui.end_row()
+        } else {
+            ui.add_space(14.0)
+        }
         wish = focus(ui, target, session).or(wish);
         ui.add_space(10.0);
         if !breakpoints.is_empty() {
