@@ -140,10 +140,11 @@ impl Generator {
     }
 
     fn body(&mut self, context: &Context) -> Vec<Node> {
-        let length = 1 + self.random.below(4);
-        (0..length)
-            .filter_map(|n| (n == 0 || self.room > 0).then(|| self.statement(context)))
-            .collect()
+        let (length, mut body) = (1 + self.random.below(4) as usize, vec![self.statement(context)]);
+        while body.len() < length && self.room > 0 {
+            body.push(self.statement(context));
+        }
+        body
     }
 
     fn statement(&mut self, context: &Context) -> Node {

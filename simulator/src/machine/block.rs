@@ -116,29 +116,21 @@ impl Block {
     /// Compares the block with how it was when warp `index` passed a power of two in turns.
     fn look_for_repetition(&mut self, context: &Context, index: usize, turns: u32) {
         let effects = context.totals.effects;
-        match &self.earlier {
-            Some(earlier)
-                if earlier.warp == index && earlier.turns < turns && !turns.is_power_of_two() =>
-            {
-                if earlier.effects == effects && earlier.is_repeated_by(&self.warps, &self.shared) {
-                    let then = &earlier.warps[index].turns;
-                    let turning = self.warps[index]
-                        .turns
-                        .iter_mut()
-                        .zip(then)
-                        .filter(|(now, then)| **now != **then);
-                    turning.for_each(|(now, _)| *now = context.launch.loop_budget);
-                }
+        let Self { earlier, warps, shared, .. } = self;
+        if turns.is_power_of_two() {
+            // Of warps that loop together, only one need be watched.
+            let is_watched = |e: &Earlier| e.turns == turns && warps[e.warp].turns.contains(&turns);
+            if !earlier.as_deref().is_some_and(is_watched) {
+                let (warps, shared) = (warps.clone(), shared.clone());
+                *earlier = Some(Box::new(Earlier { warp: index, turns, effects, warps, shared }));
             }
-            // Warps that loop together need only one of them to be watched.
-            Some(earlier)
-                if earlier.turns == turns && self.warps[earlier.warp].turns.contains(&turns) => {}
-            _ if turns.is_power_of_two() => {
-                let (warps, shared) = (self.warps.clone(), self.shared.clone());
-                self.earlier =
-                    Some(Box::new(Earlier { warp: index, turns, effects, warps, shared }));
+        } else if let Some(earlier) = earlier
+            && (earlier.warp, earlier.effects) == (index, effects)
+            && earlier.is_repeated_by(warps, shared)
+        {
+            for (now, &then) in warps[index].turns.iter_mut().zip(&earlier.warps[index].turns) {
+                *now = if *now == then { then } else { context.launch.loop_budget };
             }
-            _ => {}
         }
     }
 
