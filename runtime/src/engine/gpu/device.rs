@@ -107,8 +107,12 @@ impl Gpu {
             submission
         });
         let submission_index = submission.await?;
-        // Natively this runs the callback; a browser does so itself.
-        let wait = || self.device.poll(wgpu::PollType::Wait { submission_index, timeout: None });
+        // Natively waiting runs the callback. A browser does so itself, and refuses to wait.
+        let poll = match cfg!(target_arch = "wasm32") {
+            true => wgpu::PollType::Poll,
+            false => wgpu::PollType::Wait { submission_index, timeout: None },
+        };
+        let wait = || self.device.poll(poll);
         let waited = std::panic::catch_unwind(std::panic::AssertUnwindSafe(wait));
         let failure = |why: String| {
             _ = self.lost.set(why);
