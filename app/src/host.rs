@@ -49,10 +49,18 @@ pub trait Host {
 
     fn remove(&mut self, key: &str);
 
-    /// The page's address without its fragment, if the playground is a page.
+    /// The page's address without its query and fragment, if the playground is a page.
     fn page_url(&self) -> Option<String> {
         None
     }
+
+    /// The value of `key` in the address's query, decoded. It is empty if the key has none.
+    fn query(&self, _key: &str) -> Option<String> {
+        None
+    }
+
+    /// Changes the query without leaving the page.
+    fn set_query(&mut self, _key: &str, _value: &str) {}
 
     /// The address's fragment without `#`: once at the start, and once after each change that
     /// the user makes. Asked every frame.
@@ -69,7 +77,7 @@ pub trait Host {
     /// Asks for a file with one of `extensions`. Does not reply if the user declines.
     fn pick_file(&mut self, extensions: &[&str], reply: Reply<Result<File, String>>);
 
-    /// Reads a gallery file that the program does not hold, by its path on the page's own site.
+    /// Reads a file by its path on the page's own site. The path is not percent-encoded.
     fn fetch(&mut self, path: &str, reply: Reply<Result<Vec<u8>, String>>) {
         reply(Err(format!("{path} is not part of this program")));
     }

@@ -6,7 +6,7 @@ use crate::command::Command;
 use crate::panels::code::CodePanel;
 use crate::panels::results::ResultsPanel;
 use crate::panels::setup::SetupPanel;
-use crate::panels::{about, dialogs, status, top_bar};
+use crate::panels::{about, dialogs, embed, status, top_bar};
 use crate::state::{Enlarged, State};
 use crate::theme::{self, GAP, Palette};
 use crate::tools::{self, Tool, rail};
@@ -68,6 +68,17 @@ impl Playground {
             self.results = ResultsPanel::default();
             self.code.start_afresh();
         }
+        match self.state.embedded {
+            Some(_) => {
+                embed::ui(ui, &mut self.state, (&mut self.setup, &mut self.results, &mut self.code))
+            }
+            None => self.whole(ui),
+        }
+        dialogs::ui(ui.ctx(), &mut self.state);
+        status::overlays(ui, &self.state);
+    }
+
+    fn whole(&mut self, ui: &mut Ui) {
         let backdrop = Frame::new().fill(Palette::of(ui).backdrop);
         let gap = GAP as i8;
         let bar = |panel: Panel, margin| {
@@ -83,8 +94,6 @@ impl Playground {
             true => self.phone(ui),
             false => self.desk(ui),
         });
-        dialogs::ui(ui.ctx(), &mut self.state);
-        status::overlays(ui, &self.state);
     }
 
     fn take_input(&mut self, ctx: &egui::Context) {

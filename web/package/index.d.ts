@@ -66,7 +66,10 @@ export interface Launch {
   args?: Argument[];
 }
 
-/** A string is the address of the buffer of that name, and a list is a struct by value. */
+/**
+ * A number is a float or an integer as the kernel declares or uses its parameter; `{ f32: 2 }` says
+ * which. A string is the address of the buffer of that name, and a list is a struct by value.
+ */
 export type Argument =
   | number
   | bigint

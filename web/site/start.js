@@ -2,6 +2,8 @@
 // index.html, so that it works when nothing else loads. The wasm side sends the `ptxplay-` events.
 {
   let started = false;
+  // eframe takes the keyboard as it starts, which a frame must leave to the slides around it.
+  document.documentElement.inert = window.parent !== window;
 
   /** @param {string} id */
   const element = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
@@ -19,6 +21,7 @@
     if (element('status').classList.contains('failed')) return;
     element('status').classList.add('failed');
     element('status').hidden = false;
+    document.documentElement.inert = false;
     element('message').textContent = message;
     element('detail').textContent = String(detail);
   };
@@ -55,6 +58,7 @@
   });
   addEventListener('ptxplay-started', () => {
     started = true;
+    document.documentElement.inert = false;
     element('status').hidden = true;
     // Only now, so that keeping the gallery does not compete with the first load.
     keepForOffline().catch((error) => console.info('The page will not work offline:', error));

@@ -145,6 +145,7 @@ describe('in Node', async () => {
       [() => run(saxpy([3, 2, 'x', 'z'])), /`z`/],
       [() => run(saxpy([3, 2, 'x', 'y'], [1, 2, 3])), /`x` must be a typed array/],
       [() => run(saxpy([3, 2, new Float32Array(3), 'y'])), /in `buffers`/],
+      [() => run(saxpy([2.5, 2, 'x', 'y'])), /argument 0 of `saxpy` is 2.5/],
       [() => run(saxpy([3, null, 'x', 'y'])), /null/],
       [() => run(saxpy([3, 2, 'x', 'y'], { data: new Float32Array(3), type: 'i32' })), /does not hold i32/],
       [() => run(saxpy([3, 2, 'x', 'y'], { data: new Float32Array(3), shape: [2, 2] })), /shape/],

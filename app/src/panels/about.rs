@@ -5,7 +5,7 @@ use std::time::Duration;
 use egui::Ui;
 
 use super::sliders;
-use crate::state::State;
+use crate::state::{Part, State};
 use crate::theme::Palette;
 use crate::widgets::{paragraph, section};
 
@@ -26,7 +26,7 @@ pub fn ui(ui: &mut Ui, state: &mut State) {
                 section(ui, entry.group);
                 paragraph(ui, entry.notice, palette.text);
             } else if state.generation > 0 {
-                section(ui, "Your own kernel");
+                section(ui, if work.is_served { "This kernel" } else { "Your own kernel" });
                 if let Some(kernel) = kernel {
                     paragraph(ui, &format!("`{}`", kernel.signature), palette.text);
                 }
@@ -37,7 +37,7 @@ pub fn ui(ui: &mut Ui, state: &mut State) {
                     paragraph(ui, OWN_KERNEL, palette.weak);
                 }
             }
-            if !work.file.sliders.is_empty() {
+            if !work.file.sliders.is_empty() && state.shows(Part::Sliders) {
                 ui.add_space(2.0);
                 if sliders::ui(ui, &mut state.work.file) {
                     state.edited(Duration::ZERO);

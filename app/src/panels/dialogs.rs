@@ -208,11 +208,12 @@ fn share(ui: &mut Ui, state: &mut State, fragment: &str) {
         if widgets::icon_button(ui, crate::icons::Icon::Share, "Copy the link", Look::Primary)
             .clicked()
         {
-            ui.ctx().copy_text(link);
+            ui.ctx().copy_text(link.clone());
             state.notify("The link is copied.");
         }
         widgets::command(ui, state, Command::Download, Look::Labelled);
     });
+    super::embed::offer(ui, state, &link);
 }
 
 fn device_test(ui: &mut Ui, state: &mut State, test: &mut DeviceTest) {

@@ -6,6 +6,7 @@ mod buffers;
 pub mod code;
 mod coverage;
 pub mod dialogs;
+pub mod embed;
 mod engine;
 mod explain;
 mod field;

@@ -7,7 +7,7 @@ use super::shots::{self, Shots};
 use super::verdict;
 use crate::command::Command;
 use crate::icons::Icon;
-use crate::state::{Shot, State};
+use crate::state::{Part, Shot, State};
 use crate::widgets::{self, Look, choice};
 
 const KINDS: [(ViewKind, &str, &str); 7] = [
@@ -52,7 +52,9 @@ impl ResultsPanel {
                 return verdict::waiting(ui, state);
             };
             let mut view = self.view(state, &shot);
-            self.toolbar(ui, state, &shot, &mut view);
+            if state.shows(Part::Views) {
+                self.toolbar(ui, state, &shot, &mut view);
+            }
             verdict::banners(ui, state);
             crate::tools::banner(ui, state);
             let room = ui.available_size()

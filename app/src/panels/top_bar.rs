@@ -37,6 +37,9 @@ pub fn ui(ui: &mut Ui, state: &mut State) {
         ui.scope(|ui| {
             ui.spacing_mut().item_spacing.x = 0.0;
             command(ui, state, Command::PreviousEntry, Look::IconOnly);
+            if let Some((item, all)) = state.site.place() {
+                ui.weak(format!("{item} of {all}"));
+            }
             command(ui, state, Command::NextEntry, Look::IconOnly);
         });
         let title = RichText::new(&state.work.name).size(if phone { 16.0 } else { 19.0 });
@@ -65,13 +68,13 @@ pub fn ui(ui: &mut Ui, state: &mut State) {
     }
 }
 
-fn running(state: &State) -> [Command; 4] {
+pub fn running(state: &State) -> [Command; 4] {
     let run = if state.session.progress().is_some() { Command::Stop } else { Command::Run };
     let play = if state.session.playing { Command::Pause } else { Command::Play };
     [run, play, Command::Step, Command::Reset]
 }
 
-fn run_button(ui: &mut Ui, state: &mut State, it: Command, look: Look) {
+pub fn run_button(ui: &mut Ui, state: &mut State, it: Command, look: Look) {
     command(
         ui,
         state,

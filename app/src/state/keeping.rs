@@ -18,6 +18,9 @@ impl State {
 
     pub(super) fn save(&mut self) {
         self.save_due = None;
+        if self.embedded.is_some() {
+            return;
+        }
         // Writing more after every edit would stall the window.
         if self.work.bulk() > LINK_BYTES {
             self.unsaved = Some(format!(
@@ -99,6 +102,7 @@ impl State {
             (Some(slot), _) => self.point_at(&Link::Stored(slot.id.clone())),
             (None, _) if self.work.waits => self.point_at(&self.link()),
             (None, Some(entry)) => self.point_at(&Link::Gallery(entry.name.to_owned())),
+            (None, None) if self.work.is_served => self.host.set_fragment(""),
             // What was pasted or uploaded is nowhere else, so a reload would lose it.
             (None, None) if self.work.path.is_none() => {
                 self.save_due = Some(web_time::Instant::now())

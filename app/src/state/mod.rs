@@ -2,6 +2,8 @@
 
 mod arrivals;
 mod device_test;
+mod embed;
+mod fetches;
 mod keeping;
 mod link;
 mod open;
@@ -9,6 +11,7 @@ mod outline;
 mod prepare;
 mod saved;
 mod session;
+mod site;
 mod store;
 mod work;
 
@@ -20,6 +23,7 @@ use ptxplay_runtime::Runner;
 use web_time::Instant;
 
 pub use device_test::DeviceTest;
+pub use embed::{Part, embed_value};
 pub use open::Download;
 pub use outline::{Kernel, Outline};
 pub use prepare::{Prepared, SHOWN_LAUNCHES};
@@ -55,6 +59,9 @@ pub struct State {
     pub dialog: Option<Dialog>,
     pub notice: Option<Notice>,
     pub enlarged: Option<Enlarged>,
+    /// What to show, if this is a frame in another page. Such a playground stores nothing.
+    pub embedded: Option<Vec<Part>>,
+    pub site: site::Site,
     /// Whether a field holds text that the work does not.
     pub invalid_field: bool,
     /// When to store the latest edits.
@@ -104,7 +111,7 @@ pub enum Enlarged {
 
 impl State {
     pub fn new(ctx: &egui::Context, host: Box<dyn Host>) -> Self {
-        let state = Self {
+        let mut state = Self {
             ctx: ctx.clone(),
             preferences: Preferences::load(&*host),
             host,
@@ -117,6 +124,8 @@ impl State {
             dialog: None,
             notice: None,
             enlarged: None,
+            embedded: None,
+            site: Default::default(),
             invalid_field: false,
             save_due: None,
             unsaved: None,
@@ -127,6 +136,8 @@ impl State {
             picked: None,
             saving: None,
         };
+        state.start_embedded();
+        state.start_from_site();
         state.apply_preferences();
         state
     }
@@ -138,10 +149,12 @@ impl State {
         }
         if self.generation == 0
             && !self.is_loading()
+            && !self.site.is_asked
             && let Some(first) = ptxplay_kernels::entries().first()
         {
             self.open_entry(first);
         }
+        self.receive_from_site();
         self.receive();
         self.session.tick(&self.work, self.settings);
         self.propose_if_unfit();
@@ -160,7 +173,7 @@ impl State {
     }
 
     pub fn is_loading(&self) -> bool {
-        self.download.is_some() || !self.inbox.is_empty()
+        self.download.is_some() || self.site.is_loading() || !self.inbox.is_empty()
     }
 
     /// Whether anything will change without the user doing more.
@@ -206,11 +219,27 @@ impl State {
         )
     }
 
+    /// Goes `offset` places along the site's list or, without one, along the course.
+    fn go(&mut self, offset: isize) {
+        match self.site.place() {
+            Some(_) => self.site.neighbour(offset).into_iter().for_each(|it| self.open_listed(it)),
+            None => self.neighbour(offset).into_iter().for_each(|it| self.open_entry(it)),
+        }
+    }
+
+    fn can_go(&self, offset: isize) -> bool {
+        match self.site.place() {
+            Some(_) => self.site.neighbour(offset).is_some(),
+            None => self.neighbour(offset).is_some(),
+        }
+    }
+
     pub fn is_available(&self, command: Command) -> bool {
         let session = &self.session;
         let runnable =
             !self.invalid_field && (session.prepared.job.is_some() || !session.is_prepared());
         match command {
+            _ if !self.offers(command) => false,
             Command::Run | Command::Step | Command::Reset | Command::Compare => runnable,
             Command::Play => runnable && !session.playing,
             Command::Pause => session.playing,
@@ -218,8 +247,8 @@ impl State {
             Command::Pin => session.shot.as_ref().is_some_and(|shot| {
                 self.pins.len() < MOST_PINS && self.pins.iter().all(|pin| pin.serial != shot.serial)
             }),
-            Command::PreviousEntry => self.neighbour(-1).is_some(),
-            Command::NextEntry => self.neighbour(1).is_some(),
+            Command::PreviousEntry => self.can_go(-1),
+            Command::NextEntry => self.can_go(1),
             Command::Revert => self.work.entry.is_some() && self.work.pristine_entry().is_none(),
             Command::Name | Command::Download | Command::Share => self.generation > 0,
             Command::Gallery
@@ -247,10 +276,8 @@ impl State {
             Command::Stop => self.session.stop(),
             Command::Pin => self.pins.extend(self.session.shot.clone()),
             Command::Gallery => self.show_gallery(),
-            Command::PreviousEntry => {
-                self.neighbour(-1).into_iter().for_each(|it| self.open_entry(it))
-            }
-            Command::NextEntry => self.neighbour(1).into_iter().for_each(|it| self.open_entry(it)),
+            Command::PreviousEntry => self.go(-1),
+            Command::NextEntry => self.go(1),
             Command::Revert => self.work.entry.into_iter().for_each(|it| self.open_entry(it)),
             Command::Open => self.pick(None),
             Command::Paste => self.dialog = Some(Dialog::Paste(String::new())),

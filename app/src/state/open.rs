@@ -4,9 +4,10 @@ use ptxplay_kernels::Entry;
 use ptxplay_runtime::ptx::Content;
 use ptxplay_runtime::{Files, Folder, LaunchFile, MemoryFiles, Program};
 
+use super::fetches::Fetches;
 use super::work::Work;
 use crate::host::{File, Host};
-use crate::task::{Poll, Task};
+use crate::task::Task;
 
 pub const CODE_EXTENSIONS: [&str; 6] = ["ptx", "toml", "cu", "txt", "log", "sass"];
 pub const DATA_EXTENSIONS: [&str; 6] = ["npy", "csv", "tsv", "png", "jpg", "jpeg"];
@@ -77,21 +78,18 @@ fn compile(file: &File) -> Result<String, String> {
 /// A gallery entry whose files are on their way.
 pub struct Download {
     pub entry: &'static Entry,
-    files: MemoryFiles,
-    pending: Vec<(&'static str, Task<Result<Vec<u8>, String>>)>,
+    fetches: Fetches,
 }
 
 impl Download {
     pub fn start(ctx: &egui::Context, host: &mut dyn Host, entry: &'static Entry) -> Self {
-        let mut download = Self { entry, files: MemoryFiles::default(), pending: Vec::new() };
+        let mut download = Self { entry, fetches: Fetches::default() };
         let needed = |name: &str| !name.ends_with(".wgsl") && name != ptxplay_kernels::REPORT;
         for file in entry.files().iter().filter(|file| needed(file.name)) {
             if let Some(bytes) = file.bytes {
-                download.files.insert(file.name, bytes);
+                download.fetches.files.insert(file.name, bytes);
             } else {
-                let (task, reply) = Task::reply(ctx);
-                host.fetch(&entry.url(file.name), reply);
-                download.pending.push((file.name, task));
+                download.fetches.add(ctx, host, file.name, &entry.url(file.name));
             }
         }
         download
@@ -99,18 +97,12 @@ impl Download {
 
     /// The work, once every file is there.
     pub fn poll(&mut self) -> Option<Result<Work, String>> {
-        while let Some((name, task)) = self.pending.last() {
-            match task.poll() {
-                Poll::Waiting => return None,
-                Poll::Ready(Ok(bytes)) => self.files.insert(*name, bytes),
-                Poll::Ready(Err(why)) => return Some(Err(why)),
-                Poll::Abandoned => return Some(Err(format!("{name} never arrived"))),
-            }
-            self.pending.pop();
+        if let Err(why) = self.fetches.poll()? {
+            return Some(Err(why));
         }
-        let launch = self.files.read(ptxplay_kernels::LAUNCH).unwrap_or_default();
+        let launch = self.fetches.files.read(ptxplay_kernels::LAUNCH).unwrap_or_default();
         let file = LaunchFile::parse(ptxplay_kernels::LAUNCH, &String::from_utf8_lossy(&launch))
-            .and_then(|file| file.self_contained(&self.files));
+            .and_then(|file| file.self_contained(&self.fetches.files));
         let work = |file| Work { entry: Some(self.entry), ..Work::new(self.entry.title, file) };
         Some(file.map(work).map_err(|error| error.to_string()))
     }

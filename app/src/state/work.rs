@@ -19,6 +19,8 @@ pub struct Work {
     pub path: Option<PathBuf>,
     /// `path`, and the files that it names.
     pub watched: Vec<PathBuf>,
+    /// Whether it came from the page's site, where a reload finds it again.
+    pub is_served: bool,
     /// Its latest save.
     pub slot: Option<Slot>,
     /// The picture that the user chose, if they did.

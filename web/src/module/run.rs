@@ -2,7 +2,8 @@
 
 use js_sys::{Array, Promise, Uint8Array};
 use ptxplay_runtime::{
-    Control, Engine, Fill, Job, LaunchFile, Limits, MemoryFiles, Options, Outcome, Program, Runner,
+    Argument, Control, Engine, Fill, Job, Launch, LaunchFile, Limits, MemoryFiles, Number, Options,
+    Outcome, Program, Role, Runner,
 };
 use serde::Deserialize;
 use wasm_bindgen::prelude::*;
@@ -69,6 +70,7 @@ impl Run {
             None => Program::parse("kernel.ptx", ptx).map_err(failure)?,
         };
         PROGRAM.set(Some(program.clone()));
+        file.launches.iter_mut().try_for_each(|launch| type_numbers(launch, &program))?;
         Ok(self.start(Job::with_program(&file, program, &MemoryFiles::default()).map_err(failure)?))
     }
 
@@ -83,6 +85,31 @@ impl Run {
             runner.run(job, &options, &control).await.map(describe).map_err(failure)
         })
     }
+}
+
+/// A launch file tells an integer from a float by how it is written, since newer compilers declare
+/// both as `.b32`. JavaScript cannot tell 2 from 2.0, so the parameter's use must decide.
+fn type_numbers(launch: &mut Launch, program: &Program) -> Result<(), JsValue> {
+    let parameters = program.parameters(program.kernel(&launch.kernel).map_err(failure)?);
+    for (index, (argument, parameter)) in launch.args.iter_mut().zip(parameters).enumerate() {
+        match (&*argument, parameter.role) {
+            (&Argument::Number(number), Role::Scalar(element)) if element.is_float() => {
+                *argument = Argument::Typed(element, number);
+            }
+            (&Argument::Number(Number::Float(x)), Role::Scalar(_)) if x == 0.0 => {
+                *argument = Argument::Number(Number::Integer(0));
+            }
+            (&Argument::Number(Number::Float(x)), Role::Scalar(element)) => {
+                return Err(bad_input(&format!(
+                    "argument {index} of `{}` is {x}, but the kernel takes it as {element}; pass a \
+                     whole number or a bigint, or insist with {{ f32: {x} }}",
+                    launch.kernel
+                )));
+            }
+            _ => {}
+        }
+    }
+    Ok(())
 }
 
 fn named_bytes(pairs: &Array) -> impl Iterator<Item = (String, Vec<u8>)> {

@@ -8,7 +8,9 @@ use js_sys::{Array, Function, Reflect, Uint8Array};
 use ptxplay::host::{File, Host, Reply};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
-use web_sys::{Blob, HtmlAnchorElement, RequestInit, RequestMode, Response, Storage, Url, Window};
+use web_sys::{
+    Blob, History, HtmlAnchorElement, RequestInit, RequestMode, Response, Storage, Url, Window,
+};
 
 /// Other pages of the same origin share the store.
 const KEY_PREFIX: &str = "ptxplay-";
@@ -71,7 +73,15 @@ impl Host for Browser {
     }
 
     fn page_url(&self) -> Option<String> {
-        Some(window().location().href().ok()?.split('#').next()?.to_owned())
+        Some(address().href().split(['?', '#']).next()?.to_owned())
+    }
+
+    fn query(&self, key: &str) -> Option<String> {
+        address().search_params().get(key)
+    }
+
+    fn set_query(&mut self, key: &str, value: &str) {
+        change_address(|url| url.search_params().set(key, value));
     }
 
     fn take_fragment(&mut self) -> Option<String> {
@@ -80,14 +90,7 @@ impl Host for Browser {
     }
 
     fn set_fragment(&mut self, fragment: &str) {
-        let mut url = self.page_url().unwrap_or_default();
-        if !fragment.is_empty() {
-            url = format!("{url}#{fragment}");
-        }
-        // A browser refuses only changes that come too often, and the last address stays.
-        let _ = window()
-            .history()
-            .and_then(|history| history.replace_state_with_url(&JsValue::NULL, "", Some(&url)));
+        change_address(|url| url.set_hash(fragment));
     }
 
     fn save_file(&mut self, name: &str, bytes: Vec<u8>, reply: Reply<Result<bool, String>>) {
@@ -133,6 +136,19 @@ pub fn describe(thrown: &JsValue) -> String {
     message.or_else(|| thrown.as_string()).unwrap_or_else(|| format!("{thrown:?}"))
 }
 
+pub fn address() -> Url {
+    window().location().href().and_then(|href| Url::new(&href)).expect("a page has an address")
+}
+
+fn change_address(change: impl FnOnce(&Url)) {
+    let url = address();
+    change(&url);
+    let replace =
+        |history: History| history.replace_state_with_url(&JsValue::NULL, "", Some(&url.href()));
+    // A browser refuses only changes that come too often, and the last address stays.
+    let _ = window().history().and_then(replace);
+}
+
 fn listen(event: &str, listener: impl FnMut() + 'static) {
     let listener = Closure::<dyn FnMut()>::new(listener).into_js_value();
     let added = window().add_event_listener_with_callback(event, listener.unchecked_ref());
@@ -163,7 +179,8 @@ async fn fetch(path: &str) -> Result<Vec<u8>, String> {
     let options = RequestInit::new();
     options.set_mode(RequestMode::SameOrigin);
     let unreachable = |_| "the site cannot be reached".to_owned();
-    let response = JsFuture::from(window().fetch_with_str_and_init(path, &options)).await;
+    let url = String::from(js_sys::encode_uri_component(path)).replace("%2F", "/");
+    let response = JsFuture::from(window().fetch_with_str_and_init(&url, &options)).await;
     let response: Response = response.map_err(unreachable)?.unchecked_into();
     match response.status() {
         200 => {}

@@ -1,9 +1,10 @@
 //! Starts the playground on the page's canvas, and tells site/start.js how that went.
 
+use eframe::egui::Event;
 use ptxplay::Playground;
 use wasm_bindgen::prelude::*;
 
-use crate::browser::{Browser, describe, window};
+use crate::browser::{Browser, address, describe, window};
 
 pub async fn start() {
     // The runner installs a panic hook, which ours must wrap.
@@ -20,7 +21,15 @@ pub async fn start() {
         let host = Browser::new(&creation.egui_ctx);
         Ok(Box::new(Playground::new(&creation.egui_ctx, Box::new(host))))
     });
-    match runner.start(canvas, eframe::WebOptions::default(), create).await {
+    let mut options = eframe::WebOptions::default();
+    if address().search_params().has("embed") {
+        // A reader who scrolls past a frame must not be caught in it, until they click there.
+        options.should_prevent_default = Box::new(|event| {
+            let is_scroll = matches!(event, Event::MouseWheel { .. });
+            !is_scroll || window().document().is_some_and(|page| page.has_focus() == Ok(true))
+        });
+    }
+    match runner.start(canvas, options, create).await {
         Ok(()) => announce("ptxplay-started", ""),
         Err(error) => announce("ptxplay-cannot-draw", &describe(&error)),
     }
