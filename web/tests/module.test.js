@@ -7,7 +7,7 @@ import path from 'node:path';
 import { after, describe, test } from 'node:test';
 import { pathToFileURL } from 'node:url';
 import { launch } from './support/browser.js';
-import { CONFORMANCE, GALLERY, PACKAGE, SCREENSHOTS } from './support/paths.js';
+import { GALLERY, PACKAGE, SCREENSHOTS } from './support/paths.js';
 import { serve } from './support/server.js';
 
 const project = mkdtempSync(path.join(tmpdir(), 'ptxplay-'));
@@ -96,8 +96,8 @@ describe('in Node', async () => {
   });
 
   test('a whole number is a float where the kernel uses an untyped parameter as one', async () => {
-    const untyped = readFileSync(path.join(CONFORMANCE, 'programs/saxpy/nvcc13.ptx'), 'utf8');
-    assert.doesNotMatch(untyped, /\.param \.f32/);
+    const untyped = SAXPY.replaceAll(/\.param ?\.[fu]32/g, (words) => words.replace(/[fu]32/, 'b32'));
+    assert.match(untyped, /\.param \.b32 a/);
     const { buffers } = await run(saxpy([3, 2, 'x', 'y'], undefined, untyped));
     assert.deepEqual(buffers.y, new Float32Array([12, 24, 36]));
   });
@@ -119,7 +119,7 @@ describe('in Node', async () => {
     const files = Object.fromEntries(names.map((name) => [name, galleryFile('saxpy', name)]));
     const text = files['launch.toml'].toString();
     assert.deepEqual((await run(text, { files })).mismatches, []);
-    const wrong = await run(text.replace(/^grid = .*$/m, 'grid = [1]').replace(/^block = .*$/m, 'block = [1]'), { files });
+    const wrong = await run(text.replace('[1000, 2.0,', '[1000, 3.0,'), { files });
     assert.equal(wrong.mismatches.length, 1);
   });
 

@@ -25,7 +25,7 @@ const update = (page) =>
 
 test('after one visit the page and the whole gallery work offline', async (t) => {
   const { server, open } = await visit(t);
-  const first = await open();
+  const first = await open('#gallery=saxpy');
   await kept(first.page);
   await first.page.close();
   server.close();
@@ -55,7 +55,7 @@ test("a teacher's launch file works offline once it has been opened", { timeout:
 
 test('an update replaces the stored release', async (t) => {
   const { server, open } = await visit(t);
-  const playground = await open();
+  const playground = await open('#gallery=saxpy');
   await kept(playground.page);
   await publishUpdate(server);
   assert.equal(await update(playground.page), 'activated');
@@ -68,7 +68,7 @@ test('an update replaces the stored release', async (t) => {
 
 test('an update that is cut short shows online, and leaves the stored release whole', async (t) => {
   const { server, open } = await visit(t);
-  const playground = await open();
+  const playground = await open('#gallery=saxpy');
   await kept(playground.page);
   await publishUpdate(server);
   server.files.set(`${BASE}gallery/scan/kernel.ptx`, null);

@@ -68,6 +68,17 @@ fn word(bits: u32) -> String {
     if bits > 0xf_ffff || is_mask { format!("{bits:#x}u") } else { format!("{bits}u") }
 }
 
+/// Tint reads a literal as an f64 first. So it finds the shortest text of `f32::MAX` out of range,
+/// and would round a few others to a neighbour.
+fn float_literal(float: f32) -> String {
+    let shortest = format!("{float:?}");
+    let is_safe = |wide: f64| wide.abs() <= f32::MAX.into() && wide as f32 == float;
+    match shortest.parse().is_ok_and(is_safe) {
+        true => format!("{shortest}f"),
+        false => format!("{:?}f", f64::from(float)),
+    }
+}
+
 fn constant(ty: Ty, bits: u64) -> Expr {
     let (low, high) = (bits as u32, (bits >> 32) as u32);
     let float = f32::from_bits(low);
@@ -78,7 +89,7 @@ fn constant(ty: Ty, bits: u64) -> Expr {
         Ty::Quad => format!("vec4({}, {}, 0u, 0u)", word(low), word(high)),
         Ty::F32 if float.is_normal() || low == 0 => {
             return Expr(
-                format!("{float:?}f"),
+                float_literal(float),
                 if float < 0.0 { Level::Prefix } else { Level::Atom },
             );
         }
