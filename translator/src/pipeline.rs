@@ -126,7 +126,7 @@ fn finish(request: &Request, prepared: &Prepared, syncs: Syncs) -> Outcome<Optio
         pass(f, "syncs_to_barriers", |f| syncs_to_barriers(f, layout));
     }
     pass(f, "simplify", simplify);
-    pass(f, "hide_negations", hide_negations);
+    pass(f, "avoid_quirks", |f| avoid_quirks(f, request));
     pass(f, "retype", retype);
     pass(f, "guards", |f| guards(f, request));
     pass(f, "remove_dead", remove_dead);

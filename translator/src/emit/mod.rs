@@ -79,7 +79,8 @@ struct Emitter<'a> {
 struct Needs {
     faults: bool,
     budget: bool,
-    subgroups: bool,
+    warps: bool,
+    merges: bool,
     prints: bool,
 }
 
@@ -111,10 +112,9 @@ pub fn emit(f: &Function, structured: &Structured, request: &Request, layout: La
     let needs = Needs {
         faults: budget || calls.contains("check"),
         budget,
-        subgroups: f.placed().any(|value| match f[value].op {
-            Op::Write(cell) => emitter.merges_writes(cell),
-            op => is_subgroup_operation(op),
-        }),
+        warps: f.placed().any(|value| is_subgroup_operation(f[value].op)),
+        merges: (f.placed())
+            .any(|v| matches!(f[v].op, Op::Write(cell) if emitter.merges_writes(cell))),
         prints: calls.contains("print_begin"),
     };
     let main = emitter.main(needs);
@@ -151,7 +151,10 @@ impl Emitter<'_> {
             self.inputs.extend([0, 1, 2].map(Input::Block));
         }
         inner.plain(&self.coordinates());
-        if needs.subgroups {
+        if needs.merges {
+            inner.plain("own_lane = lane_number;");
+        }
+        if needs.warps {
             inner.plain("confirm_lanes(lane_count, lane_number, invocation);");
         }
         if needs.budget {
@@ -165,7 +168,7 @@ impl Emitter<'_> {
         let closings = [
             (blocks > 1, "}"),
             (needs.faults, "report_fault(vec3(block_x, block_y, block_z), invocation);"),
-            (needs.subgroups, "report_lanes();"),
+            (needs.warps, "report_lanes();"),
             (self.request.target.cuts_loops, "report_cut_loops();"),
         ];
         closings.into_iter().filter(|(wanted, _)| *wanted).for_each(|(_, line)| inner.plain(line));
@@ -248,11 +251,12 @@ impl Emitter<'_> {
             self.interface.text += &format!("const {name} = {number}u;\n");
         }
 
+        let subgroups = needs.warps || needs.merges;
         let directives = [
             (linked.uses_f16, "enable f16;"),
             (linked.uses_f64, "enable wgpu_f64;"),
-            (needs.subgroups && self.request.target.browser, "enable subgroups;"),
-            (needs.subgroups, "diagnostic(off, subgroup_uniformity);"),
+            (subgroups && self.request.target.browser, "enable subgroups;"),
+            (subgroups, "diagnostic(off, subgroup_uniformity);"),
         ];
         let directives = directives.into_iter().filter_map(|(wanted, line)| wanted.then_some(line));
         let mut code = Code::default();

@@ -316,6 +316,7 @@ fn piece(f: &mut Function, index: Value, count: u32, at: u32) -> Value {
 /// The word that holds the narrow element `index`, and its first bit there.
 fn part_of_word(f: &mut Function, index: Value, bytes: u32) -> (Value, Value) {
     let parts = 4 / bytes;
-    let part = f.and(index, parts - 1);
-    (f.shr(index, parts.ilog2()), f.mul(part, 8 * bytes))
+    // A GPU's shift can take its count modulo 32 by itself, so the mask comes last.
+    let bit = f.mul(index, 8 * bytes);
+    (f.shr(index, parts.ilog2()), f.and(bit, 31))
 }

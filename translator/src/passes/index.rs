@@ -83,6 +83,7 @@ impl Indexer {
             let shifted = f.shr(value, shift);
             f.low(shifted)
         });
+        f[result].name = f[result].name.or(f[value].name);
         self.recent.1.insert((value, shift), result);
         result
     }

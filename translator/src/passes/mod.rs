@@ -30,7 +30,7 @@ pub use narrow::narrow;
 pub use ordering::order_memory;
 pub use place::place;
 pub use promote::promote;
-pub use quirks::hide_negations;
+pub use quirks::avoid_quirks;
 pub use reducible::make_reducible;
 pub use retype::retype;
 pub use share_calls::share_calls;

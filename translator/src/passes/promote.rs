@@ -4,7 +4,7 @@
 use smallvec::SmallVec;
 
 use crate::analysis::Cfg;
-use crate::ir::{Aliases, Block, Function, Op, Value, Var};
+use crate::ir::{Aliases, Block, Function, Op, Unary, Value, Var};
 
 type Blocks = SmallVec<[Block; 2]>;
 
@@ -33,7 +33,10 @@ pub fn promote(f: &mut Function) {
                 }
                 Op::Set(var) => {
                     let source = aliases.resolve(f[value].args[0]);
-                    f[source].name.get_or_insert(var);
+                    // A register holds a float's bits, but its name belongs to the float.
+                    for named in [source].into_iter().chain(f.unary_of(source, Unary::ToBits)) {
+                        f[named].name.get_or_insert(var);
+                    }
                     definitions[var.0 as usize].push((block, source));
                 }
                 _ => return true,

@@ -25,7 +25,6 @@ var<private> lanes_missing: u32;
 var<private> own_lane: u32;
 
 fn confirm_lanes(size: u32, lane: u32, invocation: u32) {
-    own_lane = lane;
     lanes_missing = (size ^ 32u) | (lane ^ (invocation % 32u));
 }
 

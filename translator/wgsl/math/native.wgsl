@@ -29,14 +29,12 @@ fn fmax(a: f32, b: f32) -> f32 {
     return select(b, a, (float_precedes(bitcast<u32>(b), bitcast<u32>(a), 823u) & !is_nan(a)) | is_nan(b));
 }
 
-// Like the next, hides an operand: a driver would make a pair of these into a clamp, which treats
-// NaN otherwise.
 fn device_min(a: f32, b: f32) -> f32 {
-    return min(a, keep(b));
+    return min(a, b);
 }
 
 fn device_max(a: f32, b: f32) -> f32 {
-    return max(a, keep(b));
+    return max(a, b);
 }
 
 // Clamps to [0, 1]. NaN becomes 0.

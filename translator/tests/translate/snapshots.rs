@@ -1,0 +1,28 @@
+//! The WGSL is shown to learners, so how it reads is tested.
+
+use std::path::Path;
+
+use crate::{roomy, try_translate};
+
+fn read(path: &str) -> String {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(path);
+    std::fs::read_to_string(path).expect("the PTX is in the repository")
+}
+
+#[test]
+fn vector_add() {
+    let ptx = read("kernels-wgsl/gallery/vector-add/kernel.ptx");
+    let shader = try_translate(&ptx, [1, 1, 1], &roomy(), false).unwrap();
+    insta::assert_snapshot!(shader.wgsl);
+
+    let (line, _) =
+        shader.wgsl.lines().enumerate().find(|(_, line)| line.contains("] = ")).unwrap();
+    let source = ptx.lines().nth(shader.ptx_lines[line] as usize - 1).unwrap();
+    assert!(source.contains("st.global"), "the store maps to {source}");
+}
+
+#[test]
+fn tiled_product() {
+    let ptx = read("conformance/bench/matmul-tiled/kernel.ptx");
+    insta::assert_snapshot!(try_translate(&ptx, [32, 32, 1], &roomy(), false).unwrap().wgsl);
+}
