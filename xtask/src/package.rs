@@ -26,7 +26,7 @@ pub fn build(tools: &mut Tools) -> Result<()> {
     bindgen.args(["--target", "web", "--no-typescript", "--out-name", "core", "--out-dir"]);
     bindgen.arg(&package).arg(target().join(WASM).join("web/ptxplay_module.wasm")).run()?;
     let wasm = package.join("core_bg.wasm");
-    tools.command("wasm-opt").arg("-Os").args(FEATURES).arg(&wasm).arg("-o").arg(&wasm).run()?;
+    tools.command("wasm-opt").arg("-O1").args(FEATURES).arg(&wasm).arg("-o").arg(&wasm).run()?;
 
     for file in files::below(&source)? {
         fs::copy(&file, package.join(file.strip_prefix(&source)?))?;

@@ -51,7 +51,7 @@ export async function startChecker(options) {
         // The page, its wasm or its device may be broken now, which the next case must not pay for.
         await closeBrowser();
         page = await open();
-        return [String(error)];
+        return [String(error).split('Browser logs:')[0].trim()];
       } finally {
         clearTimeout(timer);
       }

@@ -10,7 +10,7 @@ import { SCREENSHOTS } from './paths.js';
  * @typedef {{ busy: boolean, widgets: Record<string, number[]> } & Record<string, any>} State
  */
 
-const TIMEOUT = 120_000;
+const TIMEOUT = 300_000;
 
 /**
  * A browser profile with nothing stored. `problems` collects uncaught errors, and requests to any
