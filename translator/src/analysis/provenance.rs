@@ -19,7 +19,7 @@ enum Origin {
     Nothing,
     Regions(RegionSet),
     Unknown,
-    /// An unknown address less a known one. Adding an address to it may lead anywhere.
+    /// The distance between a known address and an unknown one. Adding an address to it may lead anywhere.
     Stray,
 }
 
@@ -92,6 +92,9 @@ impl Provenance {
             Op::Binary(Binary::Sub) if is_difference(of(0), of(1)) => Origin::Unknown,
             Op::Binary(Binary::Sub) if of(0).is_lost() && matches!(of(1), Origin::Regions(_)) => {
                 Origin::Stray
+            }
+            Op::Binary(Binary::Sub) if of(1).is_lost() && may_be_loaded_address(f, args[1]) => {
+                if matches!(of(0), Origin::Regions(_)) { Origin::Stray } else { of(0).plus(of(1)) }
             }
             // A small mask asks about alignment; a large one aligns.
             Op::Binary(Binary::And) if f.constant_of(args[1]).is_some_and(|mask| mask < 4096) => {
@@ -172,6 +175,16 @@ impl Provenance {
             }
         }
     }
+}
+
+/// Whether a value of unknown origin could be an address, and not only an index.
+fn may_be_loaded_address(f: &Function, mut value: Value) -> bool {
+    while let Some((rest, _)) = f.with_constant(value, Binary::Add) {
+        value = rest;
+    }
+    let is_index = matches!(f[value].op, Op::Unary(_) | Op::Binary(Binary::Mul | Binary::Shl))
+        || (f[value].op == Op::Pack && f[f[value].args[0]].op.is_leaf());
+    f.ty(value) == Ty::U64 && !is_index
 }
 
 /// Whether `a - b` is a distance within one region.
