@@ -96,7 +96,7 @@ impl Runner {
             Err(error) if error.kind() == ErrorKind::Cancelled => return Err((error, None)),
             Err(error) => return Err((error, Some(job))),
         };
-        if let Some((step, fault)) = launched.fault().filter(|f| fault::is_gpu_limit(&f.1.kind))
+        if let Some((step, fault)) = launched.fault().filter(|_| launched.fault_is_the_gpus())
             && options.engine == Engine::Auto
         {
             let message =

@@ -73,11 +73,11 @@ impl FaultTable {
     }
 
     fn nearest(&self, address: u64) -> Option<(String, u64, u64)> {
-        use ptxplay_ptx::window::{GLOBAL_START, SHARED};
+        /// Further than this from every variable, an address was meant for something else.
+        const NEAR: u64 = 1 << 20;
         let distance = |&&(_, start, bytes): &&(String, u64, u64)| {
             start.saturating_sub(address).max(address.saturating_sub(start + bytes))
         };
-        let is_near = (SHARED.start..GLOBAL_START).contains(&address);
-        self.variables.iter().filter(|_| is_near).min_by_key(distance).cloned()
+        self.variables.iter().min_by_key(distance).filter(|v| distance(v) < NEAR).cloned()
     }
 }

@@ -3,9 +3,10 @@
 use std::path::Path;
 
 use anyhow::{Context, anyhow, bail, ensure};
+use ptxplay_runtime::ptx::Diagnostic;
 use ptxplay_runtime::{
-    Argument, Array, Buffer, Element, Files, Fill, Folder, Kernel, LaunchFile, Number, Parameter,
-    Program, Role, Sketch, propose,
+    Argument, Array, Buffer, Element, Error, Files, Fill, Folder, Kernel, LaunchFile, Number,
+    Parameter, Place, Program, Role, Sketch, propose,
 };
 
 use super::flags::sizes;
@@ -36,7 +37,15 @@ impl SketchFlags {
         let kernel = self.kernel(program)?;
         let parameters = program.parameters(kernel);
         let (wanted, given) = (parameters.len(), self.args.len());
-        ensure!(given <= wanted, "`{}` takes {wanted} of --arg, not {given}", kernel.demangled);
+        // Flags have no file of their own, so what is wrong with them is shown at the kernel.
+        let at_kernel = |text: String| {
+            let span = program.modules()[kernel.module][kernel.id].span;
+            Error::from(program.message(Diagnostic::error(span, text)))
+        };
+        if given > wanted {
+            let text = format!("`{}` takes {wanted} of --arg, not {given}", kernel.demangled);
+            return Err(at_kernel(text).into());
+        }
         let mut sketch = Sketch::default();
         (sketch.grid, sketch.block, sketch.shared_bytes) =
             (self.grid, self.block, self.shared_bytes);
@@ -44,7 +53,11 @@ impl SketchFlags {
             let argument = argument(text.trim(), parameter, seed, &mut sketch.buffers);
             sketch.args.push(argument.map_err(|why| anyhow!("--arg {text}: {why:#}"))?);
         }
-        Ok(propose(program, kernel, &sketch)?)
+        let proposed = propose(program, kernel, &sketch);
+        Ok(proposed.map_err(|error| match error.messages() {
+            [message] if matches!(message.place, Place::Key(_)) => at_kernel(message.text.clone()),
+            _ => error,
+        })?)
     }
 
     fn kernel<'a>(&self, program: &'a Program) -> anyhow::Result<&'a Kernel> {

@@ -63,6 +63,15 @@ fn printf_gathers_every_launch() {
 }
 
 #[test]
+fn a_string_that_the_kernel_writes_is_printed_by_the_simulator() {
+    let job =
+        job(&("buffers.x = { type = 'u8', shape = [4] }".to_owned() + &launch("spell", 1, "'x'")));
+    let job = job.unwrap();
+    assert_refused(run(job.clone(), &Options::on(Engine::Gpu)), &["`spell`", "simulator"]);
+    assert_eq!(run(job, &Options::default()).unwrap().printed, ["a", "b"]);
+}
+
+#[test]
 fn auto_falls_back_from_a_gpu_limit_on_fresh_buffers_and_gpu_does_not() {
     let keys = counting(1, "grid = [1]\nblock = [1]\n[buffers.out]\ntype = 'u32'\nshape = [1]");
     let job = job(&(keys + &launch("recurse", 1, "'out', 500"))).unwrap();

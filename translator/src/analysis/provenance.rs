@@ -33,6 +33,10 @@ impl Origin {
         matches!(self, Origin::Unknown | Origin::Stray)
     }
 
+    fn is_cut_by(&self, f: &Function, mask: u64) -> bool {
+        matches!(self, Origin::Regions(regions) if regions.iter().any(|&id| f[id].address & !mask != 0))
+    }
+
     fn either(&self, other: &Self) -> Self {
         match (self, other) {
             (Origin::Stray, _) | (_, Origin::Stray) => Origin::Stray,
@@ -96,8 +100,10 @@ impl Provenance {
             Op::Binary(Binary::Sub) if of(1).is_lost() && may_be_loaded_address(f, args[1]) => {
                 if matches!(of(0), Origin::Regions(_)) { Origin::Stray } else { of(0).plus(of(1)) }
             }
-            // A small mask asks about alignment; a large one aligns.
-            Op::Binary(Binary::And) if f.constant_of(args[1]).is_some_and(|mask| mask < 4096) => {
+            // A mask that clears bits of the base gives an offset; any other aligns.
+            Op::Binary(Binary::And)
+                if f.constant_of(args[1]).is_some_and(|mask| of(0).is_cut_by(f, mask)) =>
+            {
                 Origin::Unknown
             }
             Op::Binary(Binary::Add | Binary::Sub | Binary::And | Binary::Or | Binary::Xor) => {

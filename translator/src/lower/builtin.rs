@@ -1,6 +1,6 @@
 //! The functions that the driver supplies: `printf`, `assert`, `malloc` and `free`.
 
-use ptxplay_ptx::{Allocation, Builtin, Call, Callee, FaultKind, Space, limits};
+use ptxplay_ptx::{Allocation, Builtin, Call, FaultKind, FunctionId, Space, limits};
 
 use super::{Lowered, Lowerer};
 use crate::ir::{Access, AtomicOp, Op, SiteKind, Ty, Value};
@@ -11,11 +11,13 @@ const PRINTF_ARGUMENTS: u32 = 32;
 pub const HEAP_GRAIN: u32 = 16;
 
 impl Lowerer<'_> {
-    pub(super) fn call_builtin(&mut self, builtin: Builtin, call: &Call) -> Lowered {
-        let arguments = match call.callee {
-            Callee::Direct(callee) => self.take_arguments(call, callee),
-            Callee::Indirect(_) => Vec::new(),
-        };
+    pub(super) fn call_builtin(
+        &mut self,
+        builtin: Builtin,
+        call: &Call,
+        callee: FunctionId,
+    ) -> Lowered {
+        let arguments = self.take_arguments(call, callee);
         let zero = self.f.u64(0);
         let [first, second] = [0, 1].map(|index| {
             let value = arguments.get(index).and_then(|contents| contents.first());

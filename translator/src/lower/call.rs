@@ -95,19 +95,27 @@ impl Lowerer<'_> {
             Callee::Indirect(register) => register,
         };
         let address = self.read(&Operand::Register(register), Type::U64);
-        let mut found = self.f.bool(false);
+        // No value may be used after a call: a recursive one returns from another depth.
+        let done = self.f.block();
         for callee in self.module.callees(self.frame.function, call) {
             let chosen = self.f.eq(address, Arg::Number(AddressMap::function_address(callee)));
-            found = self.f.or(found, chosen);
-            self.when(chosen, |this| this.call_function(inst, call, callee))?;
+            let (inside, next) = (self.f.block(), self.f.block());
+            self.f.branch(chosen, inside, next);
+            self.f.cursor = inside;
+            self.call_function(inst, call, callee)?;
+            self.f.jump(done);
+            self.f.cursor = next;
         }
-        self.f.check(found, SiteKind::Plain(FaultKind::BadTarget), 0);
+        let never = self.f.bool(false);
+        self.f.check(never, SiteKind::Plain(FaultKind::BadTarget), 0);
+        self.f.jump(done);
+        self.f.cursor = done;
         Ok(())
     }
 
     fn call_function(&mut self, inst: &Instruction, call: &Call, callee: FunctionId) -> Lowered {
         if let Some(builtin) = self.module[callee].builtin {
-            return self.call_builtin(builtin, call);
+            return self.call_builtin(builtin, call, callee);
         }
         if self.module[callee].is_kernel {
             return Err(self.refuse(inst, "a kernel cannot be called"));

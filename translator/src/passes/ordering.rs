@@ -5,7 +5,7 @@
 //! - A loop that polls memory yields on each turn, so that the thread it waits for can run.
 //! - Any other `volatile` access first waits for its warp, as older code expects.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::analysis::{Cfg, LoopId, Loops, Provenance};
 use crate::ir::{AtomicOp, Block, Edit, Function, Op, RegionId, RegionKind, Sync, Ty, Value};
@@ -52,7 +52,7 @@ pub fn order_memory(f: &mut Function) -> Option<Value> {
 }
 
 /// The regions through which threads can tell each other anything: written, and read to some end.
-fn channels(f: &Function, provenance: &Provenance) -> FxHashSet<RegionId> {
+pub fn channels(f: &Function, provenance: &Provenance) -> FxHashSet<RegionId> {
     let uses = f.use_counts();
     let (mut read, mut written) = (FxHashSet::default(), FxHashSet::default());
     for value in f.placed() {
@@ -68,8 +68,8 @@ fn channels(f: &Function, provenance: &Provenance) -> FxHashSet<RegionId> {
     &read & &written
 }
 
-/// The strong reads that decide whether a loop goes round again. A compare-and-swap whose address
-/// or expected value changes from turn to turn makes progress by itself, and is no poll.
+/// The strong reads that decide whether a loop goes round again. A compare-and-swap that moves on
+/// to another address, or next expects what it last found, makes progress by itself, and is no poll.
 fn polls(f: &Function, loops: &Loops) -> FxHashSet<Value> {
     let sources = f.phi_sources();
     let mut homes = vec![None; f.insts.len()];
@@ -90,7 +90,7 @@ fn polls(f: &Function, loops: &Loops) -> FxHashSet<Value> {
             let args = &f[value].args;
             let is_poll = match f[value].op {
                 Op::Atomic(_, AtomicOp::Cas) => {
-                    ![args[0], args[2]].into_iter().any(|arg| varies(f, arg, &inside, 8))
+                    !varies(f, args[0], &inside, 8) && !is_retried(f, &sources, value)
                 }
                 op => op.access().is_some_and(|access| access.strong),
             };
@@ -99,6 +99,11 @@ fn polls(f: &Function, loops: &Loops) -> FxHashSet<Value> {
         }
     }
     polls
+}
+
+/// Whether a compare-and-swap expects the very value that it gave on the turn before.
+fn is_retried(f: &Function, sources: &FxHashMap<Value, Vec<Value>>, swap: Value) -> bool {
+    sources.get(&f[swap].args[2]).is_some_and(|moved| moved.contains(&swap))
 }
 
 /// Whether `value` is found, at most `depth` instructions deep, to come from a phi of the loop.

@@ -7,6 +7,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::ordering::channels;
 use super::place::needs_no_heap;
 use crate::Request;
 use crate::analysis::Provenance;
@@ -17,10 +18,17 @@ use crate::ir::{
 /// Gives an atomic that makes blocks run one at a time, if there is one.
 pub fn replace_wide_atomics(f: &mut Function, request: &Request) -> Option<Value> {
     let is_wide = |op: Op| op.access().is_some_and(|access| access.strong && access.bytes >= 8);
-    if !f.placed().any(|value| is_wide(f[value].op) && matches!(f[value].op, Op::Atomic(..))) {
+    if !f.placed().any(|value| is_wide(f[value].op)) {
         return None;
     }
     let provenance = Provenance::new(f);
+    // A strong load or store must not be seen half done either. In shared memory the sync points
+    // that `ordering` gave it see to that, unless atomics meet it there.
+    let mut contested = channels(f, &provenance);
+    contested.retain(|&region| f[region].kind != RegionKind::Shared);
+    for value in f.placed().filter(|&v| is_wide(f[v].op) && matches!(f[v].op, Op::Atomic(..))) {
+        contested.extend(provenance.targets(f, value));
+    }
     let native = native_regions(f, request, &provenance);
     let uses = f.use_counts();
     // The one operation that is all that happens to a region, if it can be done by halves.
@@ -43,7 +51,9 @@ pub fn replace_wide_atomics(f: &mut Function, request: &Request) -> Option<Value
         let (op, args) = (f[value].op, f[value].args.clone());
         let Some(access) = op.access().filter(|_| is_wide(op)) else { return Edit::Keep };
         let targets = provenance.targets(f, value);
-        if access.bytes == 8 && matches!(targets[..], [region] if native.contains(&region)) {
+        let is_native = access.bytes == 8 && matches!(targets[..], [id] if native.contains(&id));
+        let is_atomic = matches!(op, Op::Atomic(..));
+        if is_native || !(is_atomic || targets.iter().any(|region| contested.contains(region))) {
             return Edit::Keep;
         }
         if let Op::Atomic(_, op) = op
@@ -54,10 +64,10 @@ pub fn replace_wide_atomics(f: &mut Function, request: &Request) -> Option<Value
         }
         let key = f.low(args[0]);
         f.append(Op::Sync(Sync::Exclusive), Ty::U32, &[key]);
-        let Op::Atomic(_, op) = op else { return Edit::Keep };
         if targets.iter().any(|&region| f[region].kind != RegionKind::Shared) {
             serial.get_or_insert(value);
         }
+        let Op::Atomic(_, op) = op else { return Edit::Keep };
         let access = Access { strong: false, ..access };
         let old = f.load(access, args[0]);
         let new = match op {

@@ -42,6 +42,8 @@ fn a_polling_loop_yields_but_a_retried_swap_does_not() {
     let retry = "mov.u32 %r0, 0; L: mov.u32 %r1, %r0; mul.lo.u32 %r2, %r1, 3;
         atom.cas.b32 %r0, [%d0], %r1, %r2; setp.ne.u32 %p0, %r0, %r1; @%p0 bra L;";
     assert!(!is_machine(&shader(retry, &roomy())));
+    let lock_bit = retry.replace("mov.u32 %r1, %r0;", "and.b32 %r1, %r0, -2;");
+    assert!(is_machine(&shader(&lock_bit, &roomy())));
 }
 
 #[test]
@@ -62,6 +64,13 @@ fn a_fence_serialises_blocks_only_if_they_could_tell() {
     assert!(!shader("st.u32 [%at], 1; membar.gl; red.add.u32 [%d0], 1;", &roomy()).serial);
     let told = "st.u32 [%at], 1; membar.gl; atom.add.u32 %r0, [%d0], 1; st.u32 [%at], %r0;";
     assert!(shader(told, &roomy()).serial);
+}
+
+#[test]
+fn a_volatile_double_word_that_blocks_share_cannot_tear() {
+    let body = "ld.volatile.u64 %d1, [%d0]; add.u64 %d1, %d1, 1; st.volatile.u64 [%d0], %d1;";
+    assert!(shader(body, &Target::default()).serial);
+    assert!(!shader("st.volatile.u64 [%d0], 1;", &Target::default()).serial);
 }
 
 #[test]

@@ -9,7 +9,7 @@ mod slices;
 
 use std::time::Duration;
 
-use ptxplay_ptx::{Fault, FaultKind, limits};
+use ptxplay_ptx::{Allocation, AllocationId, Fault, FaultKind, limits};
 use ptxplay_simulator::format_printf;
 use ptxplay_translator::{Resource, Shader, Target};
 
@@ -21,7 +21,7 @@ use slices::{Slices, Status};
 
 use super::{Ending, Printed, Progress};
 use crate::job::{Memory, Plan};
-use crate::{Control, Engine, Job, Options, Result, Step};
+use crate::{Control, Engine, Error, ErrorKind, Job, Options, Result, Step};
 
 /// A job whose kernels are compiled and whose memory is on the device. The host's copy stays as
 /// it was until [`Self::finish`], so that the job can start again elsewhere.
@@ -32,9 +32,9 @@ pub(crate) struct Session<'a> {
     status: Status,
     /// Of the last pass over the launches.
     pub kernel_time: Duration,
-    /// The `printf` records of each launch that has any.
-    records: Vec<Vec<u32>>,
-    records_lost: bool,
+    printed: Printed,
+    /// How many words of `printf` records have been read.
+    recorded: usize,
     fault: Option<(usize, Fault)>,
 }
 
@@ -76,17 +76,8 @@ impl<'a> Session<'a> {
         let shaders = kernels.iter().map(|kernel| &*kernel.shader);
         let memory = DeviceMemory::upload(gpu, &job.plan, &job.memory, shaders).await?;
         let status = gpu.scoped(|| Status::new(gpu)).await?;
-        let (kernel_time, records) = (Duration::ZERO, Vec::new());
-        Ok(Self {
-            gpu,
-            kernels,
-            memory,
-            status,
-            kernel_time,
-            records,
-            records_lost: false,
-            fault: None,
-        })
+        let (kernel_time, printed) = (Duration::ZERO, Printed::default());
+        Ok(Self { gpu, kernels, memory, status, kernel_time, printed, recorded: 0, fault: None })
     }
 
     /// Runs every launch, on the memory as it now is, up to the first fault.
@@ -126,20 +117,55 @@ impl<'a> Session<'a> {
         if kernel.shader.bindings.iter().any(|binding| binding.resource == prints)
             && let Some(report) = &bindings.report
         {
-            self.take_records(report).await?;
+            let records = self.take_records(report).await?;
+            let mut printed = std::mem::take(&mut self.printed);
+            let readable = print(&records, job, |id| self.may_change(job, id), &mut printed);
+            self.printed = printed;
+            if !readable {
+                let text = format!(
+                    "`{}` gives `printf` a string in shared, local or written memory, which only \
+                     the simulator can print",
+                    step.kernel.demangled
+                );
+                return Err(Error::plain(ErrorKind::Untranslatable, text));
+            }
         }
         Ok(fault)
     }
 
-    async fn take_records(&mut self, report: &wgpu::Buffer) -> Result<()> {
+    async fn take_records(&mut self, report: &wgpu::Buffer) -> Result<Vec<u32>> {
         const HEADER: usize = Shader::FAULT_WORDS + 1;
         let header = words(&memory::read(self.gpu, report, 4 * HEADER as u64).await?);
-        let room = limits::PRINTED_BYTES / 4 - self.records.iter().map(Vec::len).sum::<usize>();
+        let room = limits::PRINTED_BYTES / 4 - self.recorded;
         let asked = header[HEADER - 1] as usize;
-        self.records_lost |= asked > room;
+        self.printed.overflowed |= asked > room;
+        self.recorded += asked.min(room);
         let bytes = memory::read(self.gpu, report, 4 * (HEADER + asked.min(room)) as u64).await?;
-        self.records.push(words(&bytes[4 * HEADER..]));
-        Ok(())
+        Ok(words(&bytes[4 * HEADER..]))
+    }
+
+    /// Whether a kernel may write this allocation. A heap is writable as a whole, so there a
+    /// variable with an initialiser, which is what a literal is, is taken to stay as it was.
+    fn may_change(&self, job: &Job, id: AllocationId) -> bool {
+        let is_literal = match job.plan.addresses.allocations()[id.0 as usize] {
+            Allocation::Variable(variable) => job.plan.module()[variable].initialiser.is_some(),
+            Allocation::MallocHeap | Allocation::Buffer(_) => false,
+        };
+        let bindings = self.kernels.iter().flat_map(|kernel| &kernel.shader.bindings);
+        bindings.filter(|binding| binding.writable).any(|binding| match &binding.resource {
+            Resource::Allocation(own) => *own == id,
+            Resource::Heap(all) => all.contains(&id) && !is_literal,
+            _ => false,
+        })
+    }
+
+    /// Whether the fault, if any, may come of how the GPU runs the kernel, and not of the kernel.
+    /// Where blocks run one at a time, one that waits for a later one runs away.
+    pub fn fault_is_the_gpus(&self) -> bool {
+        self.fault.as_ref().is_some_and(|(step, fault)| {
+            crate::fault::is_gpu_limit(&fault.kind)
+                || (fault.kind == FaultKind::Runaway && self.kernels[*step].shader.serial)
+        })
     }
 
     pub fn fault(&self) -> Option<&(usize, Fault)> {
@@ -149,15 +175,13 @@ impl<'a> Session<'a> {
     /// Reads the results back into `memory`, the job's.
     pub async fn finish(self, plan: &Plan, mut memory: Memory) -> Result<Ending> {
         self.memory.download(self.gpu, &mut memory).await?;
-        let mut printed = Printed { overflowed: self.records_lost, ..Printed::default() };
-        self.records.iter().for_each(|records| print(records, plan, &memory, &mut printed));
         let shaders: Vec<_> = self.kernels.into_iter().map(|kernel| kernel.shader).collect();
         let notes = shaders.iter().flat_map(|shader| &shader.notes);
         Ok(Ending {
             engine: Engine::Gpu,
             device: self.gpu.info.name.clone(),
             memory,
-            printed,
+            printed: self.printed,
             kernel_time: self.kernel_time,
             notes: notes.map(|note| plan.program.message(note.clone())).collect(),
             shaders,
@@ -166,23 +190,31 @@ impl<'a> Session<'a> {
     }
 }
 
-/// Formats records up to the first that did not fit.
-fn print(mut records: &[u32], plan: &Plan, memory: &Memory, printed: &mut Printed) {
-    let string = |address| memory.string(&plan.addresses, address).map(<[u8]>::to_vec);
+/// Formats records up to the first that did not fit. A record holds only the addresses of its
+/// strings, so this gives whether they all lie in memory that stays as the host has it.
+fn print(
+    mut records: &[u32],
+    job: &Job,
+    may_change: impl Fn(AllocationId) -> bool,
+    printed: &mut Printed,
+) -> bool {
+    let (addresses, mut readable) = (&job.plan.addresses, true);
+    let mut string = |address| {
+        let is_fixed = addresses.locate(address).is_some_and(|(id, _)| !may_change(id));
+        readable &= is_fixed || address == 0;
+        job.memory.string(addresses, address).map(<[u8]>::to_vec)
+    };
     while let [count, low, high, rest @ ..] = records
         && let Some((arguments, rest)) = rest.split_at_checked(*count as usize)
         && printed.text.len() < limits::PRINTED_BYTES
     {
-        let address = u64::from(*low) | u64::from(*high) << 32;
-        let format = match string(address) {
-            Some(format) => format,
-            None if address == 0 => Vec::new(),
-            None => b"(printf's format is not in global or constant memory)\n".to_vec(),
-        };
+        let format = string(u64::from(*low) | u64::from(*high) << 32).unwrap_or_default();
         let arguments: Vec<_> = arguments.iter().flat_map(|word| word.to_le_bytes()).collect();
-        printed.push(&format_printf(&format, &arguments, plan.module().address_bits, string));
+        let address_bits = job.plan.module().address_bits;
+        printed.push(&format_printf(&format, &arguments, address_bits, &mut string));
         records = rest;
     }
+    readable
 }
 
 fn words(bytes: &[u8]) -> Vec<u32> {
