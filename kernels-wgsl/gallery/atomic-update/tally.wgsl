@@ -23,12 +23,15 @@ fn main(
     let thread = invocation;
     let r1 = block_x * 256u + thread;
     if i32(r1) < i32(args.param_2) {
-        let t = r1 < args.rolls_bytes / 4u;
-        check(t, 1u, r1, 0u);
-        let r7 = rolls[select(0u, r1, t)] - 1u;
-        let t_1 = r7 < args.counts_bytes / 4u;
-        check(t_1, 2u, r7, 0u);
-        if t_1 { atomicAdd(&counts[r7], 1u); }
+        let t = args.rolls_bytes / 4u;
+        let r7 = rolls[r1] - 1u;
+        let t_1 = args.counts_bytes / 4u;
+        let t_2 = r7 < t_1;
+        if t_2 { atomicAdd(&counts[r7], 1u); }
+        if !(r1 < t && t_2) {
+            check((r1 < t), 1u, r1, 0u);
+            check((r7 < t_1), 2u, r7, 0u);
+        }
     }
     report_fault(vec3(block_x, block_y, block_z), invocation);
 }

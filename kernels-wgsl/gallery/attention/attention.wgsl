@@ -35,30 +35,30 @@ fn main(
     var t_1: u32;
     var t_2: u32;
     var t_3: u32;
-    var t_4: f32;
+    var f110: f32;
+    var t_4: u32;
     var t_5: u32;
+    var f112: f32;
     var t_6: u32;
-    var t_7: f32;
+    var t_7: u32;
+    var f114: f32;
     var t_8: u32;
     var t_9: u32;
-    var t_10: f32;
+    var f116: f32;
+    var t_10: u32;
     var t_11: u32;
-    var t_12: u32;
-    var t_13: f32;
-    var t_14: u32;
-    var t_15: u32;
-    var t_16: f32;
-    var t_17: f32;
-    var t_18: f32;
-    var t_19: f32;
-    var t_20: f32;
-    var t_21: f32;
+    var f135: f32;
+    var f137: f32;
+    var f139: f32;
+    var f141: f32;
+    var f143: f32;
+    var f1: f32;
     var r50: u32;
     var r75: u32;
     var r57: u32;
-    var t_22: f32;
-    var t_23: f32;
-    var t_24: f32;
+    var f151: f32;
+    var f154: f32;
+    var f157: f32;
     var f166: f32;
     var f166_1: f32;
     var f166_2: f32;
@@ -68,12 +68,12 @@ fn main(
     var r73_1: u32;
     var r73_2: u32;
     var r72: u32;
-    var t_25: u32;
-    var t_26: u32;
-    var t_27: u32;
-    var t_28: u32;
-    var t_29: u32;
-    var t_30: u32;
+    var t_12: u32;
+    var t_13: u32;
+    var t_14: u32;
+    var t_15: u32;
+    var t_16: u32;
+    var t_17: u32;
     var r25: f32;
     var r28: f32;
     var r31: f32;
@@ -90,13 +90,12 @@ fn main(
     var r63: f32;
     var r68: f32;
     var rd28: u32;
-    var rd28_1: u32;
     var point: u32;
     var wait: u32;
     var detail: u32;
     var result: u32;
     var round_number: u32;
-    var t_31 = false;
+    var t_18 = false;
     start_machine(thread);
     start_lanes(thread);
     workgroupBarrier();
@@ -113,230 +112,166 @@ fn main(
                             r19 = r1 << 5u;
                             r2 = thread % 32u;
                             let r20 = r2 << 5u;
-                            t_30 = args.tokens_bytes / 4u;
-                            let t_32 = r20 < t_30;
-                            check(t_32, 1u, r20, 0u);
-                            let t_33 = r19 < t_30;
-                            check(t_33, 2u, r19, 0u);
-                            let t_34 = fma(tokens[select(0u, r19, t_33)], tokens[select(0u, r20, t_32)], keep(0.0f));
-                            let t_35 = r20 + 1u;
-                            let t_36 = t_35 < t_30;
-                            check(t_36, 3u, t_35, 0u);
-                            let t_37 = r19 + 1u;
-                            let t_38 = t_37 < t_30;
-                            check(t_38, 4u, t_37, 0u);
-                            let t_39 = fma(tokens[select(0u, t_37, t_38)], tokens[select(0u, t_35, t_36)], t_34);
-                            let t_40 = r20 + 2u;
-                            let t_41 = t_40 < t_30;
-                            check(t_41, 5u, t_40, 0u);
-                            let t_42 = r19 + 2u;
-                            let t_43 = t_42 < t_30;
-                            check(t_43, 6u, t_42, 0u);
-                            let t_44 = fma(tokens[select(0u, t_42, t_43)], tokens[select(0u, t_40, t_41)], t_39);
-                            let t_45 = r20 + 3u;
-                            let t_46 = t_45 < t_30;
-                            check(t_46, 7u, t_45, 0u);
-                            let t_47 = r19 + 3u;
-                            let t_48 = t_47 < t_30;
-                            check(t_48, 8u, t_47, 0u);
-                            let t_49 = fma(tokens[select(0u, t_47, t_48)], tokens[select(0u, t_45, t_46)], t_44);
-                            let t_50 = r20 + 4u;
-                            let t_51 = t_50 < t_30;
-                            check(t_51, 9u, t_50, 0u);
-                            let t_52 = r19 + 4u;
-                            let t_53 = t_52 < t_30;
-                            check(t_53, 10u, t_52, 0u);
-                            let t_54 = fma(tokens[select(0u, t_52, t_53)], tokens[select(0u, t_50, t_51)], t_49);
-                            let t_55 = r20 + 5u;
-                            let t_56 = t_55 < t_30;
-                            check(t_56, 11u, t_55, 0u);
-                            let t_57 = r19 + 5u;
-                            let t_58 = t_57 < t_30;
-                            check(t_58, 12u, t_57, 0u);
-                            let t_59 = fma(tokens[select(0u, t_57, t_58)], tokens[select(0u, t_55, t_56)], t_54);
-                            let t_60 = r20 + 6u;
-                            let t_61 = t_60 < t_30;
-                            check(t_61, 13u, t_60, 0u);
-                            let t_62 = r19 + 6u;
-                            let t_63 = t_62 < t_30;
-                            check(t_63, 14u, t_62, 0u);
-                            let t_64 = fma(tokens[select(0u, t_62, t_63)], tokens[select(0u, t_60, t_61)], t_59);
-                            let t_65 = r20 + 7u;
-                            let t_66 = t_65 < t_30;
-                            check(t_66, 15u, t_65, 0u);
-                            let t_67 = r19 + 7u;
-                            let t_68 = t_67 < t_30;
-                            check(t_68, 16u, t_67, 0u);
-                            let t_69 = fma(tokens[select(0u, t_67, t_68)], tokens[select(0u, t_65, t_66)], t_64);
-                            let t_70 = r20 + 8u;
-                            let t_71 = t_70 < t_30;
-                            check(t_71, 17u, t_70, 0u);
-                            let t_72 = r19 + 8u;
-                            let t_73 = t_72 < t_30;
-                            check(t_73, 18u, t_72, 0u);
-                            let t_74 = fma(tokens[select(0u, t_72, t_73)], tokens[select(0u, t_70, t_71)], t_69);
-                            let t_75 = r20 + 9u;
-                            let t_76 = t_75 < t_30;
-                            check(t_76, 19u, t_75, 0u);
-                            let t_77 = r19 + 9u;
-                            let t_78 = t_77 < t_30;
-                            check(t_78, 20u, t_77, 0u);
-                            let t_79 = fma(tokens[select(0u, t_77, t_78)], tokens[select(0u, t_75, t_76)], t_74);
-                            let t_80 = r20 + 10u;
-                            let t_81 = t_80 < t_30;
-                            check(t_81, 21u, t_80, 0u);
-                            let t_82 = r19 + 10u;
-                            let t_83 = t_82 < t_30;
-                            check(t_83, 22u, t_82, 0u);
-                            let t_84 = fma(tokens[select(0u, t_82, t_83)], tokens[select(0u, t_80, t_81)], t_79);
-                            let t_85 = r20 + 11u;
-                            let t_86 = t_85 < t_30;
-                            check(t_86, 23u, t_85, 0u);
-                            let t_87 = r19 + 11u;
-                            let t_88 = t_87 < t_30;
-                            check(t_88, 24u, t_87, 0u);
-                            let t_89 = fma(tokens[select(0u, t_87, t_88)], tokens[select(0u, t_85, t_86)], t_84);
-                            let t_90 = r20 + 12u;
-                            let t_91 = t_90 < t_30;
-                            check(t_91, 25u, t_90, 0u);
-                            let t_92 = r19 + 12u;
-                            let t_93 = t_92 < t_30;
-                            check(t_93, 26u, t_92, 0u);
-                            let t_94 = fma(tokens[select(0u, t_92, t_93)], tokens[select(0u, t_90, t_91)], t_89);
-                            let t_95 = r20 + 13u;
-                            let t_96 = t_95 < t_30;
-                            check(t_96, 27u, t_95, 0u);
-                            let t_97 = r19 + 13u;
-                            let t_98 = t_97 < t_30;
-                            check(t_98, 28u, t_97, 0u);
-                            let t_99 = fma(tokens[select(0u, t_97, t_98)], tokens[select(0u, t_95, t_96)], t_94);
-                            let t_100 = r20 + 14u;
-                            let t_101 = t_100 < t_30;
-                            check(t_101, 29u, t_100, 0u);
-                            let t_102 = r19 + 14u;
-                            let t_103 = t_102 < t_30;
-                            check(t_103, 30u, t_102, 0u);
-                            let t_104 = fma(tokens[select(0u, t_102, t_103)], tokens[select(0u, t_100, t_101)], t_99);
-                            let t_105 = r20 + 15u;
-                            let t_106 = t_105 < t_30;
-                            check(t_106, 31u, t_105, 0u);
-                            let t_107 = r19 + 15u;
-                            let t_108 = t_107 < t_30;
-                            check(t_108, 32u, t_107, 0u);
-                            let t_109 = fma(tokens[select(0u, t_107, t_108)], tokens[select(0u, t_105, t_106)], t_104);
-                            let t_110 = r20 + 16u;
-                            let t_111 = t_110 < t_30;
-                            check(t_111, 33u, t_110, 0u);
-                            let t_112 = r19 + 16u;
-                            let t_113 = t_112 < t_30;
-                            check(t_113, 34u, t_112, 0u);
-                            let t_114 = fma(tokens[select(0u, t_112, t_113)], tokens[select(0u, t_110, t_111)], t_109);
-                            let t_115 = r20 + 17u;
-                            let t_116 = t_115 < t_30;
-                            check(t_116, 35u, t_115, 0u);
-                            let t_117 = r19 + 17u;
-                            let t_118 = t_117 < t_30;
-                            check(t_118, 36u, t_117, 0u);
-                            let t_119 = fma(tokens[select(0u, t_117, t_118)], tokens[select(0u, t_115, t_116)], t_114);
-                            let t_120 = r20 + 18u;
-                            let t_121 = t_120 < t_30;
-                            check(t_121, 37u, t_120, 0u);
-                            let t_122 = r19 + 18u;
-                            let t_123 = t_122 < t_30;
-                            check(t_123, 38u, t_122, 0u);
-                            let t_124 = fma(tokens[select(0u, t_122, t_123)], tokens[select(0u, t_120, t_121)], t_119);
-                            let t_125 = r20 + 19u;
-                            let t_126 = t_125 < t_30;
-                            check(t_126, 39u, t_125, 0u);
-                            let t_127 = r19 + 19u;
-                            let t_128 = t_127 < t_30;
-                            check(t_128, 40u, t_127, 0u);
-                            let t_129 = fma(tokens[select(0u, t_127, t_128)], tokens[select(0u, t_125, t_126)], t_124);
-                            let t_130 = r20 + 20u;
-                            let t_131 = t_130 < t_30;
-                            check(t_131, 41u, t_130, 0u);
-                            let t_132 = r19 + 20u;
-                            let t_133 = t_132 < t_30;
-                            check(t_133, 42u, t_132, 0u);
-                            let t_134 = fma(tokens[select(0u, t_132, t_133)], tokens[select(0u, t_130, t_131)], t_129);
-                            let t_135 = r20 + 21u;
-                            let t_136 = t_135 < t_30;
-                            check(t_136, 43u, t_135, 0u);
-                            let t_137 = r19 + 21u;
-                            let t_138 = t_137 < t_30;
-                            check(t_138, 44u, t_137, 0u);
-                            let t_139 = fma(tokens[select(0u, t_137, t_138)], tokens[select(0u, t_135, t_136)], t_134);
-                            let t_140 = r20 + 22u;
-                            let t_141 = t_140 < t_30;
-                            check(t_141, 45u, t_140, 0u);
-                            let t_142 = r19 + 22u;
-                            let t_143 = t_142 < t_30;
-                            check(t_143, 46u, t_142, 0u);
-                            let t_144 = fma(tokens[select(0u, t_142, t_143)], tokens[select(0u, t_140, t_141)], t_139);
-                            let t_145 = r20 + 23u;
-                            let t_146 = t_145 < t_30;
-                            check(t_146, 47u, t_145, 0u);
-                            let t_147 = r19 + 23u;
-                            let t_148 = t_147 < t_30;
-                            check(t_148, 48u, t_147, 0u);
-                            let t_149 = fma(tokens[select(0u, t_147, t_148)], tokens[select(0u, t_145, t_146)], t_144);
-                            let t_150 = r20 + 24u;
-                            let t_151 = t_150 < t_30;
-                            check(t_151, 49u, t_150, 0u);
-                            let t_152 = r19 + 24u;
-                            let t_153 = t_152 < t_30;
-                            check(t_153, 50u, t_152, 0u);
-                            let t_154 = fma(tokens[select(0u, t_152, t_153)], tokens[select(0u, t_150, t_151)], t_149);
-                            let t_155 = r20 + 25u;
-                            let t_156 = t_155 < t_30;
-                            check(t_156, 51u, t_155, 0u);
-                            let t_157 = r19 + 25u;
-                            let t_158 = t_157 < t_30;
-                            check(t_158, 52u, t_157, 0u);
-                            let t_159 = fma(tokens[select(0u, t_157, t_158)], tokens[select(0u, t_155, t_156)], t_154);
-                            let t_160 = r20 + 26u;
-                            let t_161 = t_160 < t_30;
-                            check(t_161, 53u, t_160, 0u);
-                            let t_162 = r19 + 26u;
-                            let t_163 = t_162 < t_30;
-                            check(t_163, 54u, t_162, 0u);
-                            let t_164 = fma(tokens[select(0u, t_162, t_163)], tokens[select(0u, t_160, t_161)], t_159);
-                            let t_165 = r20 + 27u;
-                            let t_166 = t_165 < t_30;
-                            check(t_166, 55u, t_165, 0u);
-                            let t_167 = r19 + 27u;
-                            let t_168 = t_167 < t_30;
-                            check(t_168, 56u, t_167, 0u);
-                            let t_169 = fma(tokens[select(0u, t_167, t_168)], tokens[select(0u, t_165, t_166)], t_164);
-                            let t_170 = r20 + 28u;
-                            let t_171 = t_170 < t_30;
-                            check(t_171, 57u, t_170, 0u);
-                            let t_172 = r19 + 28u;
-                            let t_173 = t_172 < t_30;
-                            check(t_173, 58u, t_172, 0u);
-                            let t_174 = fma(tokens[select(0u, t_172, t_173)], tokens[select(0u, t_170, t_171)], t_169);
-                            let t_175 = r20 + 29u;
-                            let t_176 = t_175 < t_30;
-                            check(t_176, 59u, t_175, 0u);
-                            let t_177 = r19 + 29u;
-                            let t_178 = t_177 < t_30;
-                            check(t_178, 60u, t_177, 0u);
-                            let t_179 = fma(tokens[select(0u, t_177, t_178)], tokens[select(0u, t_175, t_176)], t_174);
-                            let t_180 = r20 + 30u;
-                            let t_181 = t_180 < t_30;
-                            check(t_181, 61u, t_180, 0u);
-                            let t_182 = r19 + 30u;
-                            let t_183 = t_182 < t_30;
-                            check(t_183, 62u, t_182, 0u);
-                            let t_184 = fma(tokens[select(0u, t_182, t_183)], tokens[select(0u, t_180, t_181)], t_179);
-                            let t_185 = r20 + 31u;
-                            let t_186 = t_185 < t_30;
-                            check(t_186, 63u, t_185, 0u);
-                            let t_187 = r19 + 31u;
-                            let t_188 = t_187 < t_30;
-                            check(t_188, 64u, t_187, 0u);
-                            let t_189 = fma(tokens[select(0u, t_187, t_188)], tokens[select(0u, t_185, t_186)], t_184) * args.param_5;
-                            f108 = select(t_189, -1e30f, i32(r1) < i32(r2));
+                            t_17 = args.tokens_bytes / 4u;
+                            let t_19 = r20 + 1u;
+                            let t_20 = r19 + 1u;
+                            let f16_1 = fma(tokens[t_20], tokens[t_19], fma(tokens[r19], tokens[r20], keep(0.0f)));
+                            let t_21 = r20 + 2u;
+                            let t_22 = r19 + 2u;
+                            let t_23 = r20 + 3u;
+                            let t_24 = r19 + 3u;
+                            let f22 = fma(tokens[t_24], tokens[t_23], fma(tokens[t_22], tokens[t_21], f16_1));
+                            let t_25 = r20 + 4u;
+                            let t_26 = r19 + 4u;
+                            let t_27 = r20 + 5u;
+                            let t_28 = r19 + 5u;
+                            let f28 = fma(tokens[t_28], tokens[t_27], fma(tokens[t_26], tokens[t_25], f22));
+                            let t_29 = r20 + 6u;
+                            let t_30 = r19 + 6u;
+                            let f31 = fma(tokens[t_30], tokens[t_29], f28);
+                            let t_31 = r20 + 7u;
+                            let f32_1 = tokens[t_31];
+                            let t_32 = r19 + 7u;
+                            let t_33 = ((r20 < t_17 && r19 < t_17) && t_31 < t_17) && t_32 < t_17;
+                            if !t_33 {
+                                check((r20 < t_17), 1u, r20, 0u);
+                                check((r19 < t_17), 2u, r19, 0u);
+                                check((t_19 < t_17), 3u, t_19, 0u);
+                                check((t_20 < t_17), 4u, t_20, 0u);
+                                check((t_21 < t_17), 5u, t_21, 0u);
+                                check((t_22 < t_17), 6u, t_22, 0u);
+                                check((t_23 < t_17), 7u, t_23, 0u);
+                                check((t_24 < t_17), 8u, t_24, 0u);
+                                check((t_25 < t_17), 9u, t_25, 0u);
+                                check((t_26 < t_17), 10u, t_26, 0u);
+                                check((t_27 < t_17), 11u, t_27, 0u);
+                                check((t_28 < t_17), 12u, t_28, 0u);
+                                check((t_29 < t_17), 13u, t_29, 0u);
+                                check((t_30 < t_17), 14u, t_30, 0u);
+                                check((t_31 < t_17), 15u, t_31, 0u);
+                                check((t_32 < t_17), 16u, t_32, 0u);
+                            }
+                            let t_34 = r20 + 8u;
+                            let t_35 = r19 + 8u;
+                            let f37 = fma(tokens[t_35], tokens[t_34], fma(tokens[t_32], f32_1, f31));
+                            let t_36 = r20 + 9u;
+                            let t_37 = r19 + 9u;
+                            let t_38 = r20 + 10u;
+                            let t_39 = r19 + 10u;
+                            let f43 = fma(tokens[t_39], tokens[t_38], fma(tokens[t_37], tokens[t_36], f37));
+                            let t_40 = r20 + 11u;
+                            let t_41 = r19 + 11u;
+                            let t_42 = r20 + 12u;
+                            let t_43 = r19 + 12u;
+                            let f49 = fma(tokens[t_43], tokens[t_42], fma(tokens[t_41], tokens[t_40], f43));
+                            let t_44 = r20 + 13u;
+                            let t_45 = r19 + 13u;
+                            let t_46 = r20 + 14u;
+                            let t_47 = r19 + 14u;
+                            let f55 = fma(tokens[t_47], tokens[t_46], fma(tokens[t_45], tokens[t_44], f49));
+                            let t_48 = r20 + 15u;
+                            let f56 = tokens[t_48];
+                            let t_49 = r19 + 15u;
+                            let t_50 = ((t_34 < t_17 && t_35 < t_17) && t_48 < t_17) && t_49 < t_17;
+                            if !t_50 {
+                                check((t_34 < t_17), 17u, t_34, 0u);
+                                check((t_35 < t_17), 18u, t_35, 0u);
+                                check((t_36 < t_17), 19u, t_36, 0u);
+                                check((t_37 < t_17), 20u, t_37, 0u);
+                                check((t_38 < t_17), 21u, t_38, 0u);
+                                check((t_39 < t_17), 22u, t_39, 0u);
+                                check((t_40 < t_17), 23u, t_40, 0u);
+                                check((t_41 < t_17), 24u, t_41, 0u);
+                                check((t_42 < t_17), 25u, t_42, 0u);
+                                check((t_43 < t_17), 26u, t_43, 0u);
+                                check((t_44 < t_17), 27u, t_44, 0u);
+                                check((t_45 < t_17), 28u, t_45, 0u);
+                                check((t_46 < t_17), 29u, t_46, 0u);
+                                check((t_47 < t_17), 30u, t_47, 0u);
+                                check((t_48 < t_17), 31u, t_48, 0u);
+                                check((t_49 < t_17), 32u, t_49, 0u);
+                            }
+                            let t_51 = r20 + 16u;
+                            let t_52 = r19 + 16u;
+                            let f61 = fma(tokens[t_52], tokens[t_51], fma(tokens[t_49], f56, f55));
+                            let t_53 = r20 + 17u;
+                            let t_54 = r19 + 17u;
+                            let t_55 = r20 + 18u;
+                            let t_56 = r19 + 18u;
+                            let f67 = fma(tokens[t_56], tokens[t_55], fma(tokens[t_54], tokens[t_53], f61));
+                            let t_57 = r20 + 19u;
+                            let t_58 = r19 + 19u;
+                            let t_59 = r20 + 20u;
+                            let t_60 = r19 + 20u;
+                            let f73 = fma(tokens[t_60], tokens[t_59], fma(tokens[t_58], tokens[t_57], f67));
+                            let t_61 = r20 + 21u;
+                            let t_62 = r19 + 21u;
+                            let t_63 = r20 + 22u;
+                            let t_64 = r19 + 22u;
+                            let f79 = fma(tokens[t_64], tokens[t_63], fma(tokens[t_62], tokens[t_61], f73));
+                            let t_65 = r20 + 23u;
+                            let f80 = tokens[t_65];
+                            let t_66 = r19 + 23u;
+                            let t_67 = ((t_51 < t_17 && t_52 < t_17) && t_65 < t_17) && t_66 < t_17;
+                            if !t_67 {
+                                check((t_51 < t_17), 33u, t_51, 0u);
+                                check((t_52 < t_17), 34u, t_52, 0u);
+                                check((t_53 < t_17), 35u, t_53, 0u);
+                                check((t_54 < t_17), 36u, t_54, 0u);
+                                check((t_55 < t_17), 37u, t_55, 0u);
+                                check((t_56 < t_17), 38u, t_56, 0u);
+                                check((t_57 < t_17), 39u, t_57, 0u);
+                                check((t_58 < t_17), 40u, t_58, 0u);
+                                check((t_59 < t_17), 41u, t_59, 0u);
+                                check((t_60 < t_17), 42u, t_60, 0u);
+                                check((t_61 < t_17), 43u, t_61, 0u);
+                                check((t_62 < t_17), 44u, t_62, 0u);
+                                check((t_63 < t_17), 45u, t_63, 0u);
+                                check((t_64 < t_17), 46u, t_64, 0u);
+                                check((t_65 < t_17), 47u, t_65, 0u);
+                                check((t_66 < t_17), 48u, t_66, 0u);
+                            }
+                            let t_68 = r20 + 24u;
+                            let t_69 = r19 + 24u;
+                            let f85 = fma(tokens[t_69], tokens[t_68], fma(tokens[t_66], f80, f79));
+                            let t_70 = r20 + 25u;
+                            let t_71 = r19 + 25u;
+                            let t_72 = r20 + 26u;
+                            let t_73 = r19 + 26u;
+                            let f91 = fma(tokens[t_73], tokens[t_72], fma(tokens[t_71], tokens[t_70], f85));
+                            let t_74 = r20 + 27u;
+                            let t_75 = r19 + 27u;
+                            let t_76 = r20 + 28u;
+                            let t_77 = r19 + 28u;
+                            let f97 = fma(tokens[t_77], tokens[t_76], fma(tokens[t_75], tokens[t_74], f91));
+                            let t_78 = r20 + 29u;
+                            let t_79 = r19 + 29u;
+                            let t_80 = r20 + 30u;
+                            let t_81 = r19 + 30u;
+                            let f103 = fma(tokens[t_81], tokens[t_80], fma(tokens[t_79], tokens[t_78], f97));
+                            let t_82 = r20 + 31u;
+                            let f104 = tokens[t_82];
+                            let t_83 = r19 + 31u;
+                            let t_84 = ((t_68 < t_17 && t_69 < t_17) && t_82 < t_17) && t_83 < t_17;
+                            if !t_84 {
+                                check((t_68 < t_17), 49u, t_68, 0u);
+                                check((t_69 < t_17), 50u, t_69, 0u);
+                                check((t_70 < t_17), 51u, t_70, 0u);
+                                check((t_71 < t_17), 52u, t_71, 0u);
+                                check((t_72 < t_17), 53u, t_72, 0u);
+                                check((t_73 < t_17), 54u, t_73, 0u);
+                                check((t_74 < t_17), 55u, t_74, 0u);
+                                check((t_75 < t_17), 56u, t_75, 0u);
+                                check((t_76 < t_17), 57u, t_76, 0u);
+                                check((t_77 < t_17), 58u, t_77, 0u);
+                                check((t_78 < t_17), 59u, t_78, 0u);
+                                check((t_79 < t_17), 60u, t_79, 0u);
+                                check((t_80 < t_17), 61u, t_80, 0u);
+                                check((t_81 < t_17), 62u, t_81, 0u);
+                                check((t_82 < t_17), 63u, t_82, 0u);
+                                check((t_83 < t_17), 64u, t_83, 0u);
+                            }
+                            f108 = select(fma(tokens[t_83], f104, f103) * args.param_5, -1e30f, i32(r1) < i32(r2));
                             t = thread & 31u;
                             t_1 = t ^ 16u;
                             exchange[thread] = f108;
@@ -350,9 +285,9 @@ fn main(
                                 point = 2u;
                                 wait = 5u;
                             } else {
-                                t_4 = fmax(f108, r25);
-                                t_5 = t ^ 8u;
-                                exchange[thread] = t_4;
+                                f110 = fmax(f108, r25);
+                                t_4 = t ^ 8u;
+                                exchange[thread] = f110;
                                 point = 3u;
                                 wait = 5u;
                             }
@@ -360,27 +295,27 @@ fn main(
                     } else {
                         if point < 5u {
                             if point < 4u {
-                                t_6 = t_2 + t_5;
-                                r28 = exchange[t_6];
+                                t_5 = t_2 + t_4;
+                                r28 = exchange[t_5];
                                 point = 4u;
                                 wait = 5u;
                             } else {
-                                t_7 = fmax(t_4, r28);
-                                t_8 = t ^ 4u;
-                                exchange[thread] = t_7;
+                                f112 = fmax(f110, r28);
+                                t_6 = t ^ 4u;
+                                exchange[thread] = f112;
                                 point = 5u;
                                 wait = 5u;
                             }
                         } else {
                             if point < 6u {
-                                t_9 = t_2 + t_8;
-                                r31 = exchange[t_9];
+                                t_7 = t_2 + t_6;
+                                r31 = exchange[t_7];
                                 point = 6u;
                                 wait = 5u;
                             } else {
-                                t_10 = fmax(t_7, r31);
-                                t_11 = t ^ 2u;
-                                exchange[thread] = t_10;
+                                f114 = fmax(f112, r31);
+                                t_8 = t ^ 2u;
+                                exchange[thread] = f114;
                                 point = 7u;
                                 wait = 5u;
                             }
@@ -390,30 +325,30 @@ fn main(
                     if point < 11u {
                         if point < 9u {
                             if point < 8u {
-                                t_12 = t_2 + t_11;
-                                r34 = exchange[t_12];
+                                t_9 = t_2 + t_8;
+                                r34 = exchange[t_9];
                                 point = 8u;
                                 wait = 5u;
                             } else {
-                                t_13 = fmax(t_10, r34);
-                                t_14 = t ^ 1u;
-                                exchange[thread] = t_13;
+                                f116 = fmax(f114, r34);
+                                t_10 = t ^ 1u;
+                                exchange[thread] = f116;
                                 point = 9u;
                                 wait = 5u;
                             }
                         } else {
                             if point < 10u {
-                                t_15 = t_2 + t_14;
-                                r37 = exchange[t_15];
+                                t_11 = t_2 + t_10;
+                                r37 = exchange[t_11];
                                 point = 10u;
                                 wait = 5u;
                             } else {
-                                let t_190 = f108 - keep(fmax(t_13, r37));
-                                let t_191 = fma_near_addend(clamp_to_unit(fma(t_190, 0.00572498f, 0.5f)), 252.0f, 12582913.0f, 2u);
-                                let f132 = bitcast<u32>(fma(t_190, 1.925963e-8f, keep(fma(t_190, 1.442695f, keep(-(t_191 + -12583039.0f))))));
-                                let t_192 = bitcast<f32>(bitcast<u32>(t_191) << 23u);
-                                t_16 = mul_rn(bitcast<f32>(float_flush(bitcast<u32>(exp2_approx(bitcast<f32>(float_flush(f132, 823u)))), 823u)), t_192);
-                                exchange[thread] = t_16;
+                                let f119 = f108 - keep(fmax(f116, r37));
+                                let f126 = fma_near_addend(clamp_to_unit(fma(f119, 0.00572498f, 0.5f)), 252.0f, 12582913.0f, 2u);
+                                let f132 = bitcast<u32>(fma(f119, 1.925963e-8f, keep(fma(f119, 1.442695f, keep(-(f126 + -12583039.0f))))));
+                                let t_85 = bitcast<f32>(bitcast<u32>(f126) << 23u);
+                                f135 = mul_rn(bitcast<f32>(float_flush(bitcast<u32>(exp2_approx(bitcast<f32>(float_flush(f132, 823u)))), 823u)), t_85);
+                                exchange[thread] = f135;
                                 point = 11u;
                                 wait = 5u;
                             }
@@ -425,19 +360,19 @@ fn main(
                                 point = 12u;
                                 wait = 5u;
                             } else {
-                                t_17 = t_16 + keep(r41);
-                                exchange[thread] = t_17;
+                                f137 = f135 + keep(r41);
+                                exchange[thread] = f137;
                                 point = 13u;
                                 wait = 5u;
                             }
                         } else {
                             if point < 14u {
-                                r43 = exchange[t_6];
+                                r43 = exchange[t_5];
                                 point = 14u;
                                 wait = 5u;
                             } else {
-                                t_18 = keep(t_17) + keep(r43);
-                                exchange[thread] = t_18;
+                                f139 = keep(f137) + keep(r43);
+                                exchange[thread] = f139;
                                 point = 15u;
                                 wait = 5u;
                             }
@@ -453,23 +388,23 @@ fn main(
                     if point < 19u {
                         if point < 17u {
                             if point < 16u {
-                                r45 = exchange[t_9];
+                                r45 = exchange[t_7];
                                 point = 16u;
                                 wait = 5u;
                             } else {
-                                t_19 = keep(t_18) + keep(r45);
-                                exchange[thread] = t_19;
+                                f141 = keep(f139) + keep(r45);
+                                exchange[thread] = f141;
                                 point = 17u;
                                 wait = 5u;
                             }
                         } else {
                             if point < 18u {
-                                r47 = exchange[t_12];
+                                r47 = exchange[t_9];
                                 point = 18u;
                                 wait = 5u;
                             } else {
-                                t_20 = keep(t_19) + keep(r47);
-                                exchange[thread] = t_20;
+                                f143 = keep(f141) + keep(r47);
+                                exchange[thread] = f143;
                                 point = 19u;
                                 wait = 5u;
                             }
@@ -477,24 +412,24 @@ fn main(
                     } else {
                         if point < 21u {
                             if point < 20u {
-                                r49 = exchange[t_15];
+                                r49 = exchange[t_11];
                                 point = 20u;
                                 wait = 5u;
                             } else {
-                                t_21 = t_16 / (keep(t_20) + keep(r49));
+                                f1 = f135 / (keep(f143) + keep(r49));
                                 r50 = r19 + r2;
-                                let t_193 = r50 < args.weights_bytes / 4u;
-                                check(t_193, 65u, r50, 0u);
-                                if t_193 { weights[r50] = t_21; }
+                                let t_86 = r50 < args.weights_bytes / 4u;
+                                if t_86 { weights[r50] = f1; }
+                                check(t_86, 65u, r50, 0u);
                                 if i32(r1) < 0i {
                                     f166_1 = 0.0f;
                                     to_line_373 = true;
                                 } else {
                                     let r4 = r1 + 1u;
                                     r75 = r4 & 3u;
-                                    let t_194 = keep(0.0f);
+                                    let t_87 = keep(0.0f);
                                     if r1 < 3u {
-                                        f166_3 = t_194;
+                                        f166_3 = t_87;
                                         r73_2 = 0u;
                                         to_line_334 = true;
                                     } else {
@@ -507,16 +442,15 @@ fn main(
                             }
                         } else {
                             if point < 22u {
-                                r55 = exchange[t_2 + t_25];
+                                r55 = exchange[t_2 + t_12];
                                 point = 22u;
                                 wait = 5u;
                             } else {
                                 r57 = (r73_1 << 5u) + r2;
-                                let t_195 = r57 < t_30;
-                                check(t_195, 66u, r57, 0u);
-                                t_22 = fma(tokens[select(0u, r57, t_195)], keep(r55), f166_2);
-                                t_26 = (r73_1 + 1u) & 31u;
-                                exchange[thread] = t_21;
+                                f151 = fma(tokens[r57], keep(r55), f166_2);
+                                t_13 = (r73_1 + 1u) & 31u;
+                                exchange[thread] = f1;
+                                check((r57 < t_17), 66u, r57, 0u);
                                 point = 23u;
                                 wait = 5u;
                             }
@@ -526,31 +460,29 @@ fn main(
                     if point < 27u {
                         if point < 25u {
                             if point < 24u {
-                                r59 = exchange[t_2 + t_26];
+                                r59 = exchange[t_2 + t_13];
                                 point = 24u;
                                 wait = 5u;
                             } else {
-                                let t_196 = r57 + 32u;
-                                let t_197 = t_196 < t_30;
-                                check(t_197, 67u, t_196, 0u);
-                                t_23 = fma(tokens[select(0u, t_196, t_197)], keep(r59), t_22);
-                                t_27 = (r73_1 + 2u) & 31u;
-                                exchange[thread] = t_21;
+                                let t_88 = r57 + 32u;
+                                f154 = fma(tokens[t_88], keep(r59), f151);
+                                t_14 = (r73_1 + 2u) & 31u;
+                                exchange[thread] = f1;
+                                check((t_88 < t_17), 67u, t_88, 0u);
                                 point = 25u;
                                 wait = 5u;
                             }
                         } else {
                             if point < 26u {
-                                r61 = exchange[t_2 + t_27];
+                                r61 = exchange[t_2 + t_14];
                                 point = 26u;
                                 wait = 5u;
                             } else {
-                                let t_198 = r57 + 64u;
-                                let t_199 = t_198 < t_30;
-                                check(t_199, 68u, t_198, 0u);
-                                t_24 = fma(tokens[select(0u, t_198, t_199)], keep(r61), t_23);
-                                t_28 = (r73_1 + 3u) & 31u;
-                                exchange[thread] = t_21;
+                                let t_89 = r57 + 64u;
+                                f157 = fma(tokens[t_89], keep(r61), f154);
+                                t_15 = (r73_1 + 3u) & 31u;
+                                exchange[thread] = f1;
+                                check((t_89 < t_17), 68u, t_89, 0u);
                                 point = 27u;
                                 wait = 5u;
                             }
@@ -558,50 +490,45 @@ fn main(
                     } else {
                         if point < 29u {
                             if point < 28u {
-                                r63 = exchange[t_2 + t_28];
+                                r63 = exchange[t_2 + t_15];
                                 point = 28u;
                                 wait = 5u;
                             } else {
-                                let t_200 = r57 + 96u;
-                                let t_201 = t_200 < t_30;
-                                check(t_201, 69u, t_200, 0u);
-                                let t_202 = fma(tokens[select(0u, t_200, t_201)], keep(r63), t_24);
+                                let t_90 = r57 + 96u;
+                                let f166_4 = fma(tokens[t_90], keep(r63), f157);
                                 let r73_3 = r73_1 + 4u;
                                 let r72_1 = r72 - 4u;
+                                check((t_90 < t_17), 69u, t_90, 0u);
                                 if r72_1 != 0u {
-                                    f166_2 = t_202;
+                                    f166_2 = f166_4;
                                     r73_1 = r73_3;
                                     r72 = r72_1;
                                     to_line_289 = true;
                                 } else {
-                                    f166_3 = t_202;
+                                    f166_3 = f166_4;
                                     r73_2 = r73_3;
                                     to_line_334 = true;
                                 }
                             }
                         } else {
                             if point < 30u {
-                                r68 = exchange[t_2 + t_29];
+                                r68 = exchange[t_2 + t_16];
                                 point = 30u;
                                 wait = 5u;
                             } else {
-                                let t_203 = rd28 >> 2u;
-                                let t_204 = rd28_1 - 256u == 0u && t_203 < t_30;
-                                check(t_204, 70u, rd28, rd28_1);
-                                let t_205 = fma(tokens[select(0u, t_203, t_204)], keep(r68), f166);
+                                let f166_5 = fma(tokens[rd28], keep(r68), f166);
                                 let r73_4 = r73 + 1u;
-                                let t_206 = rd28 + 128u;
-                                let t_207 = rd28_1 + u32(t_206 < 128u);
                                 let r75_2 = r75_1 - 1u;
+                                let rd28_1 = rd28 + 32u;
+                                check((rd28 < t_17), 70u, rd28, 0u);
                                 if r75_2 != 0u {
-                                    f166 = t_205;
+                                    f166 = f166_5;
                                     r75_1 = r75_2;
                                     r73 = r73_4;
-                                    rd28 = t_206;
-                                    rd28_1 = t_207;
+                                    rd28 = rd28_1;
                                     to_line_347 = true;
                                 } else {
-                                    f166_1 = t_205;
+                                    f166_1 = f166_5;
                                     to_line_373 = true;
                                 }
                             }
@@ -609,8 +536,8 @@ fn main(
                     }
                 }
                 if to_line_289 {
-                    t_25 = r73_1 & 31u;
-                    exchange[thread] = t_21;
+                    t_12 = r73_1 & 31u;
+                    exchange[thread] = f1;
                     point = 21u;
                     wait = 5u;
                 }
@@ -619,50 +546,48 @@ fn main(
                         f166_1 = f166_3;
                         to_line_373 = true;
                     } else {
-                        let r65 = r2 + (r73_2 << 5u);
                         f166 = f166_3;
                         r75_1 = r75;
                         r73 = r73_2;
-                        rd28 = r65 << 2u;
-                        rd28_1 = (u32(i32(r65) >> 31u) << 2u) + (r65 >> 30u) + 256u;
+                        rd28 = r2 + (r73_2 << 5u);
                         to_line_347 = true;
                     }
                 }
                 if to_line_347 {
-                    t_29 = r73 & 31u;
-                    exchange[thread] = t_21;
+                    t_16 = r73 & 31u;
+                    exchange[thread] = f1;
                     point = 29u;
                     wait = 5u;
                 }
                 if to_line_373 {
-                    let t_208 = r50 < args.output_bytes / 4u;
-                    check(t_208, 71u, r50, 0u);
-                    if t_208 { output[r50] = f166_1; }
+                    let t_91 = r50 < args.output_bytes / 4u;
+                    if t_91 { output[r50] = f166_1; }
+                    check(t_91, 71u, r50, 0u);
                     wait = 1u;
                 }
             }
         } else {
         }
-        let t_209 = vec4(round_number, thread, wait, detail);
-        post_lanes(t_209);
+        let t_92 = vec4(round_number, thread, wait, detail);
+        post_lanes(t_92);
         storageBarrier();
         workgroupBarrier();
-        let t_210 = poll_warp(t_209);
-        let t_211 = t_210.y;
-        let t_212 = t_210.x != 0u;
-        note_progress(round_number, t_212);
-        let t_213 = latest_progress();
-        t_31 = t_213 == round_number;
-        let t_214 = select(wait, 0u, t_212);
-        let t_215 = round_number + 1u;
-        if !(t_31 && round_number < (args.loop_budget >> 4u) + 61u) {
+        let t_93 = poll_warp(t_92);
+        let t_94 = t_93.y;
+        let t_95 = t_93.x != 0u;
+        note_progress(round_number, t_95);
+        let t_96 = latest_progress();
+        t_18 = t_96 == round_number;
+        let t_97 = select(wait, 0u, t_95);
+        let t_98 = round_number + 1u;
+        if !(t_18 && round_number < (args.loop_budget >> 4u) + 61u) {
             break;
         }
-        wait = t_214;
-        result = t_211;
-        round_number = t_215;
+        wait = t_97;
+        result = t_94;
+        round_number = t_98;
     }
-    check((wait == 1u), point * 2u + select(72u, 73u, t_31), 0u, 0u);
+    check((wait == 1u), point * 2u + select(72u, 73u, t_18), 0u, 0u);
     report_fault(vec3(block_x, block_y, block_z), invocation);
 }
 
@@ -678,13 +603,14 @@ fn start_lanes(thread: u32) {
     clear_masks(1u, thread);
 }
 
-fn check(fine: bool, site: u32, low: u32, high: u32) {
-    first_fault = select(first_fault, vec3(site, low, high), !fine && first_fault.x == 0u);
+// The same float, hidden from a driver that would fold or reorder what is done with it.
+// It adds the zero, since two xors of it would cancel.
+fn keep(x: f32) -> f32 {
+    return bitcast<f32>(bitcast<u32>(x) + opaque_zero());
 }
 
-// The same float, hidden from a driver that would fold or reorder what is done with it.
-fn keep(x: f32) -> f32 {
-    return bitcast<f32>(bitcast<u32>(x) ^ opaque_zero());
+fn check(fine: bool, site: u32, low: u32, high: u32) {
+    first_fault = select(first_fault, vec3(site, low, high), !fine && first_fault.x == 0u);
 }
 
 // The greater, or the number if one is NaN.
@@ -794,13 +720,13 @@ fn clear_masks(round_number: u32, thread: u32) {
     }
 }
 
-// This invocation's first fault: its site, or 0, and two words of detail.
-var<private> first_fault: vec3<u32>;
-
 // A zero that the driver cannot see through.
 fn opaque_zero() -> u32 {
     return args.zero;
 }
+
+// This invocation's first fault: its site, or 0, and two words of detail.
+var<private> first_fault: vec3<u32>;
 
 // Whether a comes before b, with -0 before +0. Either answer is right for equal bits.
 fn float_precedes(a: u32, b: u32, format: u32) -> bool {

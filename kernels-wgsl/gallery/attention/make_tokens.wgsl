@@ -24,8 +24,8 @@ fn main(
         let r7 = u32(i32(remainder_signed(thread * 5u + block_x, r3) << 6u) / i32(r3));
         let r13 = (block_x << 5u) + thread;
         let t = r13 < args.tokens_bytes / 4u;
-        check(t, 1u, r13, 0u);
         if t { tokens[r13] = fma(from_i32(select(r7 - 32u, 32u - r7, i32(r7) < 32i)), 0.0625f, -1.0f); }
+        check(t, 1u, r13, 0u);
     }
     report_fault(vec3(block_x, block_y, block_z), invocation);
 }
@@ -35,12 +35,12 @@ fn remainder_signed(a: u32, b: u32) -> u32 {
     return select(size, 0u - size, i32(a) < 0);
 }
 
-fn check(fine: bool, site: u32, low: u32, high: u32) {
-    first_fault = select(first_fault, vec3(site, low, high), !fine && first_fault.x == 0u);
-}
-
 fn from_i32(x: u32) -> f32 {
     return f32(i32(x));
+}
+
+fn check(fine: bool, site: u32, low: u32, high: u32) {
+    first_fault = select(first_fault, vec3(site, low, high), !fine && first_fault.x == 0u);
 }
 
 // The first invocation to get here with a fault writes the record.

@@ -30,10 +30,9 @@ fn main(
     var r30 = r31;
     loop {
         let r17 = (r30 + r3) * args.param_2 + r5;
-        let t = r17 < args.input_bytes / 4u;
-        check(t, 1u, r17, 0u);
-        tile[r30 * 32u + r1] = input[select(0u, r17, t)];
+        tile[r30 * 32u + r1] = input[r17];
         let r30_1 = r30 + 8u;
+        check((r17 < args.input_bytes / 4u), 1u, r17, 0u);
         if r30_1 >= 32u {
             break;
         }
@@ -44,10 +43,10 @@ fn main(
     var r31_1 = r31;
     loop {
         let r29 = (r31_1 + r2) * args.param_2 + r9;
-        let t_1 = r29 < args.output_bytes / 4u;
-        check(t_1, 2u, r29, 0u);
-        if t_1 { output[r29] = tile[r1 * 32u + r31_1]; }
+        let t = r29 < args.output_bytes / 4u;
+        if t { output[r29] = tile[r1 * 32u + r31_1]; }
         let r31_2 = r31_1 + 8u;
+        check(t, 2u, r29, 0u);
         if r31_2 >= 32u {
             break;
         }

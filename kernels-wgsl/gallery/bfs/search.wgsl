@@ -69,13 +69,17 @@ fn main(
                     } else {
                         let r26 = u32(i32(args.param_3 + (args.param_3 >> 31u)) >> 1u);
                         let r27 = u32(i32(args.param_4 + (args.param_4 >> 31u)) >> 1u) * args.param_3 + r26;
-                        let t_2 = r27 < args.distance_bytes / 4u;
-                        check(t_2, 1u, r27, 0u);
-                        if t_2 { atomicStore(&distance_1[r27], 1u); }
-                        let t_3 = args.queue_bytes / 4u > 0u;
-                        check(t_3, 2u, 0u, 0u);
-                        if t_3 { queue[0] = r27; }
+                        let t_2 = args.distance_bytes / 4u;
+                        let t_3 = r27 < t_2;
+                        if t_3 { atomicStore(&distance_1[r27], 1u); }
+                        let t_4 = args.queue_bytes / 4u;
+                        let t_5 = t_4 > 0u;
+                        if t_5 { queue[0] = r27; }
                         atomicStore(&queued[0], 1u);
+                        if !(t_3 && t_5) {
+                            check((r27 < t_2), 1u, r27, 0u);
+                            check((t_4 > 0u), 2u, 0u, 0u);
+                        }
                         r65 = 2u;
                         r64 = 0u;
                         to_line_81 = true;
@@ -103,68 +107,68 @@ fn main(
             } else {
                 if point < 5u {
                     if point < 4u {
-                        let t_4 = r37 < args.distance_bytes / 4u;
-                        check(t_4, 5u, r37, 0u);
+                        let t_6 = r37 < args.distance_bytes / 4u;
                         var r39: u32;
-                        if t_4 { r39 = compare_swap_distance_1(r37, r65, 0u); }
+                        if t_6 { r39 = compare_swap_distance_1(r37, r65, 0u); }
+                        check(t_6, 5u, r37, 0u);
                         if r39 != 0u {
                             target_1 = 2u;
                             to_line_266 = true;
                         } else {
                             let r41 = atomicAdd(&queued[0], 1u);
-                            let t_5 = r41 < t;
-                            check(t_5, 6u, r41, 0u);
-                            if t_5 { queue[r41] = r33 + r8; }
+                            let t_7 = r41 < t;
+                            if t_7 { queue[r41] = r33 + r8; }
+                            check(t_7, 6u, r41, 0u);
                             target_1 = 2u;
                             to_line_266 = true;
                         }
                     } else {
-                        let t_6 = r10 < args.distance_bytes / 4u;
-                        check(t_6, 8u, r10, 0u);
+                        let t_8 = r10 < args.distance_bytes / 4u;
                         var r46: u32;
-                        if t_6 { r46 = compare_swap_distance_1(r10, r65, 0u); }
+                        if t_8 { r46 = compare_swap_distance_1(r10, r65, 0u); }
+                        check(t_8, 8u, r10, 0u);
                         if r46 != 0u {
                             target_1 = 3u;
                             to_line_266 = true;
                         } else {
                             let r48 = atomicAdd(&queued[0], 1u);
-                            let t_7 = r48 < t;
-                            check(t_7, 9u, r48, 0u);
-                            if t_7 { queue[r48] = r10; }
+                            let t_9 = r48 < t;
+                            if t_9 { queue[r48] = r10; }
+                            check(t_9, 9u, r48, 0u);
                             target_1 = 3u;
                             to_line_266 = true;
                         }
                     }
                 } else {
                     if point < 6u {
-                        let t_8 = r12 < args.distance_bytes / 4u;
-                        check(t_8, 11u, r12, 0u);
+                        let t_10 = r12 < args.distance_bytes / 4u;
                         var r53: u32;
-                        if t_8 { r53 = compare_swap_distance_1(r12, r65, 0u); }
+                        if t_10 { r53 = compare_swap_distance_1(r12, r65, 0u); }
+                        check(t_10, 11u, r12, 0u);
                         if r53 != 0u {
                             target_1 = 4u;
                             to_line_266 = true;
                         } else {
                             let r55 = atomicAdd(&queued[0], 1u);
-                            let t_9 = r55 < t;
-                            check(t_9, 12u, r55, 0u);
-                            if t_9 { queue[r55] = r12; }
+                            let t_11 = r55 < t;
+                            if t_11 { queue[r55] = r12; }
+                            check(t_11, 12u, r55, 0u);
                             target_1 = 4u;
                             to_line_266 = true;
                         }
                     } else {
-                        let t_10 = r14 < args.distance_bytes / 4u;
-                        check(t_10, 14u, r14, 0u);
+                        let t_12 = r14 < args.distance_bytes / 4u;
                         var r60: u32;
-                        if t_10 { r60 = compare_swap_distance_1(r14, r65, 0u); }
+                        if t_12 { r60 = compare_swap_distance_1(r14, r65, 0u); }
+                        check(t_12, 14u, r14, 0u);
                         if r60 != 0u {
                             target_1 = 0u;
                             to_line_266 = true;
                         } else {
                             let r62 = atomicAdd(&queued[0], 1u);
-                            let t_11 = r62 < t;
-                            check(t_11, 15u, r62, 0u);
-                            if t_11 { queue[r62] = r14; }
+                            let t_13 = r62 < t;
+                            if t_13 { queue[r62] = r14; }
+                            check(t_13, 15u, r62, 0u);
                             target_1 = 0u;
                             to_line_266 = true;
                         }
@@ -192,9 +196,7 @@ fn main(
                             continue;
                         }
                         t = args.queue_bytes / 4u;
-                        let t_12 = r66 < t;
-                        check(t_12, 3u, r66, 0u);
-                        let r32 = queue[select(0u, r66, t_12)];
+                        let r32 = queue[r66];
                         r7 = u32(i32(r32) / i32(args.param_3));
                         r33 = r7 * args.param_3;
                         r6 = r32 - r33;
@@ -202,14 +204,13 @@ fn main(
                         p7 = i32(r7) >= i32(args.param_4);
                         r9 = r6 - 1u;
                         r10 = r33 + r9;
+                        check((r66 < t), 3u, r66, 0u);
                         if p7 || (i32(r8) >= i32(args.param_3) || i32(r7 | r8) < 0i) {
                             target_1 = 2u;
                         } else {
-                            let t_13 = r10 + 2u;
-                            let t_14 = t_13 < args.terrain_bytes;
-                            check(t_14, 4u, t_13, 0u);
-                            let t_15 = select(0u, t_13, t_14);
-                            let p9 = i32((terrain[t_15 >> 2u] >> ((t_15 & 3u) * 8u)) & 255u) < i32(args.param_5);
+                            let t_14 = r10 + 2u;
+                            let p9 = i32((terrain[t_14 >> 2u] >> ((t_14 * 8u) & 31u)) & 255u) < i32(args.param_5);
+                            check((t_14 < args.terrain_bytes), 4u, t_14, 0u);
                             if !p9 {
                                 to_line_128 = true;
                                 break;
@@ -221,10 +222,8 @@ fn main(
                             if p7 || (i32(r9) >= i32(args.param_3) || i32(r7 | r9) < 0i) {
                                 target_1 = 3u;
                             } else {
-                                let t_16 = r10 < args.terrain_bytes;
-                                check(t_16, 7u, r10, 0u);
-                                let t_17 = select(0u, r10, t_16);
-                                let p16 = i32((terrain[t_17 >> 2u] >> ((t_17 & 3u) * 8u)) & 255u) < i32(args.param_5);
+                                let p16 = i32((terrain[r10 >> 2u] >> ((r10 * 8u) & 31u)) & 255u) < i32(args.param_5);
+                                check((r10 < args.terrain_bytes), 7u, r10, 0u);
                                 if !p16 {
                                     to_line_173 = true;
                                     break;
@@ -238,10 +237,8 @@ fn main(
                                     target_1 = 4u;
                                 } else {
                                     r12 = r11 * args.param_3 + r6;
-                                    let t_18 = r12 < args.terrain_bytes;
-                                    check(t_18, 10u, r12, 0u);
-                                    let t_19 = select(0u, r12, t_18);
-                                    let p21 = i32((terrain[t_19 >> 2u] >> ((t_19 & 3u) * 8u)) & 255u) < i32(args.param_5);
+                                    let p21 = i32((terrain[r12 >> 2u] >> ((r12 * 8u) & 31u)) & 255u) < i32(args.param_5);
+                                    check((r12 < args.terrain_bytes), 10u, r12, 0u);
                                     if !p21 {
                                         to_line_210 = true;
                                         break;
@@ -254,10 +251,8 @@ fn main(
                                     target_1 = 0u;
                                 } else {
                                     r14 = r13 * args.param_3 + r6;
-                                    let t_20 = r14 < args.terrain_bytes;
-                                    check(t_20, 13u, r14, 0u);
-                                    let t_21 = select(0u, r14, t_20);
-                                    let p26 = i32((terrain[t_21 >> 2u] >> ((t_21 & 3u) * 8u)) & 255u) < i32(args.param_5);
+                                    let p26 = i32((terrain[r14 >> 2u] >> ((r14 * 8u) & 31u)) & 255u) < i32(args.param_5);
+                                    check((r14 < args.terrain_bytes), 13u, r14, 0u);
                                     if !p26 {
                                         to_line_247 = true;
                                         break;
@@ -297,25 +292,25 @@ fn main(
             }
         } else {
         }
-        let t_22 = vec4(round_number, thread, wait, detail);
-        post_block(t_22);
+        let t_15 = vec4(round_number, thread, wait, detail);
+        post_block(t_15);
         storageBarrier();
         workgroupBarrier();
-        let t_23 = poll_round(t_22);
-        let t_24 = poll_block(t_22);
-        let t_25 = t_23.y | t_24.y;
-        let t_26 = (t_23.x | t_24.x) != 0u;
-        note_progress(round_number, t_26);
-        let t_27 = latest_progress();
-        t_1 = t_27 == round_number;
-        let t_28 = select(wait, 0u, t_26);
-        let t_29 = round_number + 1u;
+        let t_16 = poll_round(t_15);
+        let t_17 = poll_block(t_15);
+        let t_18 = t_16.y | t_17.y;
+        let t_19 = (t_16.x | t_17.x) != 0u;
+        note_progress(round_number, t_19);
+        let t_20 = latest_progress();
+        t_1 = t_20 == round_number;
+        let t_21 = select(wait, 0u, t_19);
+        let t_22 = round_number + 1u;
         if !(t_1 && round_number < (args.loop_budget >> 4u) + 13u) {
             break;
         }
-        wait = t_28;
-        result = t_25;
-        round_number = t_29;
+        wait = t_21;
+        result = t_18;
+        round_number = t_22;
     }
     check((wait == 1u), point * 2u + select(16u, 17u, t_1), 0u, 0u);
     report_fault(vec3(block_x, block_y, block_z), invocation);
@@ -330,7 +325,9 @@ fn compare_swap_distance_1(index: u32, x: u32, expected: u32) -> u32 {
 }
 
 fn start_budget(budget: u32, threads: u32) {
-    turns_left = min(budget, 0xfffffffeu / threads) * threads + 1u;
+    let all_turns = min(budget, 0xffffffffu / threads) * threads;
+    turns_left = min(all_turns, 4096u) + 1u;
+    turns_in_reserve = all_turns - (turns_left - 1u);
 }
 
 fn start_machine(thread: u32) {
@@ -345,15 +342,15 @@ fn check(fine: bool, site: u32, low: u32, high: u32) {
     first_fault = select(first_fault, vec3(site, low, high), !fine && first_fault.x == 0u);
 }
 
-// Counts a turn of a loop. Now and then it also looks whether the launch has faulted already.
 fn runaway(site: u32) -> bool {
     turns_left--;
-    if turns_left % 1024u != 0u {
-        return false;
+    var spent = false;
+    if turns_left == 0u {
+        check(turns_in_reserve != 0u, site, 0u, 0u);
+        spent = first_fault.x != 0u || atomicLoad(&report[0]) != 0u;
+        turns_left = select(min(turns_in_reserve, 4096u), 1u, spent);
+        turns_in_reserve -= min(turns_in_reserve, turns_left);
     }
-    let spent = turns_left == 0u || first_fault.x != 0u || atomicLoad(&report[0]) != 0u;
-    check(turns_left != 0u, site, 0u, 0u);
-    turns_left = select(turns_left, 1u, spent);
     return spent;
 }
 
@@ -394,7 +391,10 @@ fn report_fault(block: vec3<u32>, invocation: u32) {
     }
 }
 
+// The budget is handed out in parts, and each time the launch may be found to have faulted.
 var<private> turns_left: u32;
+
+var<private> turns_in_reserve: u32;
 
 // The latest round in which some thread became ready.
 var<workgroup> progress_round: atomic<u32>;

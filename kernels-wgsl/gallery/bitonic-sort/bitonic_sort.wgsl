@@ -23,10 +23,10 @@ fn main(
     let thread = invocation;
     var budget_left = args.loop_budget;
     let t = thread < args.data_bytes / 4u;
-    check(t, 1u, thread, 0u);
-    keys[thread] = data[select(0u, thread, t)];
+    keys[thread] = data[thread];
     storageBarrier();
     workgroupBarrier();
+    check(t, 1u, thread, 0u);
     var r110: u32;
     if i32(args.param_1) < 1i {
         r110 = args.param_1;
@@ -59,15 +59,15 @@ fn main(
             budget_left = budget_left - 16u;
             let r12 = r108 ^ thread;
             if i32(r12) > i32(thread) {
-                let t_1 = u32(i32((r12 << 2u) + 0x10002000u) >> 2u) + 0xfbfff800u;
+                let t_1 = u32(i32(r12 << 2u) >> 2u);
                 let t_2 = t_1 < 256u;
-                check(t_2, 2u, t_1, 0u);
                 let r14 = keys[select(0u, t_1, t_2)];
                 let r15 = keys[thread];
+                check(t_2, 2u, t_1, 0u);
                 if !((r9 == 0u) != (i32(r14) < i32(r15))) {
                     keys[thread] = r14;
-                    check(t_2, 3u, t_1, 0u);
                     if t_2 { keys[t_1] = r15; }
+                    check(t_2, 3u, t_1, 0u);
                 }
             }
             storageBarrier();
@@ -97,15 +97,15 @@ fn main(
             budget_left = budget_left - 16u;
             let r22 = r111 ^ thread;
             if i32(r22) > i32(thread) {
-                let t_3 = u32(i32((r22 << 2u) + 0x10002000u) >> 2u) + 0xfbfff800u;
+                let t_3 = u32(i32(r22 << 2u) >> 2u);
                 let t_4 = t_3 < 256u;
-                check(t_4, 4u, t_3, 0u);
                 let r24 = keys[select(0u, t_3, t_4)];
                 let r25 = keys[thread];
+                check(t_4, 4u, t_3, 0u);
                 if !((r19 == 0u) != (i32(r24) < i32(r25))) {
                     keys[thread] = r24;
-                    check(t_4, 5u, t_3, 0u);
                     if t_4 { keys[t_3] = r25; }
+                    check(t_4, 5u, t_3, 0u);
                 }
             }
             storageBarrier();
@@ -135,15 +135,15 @@ fn main(
             budget_left = budget_left - 16u;
             let r32 = r114 ^ thread;
             if i32(r32) > i32(thread) {
-                let t_5 = u32(i32((r32 << 2u) + 0x10002000u) >> 2u) + 0xfbfff800u;
+                let t_5 = u32(i32(r32 << 2u) >> 2u);
                 let t_6 = t_5 < 256u;
-                check(t_6, 6u, t_5, 0u);
                 let r34 = keys[select(0u, t_5, t_6)];
                 let r35 = keys[thread];
+                check(t_6, 6u, t_5, 0u);
                 if !((r29 == 0u) != (i32(r34) < i32(r35))) {
                     keys[thread] = r34;
-                    check(t_6, 7u, t_5, 0u);
                     if t_6 { keys[t_5] = r35; }
+                    check(t_6, 7u, t_5, 0u);
                 }
             }
             storageBarrier();
@@ -173,15 +173,15 @@ fn main(
             budget_left = budget_left - 16u;
             let r42 = r117 ^ thread;
             if i32(r42) > i32(thread) {
-                let t_7 = u32(i32((r42 << 2u) + 0x10002000u) >> 2u) + 0xfbfff800u;
+                let t_7 = u32(i32(r42 << 2u) >> 2u);
                 let t_8 = t_7 < 256u;
-                check(t_8, 8u, t_7, 0u);
                 let r44 = keys[select(0u, t_7, t_8)];
                 let r45 = keys[thread];
+                check(t_8, 8u, t_7, 0u);
                 if !((r39 == 0u) != (i32(r44) < i32(r45))) {
                     keys[thread] = r44;
-                    check(t_8, 9u, t_7, 0u);
                     if t_8 { keys[t_7] = r45; }
+                    check(t_8, 9u, t_7, 0u);
                 }
             }
             storageBarrier();
@@ -211,15 +211,15 @@ fn main(
             budget_left = budget_left - 16u;
             let r52 = r120 ^ thread;
             if i32(r52) > i32(thread) {
-                let t_9 = u32(i32((r52 << 2u) + 0x10002000u) >> 2u) + 0xfbfff800u;
+                let t_9 = u32(i32(r52 << 2u) >> 2u);
                 let t_10 = t_9 < 256u;
-                check(t_10, 10u, t_9, 0u);
                 let r54 = keys[select(0u, t_9, t_10)];
                 let r55 = keys[thread];
+                check(t_10, 10u, t_9, 0u);
                 if !((r49 == 0u) != (i32(r54) < i32(r55))) {
                     keys[thread] = r54;
-                    check(t_10, 11u, t_9, 0u);
                     if t_10 { keys[t_9] = r55; }
+                    check(t_10, 11u, t_9, 0u);
                 }
             }
             storageBarrier();
@@ -249,15 +249,15 @@ fn main(
             budget_left = budget_left - 16u;
             let r62 = r123 ^ thread;
             if i32(r62) > i32(thread) {
-                let t_11 = u32(i32((r62 << 2u) + 0x10002000u) >> 2u) + 0xfbfff800u;
+                let t_11 = u32(i32(r62 << 2u) >> 2u);
                 let t_12 = t_11 < 256u;
-                check(t_12, 12u, t_11, 0u);
                 let r64 = keys[select(0u, t_11, t_12)];
                 let r65 = keys[thread];
+                check(t_12, 12u, t_11, 0u);
                 if !((r59 == 0u) != (i32(r64) < i32(r65))) {
                     keys[thread] = r64;
-                    check(t_12, 13u, t_11, 0u);
                     if t_12 { keys[t_11] = r65; }
+                    check(t_12, 13u, t_11, 0u);
                 }
             }
             storageBarrier();
@@ -284,15 +284,15 @@ fn main(
             budget_left = budget_left - 16u;
             let r72 = r126 ^ thread;
             if i32(r72) > i32(thread) {
-                let t_13 = u32(i32((r72 << 2u) + 0x10002000u) >> 2u) + 0xfbfff800u;
+                let t_13 = u32(i32(r72 << 2u) >> 2u);
                 let t_14 = t_13 < 256u;
-                check(t_14, 14u, t_13, 0u);
                 let r74 = keys[select(0u, t_13, t_14)];
                 let r75 = keys[thread];
+                check(t_14, 14u, t_13, 0u);
                 if !((r69 == 0u) != (i32(r74) < i32(r75))) {
                     keys[thread] = r74;
-                    check(t_14, 15u, t_13, 0u);
                     if t_14 { keys[t_13] = r75; }
+                    check(t_14, 15u, t_13, 0u);
                 }
             }
             storageBarrier();
@@ -306,8 +306,8 @@ fn main(
             r126 = r126_1;
         }
     }
-    check(t, 16u, thread, 0u);
     if t { data[thread] = keys[thread]; }
+    check(t, 16u, thread, 0u);
     report_fault(vec3(block_x, block_y, block_z), invocation);
 }
 

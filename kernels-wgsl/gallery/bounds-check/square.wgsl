@@ -23,12 +23,15 @@ fn main(
     let thread = invocation;
     let r1 = block_x * 256u + thread;
     if i32(r1) < i32(args.param_2) {
-        let t = r1 < args.x_bytes / 4u;
-        check(t, 1u, r1, 0u);
-        let f1 = x[select(0u, r1, t)];
-        let t_1 = r1 < args.y_bytes / 4u;
-        check(t_1, 2u, r1, 0u);
-        if t_1 { y[r1] = f1 * f1; }
+        let t = args.x_bytes / 4u;
+        let f1 = x[r1];
+        let t_1 = args.y_bytes / 4u;
+        let t_2 = r1 < t_1;
+        if t_2 { y[r1] = f1 * f1; }
+        if !(r1 < t && t_2) {
+            check((r1 < t), 1u, r1, 0u);
+            check((r1 < t_1), 2u, r1, 0u);
+        }
     }
     report_fault(vec3(block_x, block_y, block_z), invocation);
 }

@@ -33,31 +33,35 @@ fn main(
     let r1 = thread / 21u;
     let r2 = thread % 21u;
     let t = args.knots_bytes / 4u;
-    let t_1 = (r1 * 21u + r2) * 3u;
-    let t_2 = t_1 < t;
-    check(t_2, 1u, t_1, 0u);
-    let f259 = knots[select(0u, t_1, t_2)];
-    let t_3 = t_1 + 1u;
-    let t_4 = t_3 < t;
-    check(t_4, 2u, t_3, 0u);
-    let f258 = knots[select(0u, t_3, t_4)];
-    let t_5 = t_1 + 2u;
-    let t_6 = t_5 < t;
-    check(t_6, 3u, t_5, 0u);
-    let f257 = knots[select(0u, t_5, t_6)];
-    let t_7 = args.velocities_bytes / 4u;
-    let t_8 = t_1 < t_7;
-    check(t_8, 4u, t_1, 0u);
-    let f262 = velocities[select(0u, t_1, t_8)];
-    let t_9 = t_3 < t_7;
-    check(t_9, 5u, t_3, 0u);
-    let f261 = velocities[select(0u, t_3, t_9)];
-    let t_10 = t_5 < t_7;
-    check(t_10, 6u, t_5, 0u);
-    let f260 = velocities[select(0u, t_5, t_10)];
-    let t_11 = args.clock_bytes / 4u > 0u;
-    check(t_11, 7u, 0u, 0u);
+    let rd8 = (r1 * 21u + r2) * 3u;
+    let t_1 = rd8 < t;
+    let f259 = knots[rd8];
+    let t_2 = rd8 + 1u;
+    let t_3 = t_2 < t;
+    let f258 = knots[t_2];
+    let t_4 = rd8 + 2u;
+    let t_5 = t_4 < t;
+    let f257 = knots[t_4];
+    let t_6 = args.velocities_bytes / 4u;
+    let t_7 = rd8 < t_6;
+    let f262 = velocities[rd8];
+    let t_8 = t_2 < t_6;
+    let f261 = velocities[t_2];
+    let t_9 = t_4 < t_6;
+    let f260 = velocities[t_4];
+    let t_10 = args.clock_bytes / 4u;
+    let t_11 = t_10 > 0u;
     let f269 = clock[0];
+    let p1 = i32(args.param_5) < 1i;
+    if !((((t_1 && t_5) && t_7) && t_9) && t_11) {
+        check((rd8 < t), 1u, rd8, 0u);
+        check((t_2 < t), 2u, t_2, 0u);
+        check((t_4 < t), 3u, t_4, 0u);
+        check((rd8 < t_6), 4u, rd8, 0u);
+        check((t_2 < t_6), 5u, t_2, 0u);
+        check((t_4 < t_6), 6u, t_4, 0u);
+        check((t_10 > 0u), 7u, 0u, 0u);
+    }
     var f259_1: f32;
     var f258_1: f32;
     var f257_1: f32;
@@ -65,7 +69,7 @@ fn main(
     var f261_1: f32;
     var f260_1: f32;
     var f269_1: f32;
-    if i32(args.param_5) < 1i {
+    if p1 {
         f259_1 = f259;
         f258_1 = f258;
         f257_1 = f257;
@@ -105,152 +109,160 @@ fn main(
             net[t_12 + 2u] = f257_2;
             storageBarrier();
             workgroupBarrier();
-            let t_13 = sin_approx(fma(keep(f258_2), 2.0f, fma(keep(f269_2), 9.0f, mul_rn(keep(f259_2), -6.0f))));
-            let t_14 = keep(f262_2);
-            let t_15 = args.param_3 - keep(t_14 + t_14);
-            let t_16 = keep(f261_2);
-            let t_17 = -2.0f - keep(t_16 + t_16);
-            let t_18 = keep(f260_2);
-            let t_19 = mul_rn(t_13, 0.6f) * args.param_3 - keep(t_18 + t_18);
-            var f241: f32;
-            var f240: f32;
-            var f239: f32;
+            let f100 = sin_approx(fma(keep(f258_2), 2.0f, fma(keep(f269_2), 9.0f, mul_rn(keep(f259_2), -6.0f))));
+            let f241 = args.param_3 - keep(f262_2 + f262_2);
+            let f240 = -2.0f - keep(f261_2 + f261_2);
+            let f239 = mul_rn(f100, 0.6f) * args.param_3 - keep(f260_2 + f260_2);
+            var f241_1: f32;
+            var f240_1: f32;
+            var f239_1: f32;
             if r5 < r4 {
-                f241 = t_15;
-                f240 = t_17;
-                f239 = t_19;
+                f241_1 = f241;
+                f240_1 = f240;
+                f239_1 = f239;
             } else {
-                var f241_1 = t_15;
-                var f240_1 = t_17;
-                var f239_1 = t_19;
+                var f241_2 = f241;
+                var f240_2 = f240;
+                var f239_2 = f239;
                 var r56 = r4;
                 loop {
                     if runaway(37u) {
                         break;
                     }
-                    var f241_2: f32;
-                    var f240_2: f32;
-                    var f239_2: f32;
+                    var f241_3: f32;
+                    var f240_3: f32;
+                    var f239_3: f32;
                     if r8 < r7 {
-                        f241_2 = f241_1;
-                        f240_2 = f240_1;
-                        f239_2 = f239_1;
+                        f241_3 = f241_2;
+                        f240_3 = f240_2;
+                        f239_3 = f239_2;
                     } else {
-                        var f241_3: f32;
-                        var f240_3: f32;
-                        var f239_3: f32;
+                        var f241_4: f32;
+                        var f240_4: f32;
+                        var f239_4: f32;
                         var r57: u32;
                         if r10 == 0u {
-                            f241_3 = f241_1;
-                            f240_3 = f240_1;
-                            f239_3 = f239_1;
+                            f241_4 = f241_2;
+                            f240_4 = f240_2;
+                            f239_4 = f239_2;
                             r57 = r7;
                         } else {
                             let p5 = r56 == r1;
                             let r17 = r7 * 12u + (r56 * 252u + 0x10002000u);
-                            var f241_4: f32;
-                            var f240_4: f32;
-                            var f239_4: f32;
+                            var f241_5: f32;
+                            var f240_5: f32;
+                            var f239_5: f32;
                             if p5 && r7 == r2 {
-                                f241_4 = f241_1;
-                                f240_4 = f240_1;
-                                f239_4 = f239_1;
+                                f241_5 = f241_2;
+                                f240_5 = f240_2;
+                                f239_5 = f239_2;
                             } else {
-                                let t_20 = u32(i32(r17) >> 2u);
-                                let t_21 = t_20 + 0xfbfff800u;
-                                let t_22 = t_21 < 756u;
-                                check(t_22, 8u, t_21, 0u);
-                                let t_23 = keep(net[select(0u, t_21, t_22)]) - keep(f259_2);
-                                let t_24 = t_20 + 0xfbfff801u;
-                                let t_25 = t_24 < 756u;
-                                check(t_25, 9u, t_24, 0u);
-                                let t_26 = keep(net[select(0u, t_24, t_25)]) - keep(f258_2);
-                                let t_27 = t_20 + 0xfbfff802u;
-                                let t_28 = t_27 < 756u;
-                                check(t_28, 10u, t_27, 0u);
-                                let t_29 = keep(net[select(0u, t_27, t_28)]) - keep(f257_2);
-                                let t_30 = keep(1.0f / keep(sqrt(fma(t_29, t_29, fma(t_23, t_23, mul_rn(t_26, t_26))))));
-                                let t_31 = (1.0f - select(0.08f, 0.1131368f, r56 != r1 && r7 != r2) * t_30) * args.param_4;
-                                f241_4 = fma(t_23, t_31, keep(f241_1));
-                                f240_4 = fma(t_26, t_31, keep(f240_1));
-                                f239_4 = fma(t_29, t_31, keep(f239_1));
+                                let t_13 = u32(i32(r17 + 0xefffe000u) >> 2u);
+                                let t_14 = t_13 < 756u;
+                                let f109 = net[select(0u, t_13, t_14)] - keep(f259_2);
+                                let t_15 = t_13 + 1u;
+                                let f111 = net[select(0u, t_15, t_15 < 756u)] - keep(f258_2);
+                                let t_16 = t_13 + 2u;
+                                let t_17 = t_16 < 756u;
+                                let f113 = net[select(0u, t_16, t_17)] - keep(f257_2);
+                                let t_18 = keep(1.0f / keep(sqrt(fma(f113, f113, fma(f109, f109, mul_rn(f111, f111))))));
+                                let f122 = (1.0f - select(0.08f, 0.1131368f, r56 != r1 && r7 != r2) * t_18) * args.param_4;
+                                let f241_6 = fma(f109, f122, keep(f241_2));
+                                let f240_6 = fma(f111, f122, keep(f240_2));
+                                let f239_6 = fma(f113, f122, keep(f239_2));
+                                if !(t_14 && t_17) {
+                                    check((t_13 < 756u), 8u, t_13, 0u);
+                                    check((t_15 < 756u), 9u, t_15, 0u);
+                                    check((t_16 < 756u), 10u, t_16, 0u);
+                                }
+                                f241_5 = f241_6;
+                                f240_5 = f240_6;
+                                f239_5 = f239_6;
                             }
                             if r10 == 1u {
-                                f241_3 = f241_4;
-                                f240_3 = f240_4;
-                                f239_3 = f239_4;
+                                f241_4 = f241_5;
+                                f240_4 = f240_5;
+                                f239_4 = f239_5;
                                 r57 = r11;
                             } else {
-                                var f241_5: f32;
-                                var f240_5: f32;
-                                var f239_5: f32;
+                                var f241_7: f32;
+                                var f240_7: f32;
+                                var f239_7: f32;
                                 if p5 && r11 == r2 {
-                                    f241_5 = f241_4;
-                                    f240_5 = f240_4;
-                                    f239_5 = f239_4;
+                                    f241_7 = f241_5;
+                                    f240_7 = f240_5;
+                                    f239_7 = f239_5;
                                 } else {
-                                    let t_32 = u32(i32(r17) >> 2u);
-                                    let t_33 = t_32 + 0xfbfff803u;
-                                    let t_34 = t_33 < 756u;
-                                    check(t_34, 11u, t_33, 0u);
-                                    let t_35 = keep(net[select(0u, t_33, t_34)]) - keep(f259_2);
-                                    let t_36 = t_32 + 0xfbfff804u;
-                                    let t_37 = t_36 < 756u;
-                                    check(t_37, 12u, t_36, 0u);
-                                    let t_38 = keep(net[select(0u, t_36, t_37)]) - keep(f258_2);
-                                    let t_39 = t_32 + 0xfbfff805u;
-                                    let t_40 = t_39 < 756u;
-                                    check(t_40, 13u, t_39, 0u);
-                                    let t_41 = keep(net[select(0u, t_39, t_40)]) - keep(f257_2);
-                                    let t_42 = keep(1.0f / keep(sqrt(fma(t_41, t_41, fma(t_35, t_35, mul_rn(t_38, t_38))))));
-                                    let t_43 = (1.0f - select(0.08f, 0.1131368f, r56 != r1 && r11 != r2) * t_42) * args.param_4;
-                                    f241_5 = fma(t_35, t_43, keep(f241_4));
-                                    f240_5 = fma(t_38, t_43, keep(f240_4));
-                                    f239_5 = fma(t_41, t_43, keep(f239_4));
+                                    let t_19 = u32(i32(r17 + 0xefffe000u) >> 2u);
+                                    let t_20 = t_19 + 3u;
+                                    let t_21 = t_20 < 756u;
+                                    let f124 = net[select(0u, t_20, t_21)] - keep(f259_2);
+                                    let t_22 = t_19 + 4u;
+                                    let f126 = net[select(0u, t_22, t_22 < 756u)] - keep(f258_2);
+                                    let t_23 = t_19 + 5u;
+                                    let t_24 = t_23 < 756u;
+                                    let f128 = net[select(0u, t_23, t_24)] - keep(f257_2);
+                                    let t_25 = keep(1.0f / keep(sqrt(fma(f128, f128, fma(f124, f124, mul_rn(f126, f126))))));
+                                    let f137 = (1.0f - select(0.08f, 0.1131368f, r56 != r1 && r11 != r2) * t_25) * args.param_4;
+                                    let f241_8 = fma(f124, f137, keep(f241_5));
+                                    let f240_8 = fma(f126, f137, keep(f240_5));
+                                    let f239_8 = fma(f128, f137, keep(f239_5));
+                                    if !(t_21 && t_24) {
+                                        check((t_20 < 756u), 11u, t_20, 0u);
+                                        check((t_22 < 756u), 12u, t_22, 0u);
+                                        check((t_23 < 756u), 13u, t_23, 0u);
+                                    }
+                                    f241_7 = f241_8;
+                                    f240_7 = f240_8;
+                                    f239_7 = f239_8;
                                 }
                                 if r10 == 2u {
-                                    f241_3 = f241_5;
-                                    f240_3 = f240_5;
-                                    f239_3 = f239_5;
+                                    f241_4 = f241_7;
+                                    f240_4 = f240_7;
+                                    f239_4 = f239_7;
                                     r57 = r12;
                                 } else {
                                     if p5 && r12 == r2 {
-                                        f241_3 = f241_5;
-                                        f240_3 = f240_5;
-                                        f239_3 = f239_5;
+                                        f241_4 = f241_7;
+                                        f240_4 = f240_7;
+                                        f239_4 = f239_7;
                                         r57 = r13;
                                     } else {
-                                        let t_44 = u32(i32(r17) >> 2u);
-                                        let t_45 = t_44 + 0xfbfff806u;
-                                        let t_46 = t_45 < 756u;
-                                        check(t_46, 14u, t_45, 0u);
-                                        let t_47 = keep(net[select(0u, t_45, t_46)]) - keep(f259_2);
-                                        let t_48 = t_44 + 0xfbfff807u;
-                                        let t_49 = t_48 < 756u;
-                                        check(t_49, 15u, t_48, 0u);
-                                        let t_50 = keep(net[select(0u, t_48, t_49)]) - keep(f258_2);
-                                        let t_51 = t_44 + 0xfbfff808u;
-                                        let t_52 = t_51 < 756u;
-                                        check(t_52, 16u, t_51, 0u);
-                                        let t_53 = keep(net[select(0u, t_51, t_52)]) - keep(f257_2);
-                                        let t_54 = keep(1.0f / keep(sqrt(fma(t_53, t_53, fma(t_47, t_47, mul_rn(t_50, t_50))))));
-                                        let t_55 = (1.0f - select(0.08f, 0.1131368f, r56 != r1 && r12 != r2) * t_54) * args.param_4;
-                                        f241_3 = fma(t_47, t_55, keep(f241_5));
-                                        f240_3 = fma(t_50, t_55, keep(f240_5));
-                                        f239_3 = fma(t_53, t_55, keep(f239_5));
+                                        let t_26 = u32(i32(r17 + 0xefffe000u) >> 2u);
+                                        let t_27 = t_26 + 6u;
+                                        let t_28 = t_27 < 756u;
+                                        let f139 = net[select(0u, t_27, t_28)] - keep(f259_2);
+                                        let t_29 = t_26 + 7u;
+                                        let f141 = net[select(0u, t_29, t_29 < 756u)] - keep(f258_2);
+                                        let t_30 = t_26 + 8u;
+                                        let t_31 = t_30 < 756u;
+                                        let f143 = net[select(0u, t_30, t_31)] - keep(f257_2);
+                                        let t_32 = keep(1.0f / keep(sqrt(fma(f143, f143, fma(f139, f139, mul_rn(f141, f141))))));
+                                        let f152 = (1.0f - select(0.08f, 0.1131368f, r56 != r1 && r12 != r2) * t_32) * args.param_4;
+                                        let f241_9 = fma(f139, f152, keep(f241_7));
+                                        let f240_9 = fma(f141, f152, keep(f240_7));
+                                        let f239_9 = fma(f143, f152, keep(f239_7));
+                                        if !(t_28 && t_31) {
+                                            check((t_27 < 756u), 14u, t_27, 0u);
+                                            check((t_29 < 756u), 15u, t_29, 0u);
+                                            check((t_30 < 756u), 16u, t_30, 0u);
+                                        }
+                                        f241_4 = f241_9;
+                                        f240_4 = f240_9;
+                                        f239_4 = f239_9;
                                         r57 = r13;
                                     }
                                 }
                             }
                         }
                         if r9 < 3u {
-                            f241_2 = f241_3;
-                            f240_2 = f240_3;
-                            f239_2 = f239_3;
+                            f241_3 = f241_4;
+                            f240_3 = f240_4;
+                            f239_3 = f239_4;
                         } else {
-                            var f241_6 = f241_3;
-                            var f240_6 = f240_3;
-                            var f239_6 = f239_3;
+                            var f241_10 = f241_4;
+                            var f240_10 = f240_4;
+                            var f239_10 = f239_4;
                             var r61 = r57 - 1u;
                             var r60 = r6 - r57;
                             var r59 = (r56 * 21u + r57) * 12u + 0x10002018u;
@@ -260,127 +272,142 @@ fn main(
                                     break;
                                 }
                                 let p27 = r56 == r1;
-                                var f241_7: f32;
-                                var f240_7: f32;
-                                var f239_7: f32;
+                                var f241_11: f32;
+                                var f240_11: f32;
+                                var f239_11: f32;
                                 if p27 && r60 == 0xffffffffu {
-                                    f241_7 = f241_6;
-                                    f240_7 = f240_6;
-                                    f239_7 = f239_6;
+                                    f241_11 = f241_10;
+                                    f240_11 = f240_10;
+                                    f239_11 = f239_10;
                                 } else {
-                                    let t_56 = u32(i32(r59) >> 2u);
-                                    let t_57 = t_56 + 0xfbfff7fau;
-                                    let t_58 = t_57 < 756u;
-                                    check(t_58, 17u, t_57, 0u);
-                                    let t_59 = keep(net[select(0u, t_57, t_58)]) - keep(f259_2);
-                                    let t_60 = t_56 + 0xfbfff7fbu;
-                                    let t_61 = t_60 < 756u;
-                                    check(t_61, 18u, t_60, 0u);
-                                    let t_62 = keep(net[select(0u, t_60, t_61)]) - keep(f258_2);
-                                    let t_63 = t_56 + 0xfbfff7fcu;
-                                    let t_64 = t_63 < 756u;
-                                    check(t_64, 19u, t_63, 0u);
-                                    let t_65 = keep(net[select(0u, t_63, t_64)]) - keep(f257_2);
-                                    let t_66 = keep(1.0f / keep(sqrt(fma(t_65, t_65, fma(t_59, t_59, mul_rn(t_62, t_62))))));
-                                    let t_67 = (1.0f - select(0.08f, 0.1131368f, r56 != r1 && r60 != 0xffffffffu) * t_66) * args.param_4;
-                                    f241_7 = fma(t_59, t_67, keep(f241_6));
-                                    f240_7 = fma(t_62, t_67, keep(f240_6));
-                                    f239_7 = fma(t_65, t_67, keep(f239_6));
+                                    let t_33 = u32(i32(r59 + 0xefffe000u) >> 2u);
+                                    let t_34 = t_33 - 6u;
+                                    let t_35 = t_34 < 756u;
+                                    let f154 = net[select(0u, t_34, t_35)] - keep(f259_2);
+                                    let t_36 = t_33 - 5u;
+                                    let f156 = net[select(0u, t_36, t_36 < 756u)] - keep(f258_2);
+                                    let t_37 = t_33 - 4u;
+                                    let t_38 = t_37 < 756u;
+                                    let f158 = net[select(0u, t_37, t_38)] - keep(f257_2);
+                                    let t_39 = keep(1.0f / keep(sqrt(fma(f158, f158, fma(f154, f154, mul_rn(f156, f156))))));
+                                    let f167 = (1.0f - select(0.08f, 0.1131368f, r56 != r1 && r60 != 0xffffffffu) * t_39) * args.param_4;
+                                    let f241_12 = fma(f154, f167, keep(f241_10));
+                                    let f240_12 = fma(f156, f167, keep(f240_10));
+                                    let f239_12 = fma(f158, f167, keep(f239_10));
+                                    if !(t_35 && t_38) {
+                                        check((t_34 < 756u), 17u, t_34, 0u);
+                                        check((t_36 < 756u), 18u, t_36, 0u);
+                                        check((t_37 < 756u), 19u, t_37, 0u);
+                                    }
+                                    f241_11 = f241_12;
+                                    f240_11 = f240_12;
+                                    f239_11 = f239_12;
                                 }
-                                var f241_8: f32;
-                                var f240_8: f32;
-                                var f239_8: f32;
+                                var f241_13: f32;
+                                var f240_13: f32;
+                                var f239_13: f32;
                                 if p27 && r60 == 0u {
-                                    f241_8 = f241_7;
-                                    f240_8 = f240_7;
-                                    f239_8 = f239_7;
+                                    f241_13 = f241_11;
+                                    f240_13 = f240_11;
+                                    f239_13 = f239_11;
                                 } else {
-                                    let t_68 = u32(i32(r59) >> 2u);
-                                    let t_69 = t_68 + 0xfbfff7fdu;
-                                    let t_70 = t_69 < 756u;
-                                    check(t_70, 20u, t_69, 0u);
-                                    let t_71 = keep(net[select(0u, t_69, t_70)]) - keep(f259_2);
-                                    let t_72 = t_68 + 0xfbfff7feu;
-                                    let t_73 = t_72 < 756u;
-                                    check(t_73, 21u, t_72, 0u);
-                                    let t_74 = keep(net[select(0u, t_72, t_73)]) - keep(f258_2);
-                                    let t_75 = t_68 + 0xfbfff7ffu;
-                                    let t_76 = t_75 < 756u;
-                                    check(t_76, 22u, t_75, 0u);
-                                    let t_77 = keep(net[select(0u, t_75, t_76)]) - keep(f257_2);
-                                    let t_78 = keep(1.0f / keep(sqrt(fma(t_77, t_77, fma(t_71, t_71, mul_rn(t_74, t_74))))));
-                                    let t_79 = (1.0f - select(0.08f, 0.1131368f, r56 != r1 && r60 != 0u) * t_78) * args.param_4;
-                                    f241_8 = fma(t_71, t_79, keep(f241_7));
-                                    f240_8 = fma(t_74, t_79, keep(f240_7));
-                                    f239_8 = fma(t_77, t_79, keep(f239_7));
+                                    let t_40 = u32(i32(r59 + 0xefffe000u) >> 2u);
+                                    let t_41 = t_40 - 3u;
+                                    let t_42 = t_41 < 756u;
+                                    let f169 = net[select(0u, t_41, t_42)] - keep(f259_2);
+                                    let t_43 = t_40 - 2u;
+                                    let f171 = net[select(0u, t_43, t_43 < 756u)] - keep(f258_2);
+                                    let t_44 = t_40 - 1u;
+                                    let t_45 = t_44 < 756u;
+                                    let f173 = net[select(0u, t_44, t_45)] - keep(f257_2);
+                                    let t_46 = keep(1.0f / keep(sqrt(fma(f173, f173, fma(f169, f169, mul_rn(f171, f171))))));
+                                    let f182 = (1.0f - select(0.08f, 0.1131368f, r56 != r1 && r60 != 0u) * t_46) * args.param_4;
+                                    let f241_14 = fma(f169, f182, keep(f241_11));
+                                    let f240_14 = fma(f171, f182, keep(f240_11));
+                                    let f239_14 = fma(f173, f182, keep(f239_11));
+                                    if !(t_42 && t_45) {
+                                        check((t_41 < 756u), 20u, t_41, 0u);
+                                        check((t_43 < 756u), 21u, t_43, 0u);
+                                        check((t_44 < 756u), 22u, t_44, 0u);
+                                    }
+                                    f241_13 = f241_14;
+                                    f240_13 = f240_14;
+                                    f239_13 = f239_14;
                                 }
-                                var f241_9: f32;
-                                var f240_9: f32;
-                                var f239_9: f32;
+                                var f241_15: f32;
+                                var f240_15: f32;
+                                var f239_15: f32;
                                 if p27 && r58 == 0xfffffffeu {
-                                    f241_9 = f241_8;
-                                    f240_9 = f240_8;
-                                    f239_9 = f239_8;
+                                    f241_15 = f241_13;
+                                    f240_15 = f240_13;
+                                    f239_15 = f239_13;
                                 } else {
-                                    let t_80 = u32(i32(r59) >> 2u);
-                                    let t_81 = t_80 + 0xfbfff800u;
-                                    let t_82 = t_81 < 756u;
-                                    check(t_82, 23u, t_81, 0u);
-                                    let t_83 = keep(net[select(0u, t_81, t_82)]) - keep(f259_2);
-                                    let t_84 = t_80 + 0xfbfff801u;
-                                    let t_85 = t_84 < 756u;
-                                    check(t_85, 24u, t_84, 0u);
-                                    let t_86 = keep(net[select(0u, t_84, t_85)]) - keep(f258_2);
-                                    let t_87 = t_80 + 0xfbfff802u;
-                                    let t_88 = t_87 < 756u;
-                                    check(t_88, 25u, t_87, 0u);
-                                    let t_89 = keep(net[select(0u, t_87, t_88)]) - keep(f257_2);
-                                    let t_90 = keep(1.0f / keep(sqrt(fma(t_89, t_89, fma(t_83, t_83, mul_rn(t_86, t_86))))));
-                                    let t_91 = (1.0f - select(0.08f, 0.1131368f, r56 != r1 && r58 != 0xfffffffeu) * t_90) * args.param_4;
-                                    f241_9 = fma(t_83, t_91, keep(f241_8));
-                                    f240_9 = fma(t_86, t_91, keep(f240_8));
-                                    f239_9 = fma(t_89, t_91, keep(f239_8));
+                                    let t_47 = u32(i32(r59 + 0xefffe000u) >> 2u);
+                                    let t_48 = t_47 < 756u;
+                                    let f184 = net[select(0u, t_47, t_48)] - keep(f259_2);
+                                    let t_49 = t_47 + 1u;
+                                    let f186 = net[select(0u, t_49, t_49 < 756u)] - keep(f258_2);
+                                    let t_50 = t_47 + 2u;
+                                    let t_51 = t_50 < 756u;
+                                    let f188 = net[select(0u, t_50, t_51)] - keep(f257_2);
+                                    let t_52 = keep(1.0f / keep(sqrt(fma(f188, f188, fma(f184, f184, mul_rn(f186, f186))))));
+                                    let f197 = (1.0f - select(0.08f, 0.1131368f, r56 != r1 && r58 != 0xfffffffeu) * t_52) * args.param_4;
+                                    let f241_16 = fma(f184, f197, keep(f241_13));
+                                    let f240_16 = fma(f186, f197, keep(f240_13));
+                                    let f239_16 = fma(f188, f197, keep(f239_13));
+                                    if !(t_48 && t_51) {
+                                        check((t_47 < 756u), 23u, t_47, 0u);
+                                        check((t_49 < 756u), 24u, t_49, 0u);
+                                        check((t_50 < 756u), 25u, t_50, 0u);
+                                    }
+                                    f241_15 = f241_16;
+                                    f240_15 = f240_16;
+                                    f239_15 = f239_16;
                                 }
-                                var f241_10: f32;
-                                var f240_10: f32;
-                                var f239_10: f32;
+                                var f241_17: f32;
+                                var f240_17: f32;
+                                var f239_17: f32;
                                 if p27 && r60 == 2u {
-                                    f241_10 = f241_9;
-                                    f240_10 = f240_9;
-                                    f239_10 = f239_9;
+                                    f241_17 = f241_15;
+                                    f240_17 = f240_15;
+                                    f239_17 = f239_15;
                                 } else {
-                                    let t_92 = u32(i32(r59) >> 2u);
-                                    let t_93 = t_92 + 0xfbfff803u;
-                                    let t_94 = t_93 < 756u;
-                                    check(t_94, 26u, t_93, 0u);
-                                    let t_95 = keep(net[select(0u, t_93, t_94)]) - keep(f259_2);
-                                    let t_96 = t_92 + 0xfbfff804u;
-                                    let t_97 = t_96 < 756u;
-                                    check(t_97, 27u, t_96, 0u);
-                                    let t_98 = keep(net[select(0u, t_96, t_97)]) - keep(f258_2);
-                                    let t_99 = t_92 + 0xfbfff805u;
-                                    let t_100 = t_99 < 756u;
-                                    check(t_100, 28u, t_99, 0u);
-                                    let t_101 = keep(net[select(0u, t_99, t_100)]) - keep(f257_2);
-                                    let t_102 = keep(1.0f / keep(sqrt(fma(t_101, t_101, fma(t_95, t_95, mul_rn(t_98, t_98))))));
-                                    let t_103 = (1.0f - select(0.08f, 0.1131368f, r56 != r1 && r60 != 2u) * t_102) * args.param_4;
-                                    f241_10 = fma(t_95, t_103, keep(f241_9));
-                                    f240_10 = fma(t_98, t_103, keep(f240_9));
-                                    f239_10 = fma(t_101, t_103, keep(f239_9));
+                                    let t_53 = u32(i32(r59 + 0xefffe000u) >> 2u);
+                                    let t_54 = t_53 + 3u;
+                                    let t_55 = t_54 < 756u;
+                                    let f199 = net[select(0u, t_54, t_55)] - keep(f259_2);
+                                    let t_56 = t_53 + 4u;
+                                    let f201 = net[select(0u, t_56, t_56 < 756u)] - keep(f258_2);
+                                    let t_57 = t_53 + 5u;
+                                    let t_58 = t_57 < 756u;
+                                    let f203 = net[select(0u, t_57, t_58)] - keep(f257_2);
+                                    let t_59 = keep(1.0f / keep(sqrt(fma(f203, f203, fma(f199, f199, mul_rn(f201, f201))))));
+                                    let f212 = (1.0f - select(0.08f, 0.1131368f, r56 != r1 && r60 != 2u) * t_59) * args.param_4;
+                                    let f241_18 = fma(f199, f212, keep(f241_15));
+                                    let f240_18 = fma(f201, f212, keep(f240_15));
+                                    let f239_18 = fma(f203, f212, keep(f239_15));
+                                    if !(t_55 && t_58) {
+                                        check((t_54 < 756u), 26u, t_54, 0u);
+                                        check((t_56 < 756u), 27u, t_56, 0u);
+                                        check((t_57 < 756u), 28u, t_57, 0u);
+                                    }
+                                    f241_17 = f241_18;
+                                    f240_17 = f240_18;
+                                    f239_17 = f239_18;
                                 }
                                 let r60_1 = r60 - 4u;
                                 let r59_1 = r59 + 48u;
                                 let r58_1 = r58 + 4u;
                                 let r61_1 = r61 + 4u;
                                 if i32(r61_1) >= i32(r8) {
-                                    f241_2 = f241_10;
-                                    f240_2 = f240_10;
-                                    f239_2 = f239_10;
+                                    f241_3 = f241_17;
+                                    f240_3 = f240_17;
+                                    f239_3 = f239_17;
                                     break;
                                 }
-                                f241_6 = f241_10;
-                                f240_6 = f240_10;
-                                f239_6 = f239_10;
+                                f241_10 = f241_17;
+                                f240_10 = f240_17;
+                                f239_10 = f239_17;
                                 r61 = r61_1;
                                 r60 = r60_1;
                                 r59 = r59_1;
@@ -390,14 +417,14 @@ fn main(
                     }
                     let r56_1 = r56 + 1u;
                     if i32(r56) >= i32(r5) {
-                        f241 = f241_2;
-                        f240 = f240_2;
-                        f239 = f239_2;
+                        f241_1 = f241_3;
+                        f240_1 = f240_3;
+                        f239_1 = f239_3;
                         break;
                     }
-                    f241_1 = f241_2;
-                    f240_1 = f240_2;
-                    f239_1 = f239_2;
+                    f241_2 = f241_3;
+                    f240_2 = f240_3;
+                    f239_2 = f239_3;
                     r56 = r56_1;
                 }
             }
@@ -417,17 +444,17 @@ fn main(
                 f261_3 = f261_2;
                 f260_3 = f260_2;
             } else {
-                let t_104 = fma(f241, 0.001f, f262_2);
-                let t_105 = fma(keep(f240), 0.001f, f261_2);
-                let t_106 = fma(f239, 0.001f, f260_2);
-                f259_3 = fma(keep(t_104), 0.001f, f259_2);
-                f258_3 = fma(keep(t_105), 0.001f, f258_2);
-                f257_3 = fma(keep(t_106), 0.001f, f257_2);
-                f262_3 = t_104;
-                f261_3 = t_105;
-                f260_3 = t_106;
+                let f262_4 = fma(f241_1, 0.001f, f262_2);
+                let f261_4 = fma(keep(f240_1), 0.001f, f261_2);
+                let f260_4 = fma(f239_1, 0.001f, f260_2);
+                f259_3 = fma(keep(f262_4), 0.001f, f259_2);
+                f258_3 = fma(keep(f261_4), 0.001f, f258_2);
+                f257_3 = fma(keep(f260_4), 0.001f, f257_2);
+                f262_3 = f262_4;
+                f261_3 = f261_4;
+                f260_3 = f260_4;
             }
-            let t_107 = keep(f269_2) + 0.001f;
+            let f269_3 = keep(f269_2) + 0.001f;
             let r55_1 = r55 + 1u;
             if i32(r55_1) >= i32(args.param_5) {
                 f259_1 = f259_3;
@@ -436,7 +463,7 @@ fn main(
                 f262_1 = f262_3;
                 f261_1 = f261_3;
                 f260_1 = f260_3;
-                f269_1 = t_107;
+                f269_1 = f269_3;
                 break;
             }
             f259_2 = f259_3;
@@ -445,31 +472,36 @@ fn main(
             f262_2 = f262_3;
             f261_2 = f261_3;
             f260_2 = f260_3;
-            f269_2 = t_107;
+            f269_2 = f269_3;
             r55 = r55_1;
         }
     }
-    check(t_2, 29u, t_1, 0u);
-    if t_2 { knots[t_1] = f259_1; }
-    check(t_4, 30u, t_3, 0u);
-    if t_4 { knots[t_3] = f258_1; }
-    check(t_6, 31u, t_5, 0u);
-    if t_6 { knots[t_5] = f257_1; }
-    check(t_8, 32u, t_1, 0u);
-    if t_8 { velocities[t_1] = f262_1; }
-    check(t_9, 33u, t_3, 0u);
-    if t_9 { velocities[t_3] = f261_1; }
-    check(t_10, 34u, t_5, 0u);
-    if t_10 { velocities[t_5] = f260_1; }
-    if (r2 | r1) == 0u {
-        check(t_11, 35u, 0u, 0u);
+    if t_1 { knots[rd8] = f259_1; }
+    if t_3 { knots[t_2] = f258_1; }
+    if t_5 { knots[t_4] = f257_1; }
+    if t_7 { velocities[rd8] = f262_1; }
+    if t_8 { velocities[t_2] = f261_1; }
+    if t_9 { velocities[t_4] = f260_1; }
+    let p54 = (r2 | r1) != 0u;
+    if !(((t_1 && t_5) && t_7) && t_9) {
+        check((rd8 < t), 29u, rd8, 0u);
+        check((t_2 < t), 30u, t_2, 0u);
+        check((t_4 < t), 31u, t_4, 0u);
+        check((rd8 < t_6), 32u, rd8, 0u);
+        check((t_2 < t_6), 33u, t_2, 0u);
+        check((t_4 < t_6), 34u, t_4, 0u);
+    }
+    if !p54 {
         if t_11 { clock[0] = f269_1; }
+        check(t_11, 35u, 0u, 0u);
     }
     report_fault(vec3(block_x, block_y, block_z), invocation);
 }
 
 fn start_budget(budget: u32, threads: u32) {
-    turns_left = min(budget, 0xfffffffeu / threads) * threads + 1u;
+    let all_turns = min(budget, 0xffffffffu / threads) * threads;
+    turns_left = min(all_turns, 4096u) + 1u;
+    turns_in_reserve = all_turns - (turns_left - 1u);
 }
 
 fn check(fine: bool, site: u32, low: u32, high: u32) {
@@ -482,8 +514,9 @@ fn sin_approx(x: f32) -> f32 {
 }
 
 // The same float, hidden from a driver that would fold or reorder what is done with it.
+// It adds the zero, since two xors of it would cancel.
 fn keep(x: f32) -> f32 {
-    return bitcast<f32>(bitcast<u32>(x) ^ opaque_zero());
+    return bitcast<f32>(bitcast<u32>(x) + opaque_zero());
 }
 
 // a * b, in a form that costs the same but that a driver cannot regroup with another product.
@@ -491,15 +524,15 @@ fn mul_rn(a: f32, b: f32) -> f32 {
     return fma(a, b, bitcast<f32>(0x80000000u ^ opaque_zero()));
 }
 
-// Counts a turn of a loop. Now and then it also looks whether the launch has faulted already.
 fn runaway(site: u32) -> bool {
     turns_left--;
-    if turns_left % 1024u != 0u {
-        return false;
+    var spent = false;
+    if turns_left == 0u {
+        check(turns_in_reserve != 0u, site, 0u, 0u);
+        spent = first_fault.x != 0u || atomicLoad(&report[0]) != 0u;
+        turns_left = select(min(turns_in_reserve, 4096u), 1u, spent);
+        turns_in_reserve -= min(turns_in_reserve, turns_left);
     }
-    let spent = turns_left == 0u || first_fault.x != 0u || atomicLoad(&report[0]) != 0u;
-    check(turns_left != 0u, site, 0u, 0u);
-    turns_left = select(turns_left, 1u, spent);
     return spent;
 }
 
@@ -516,7 +549,10 @@ fn report_fault(block: vec3<u32>, invocation: u32) {
     }
 }
 
+// The budget is handed out in parts, and each time the launch may be found to have faulted.
 var<private> turns_left: u32;
+
+var<private> turns_in_reserve: u32;
 
 // This invocation's first fault: its site, or 0, and two words of detail.
 var<private> first_fault: vec3<u32>;

@@ -21,30 +21,27 @@ fn main(
     let thread = invocation;
     let r1 = thread % 21u;
     let r2 = thread / 21u;
-    let t = from_i32(r1);
-    let t_1 = from_i32(r2);
-    let t_2 = args.knots_bytes / 4u;
-    let t_3 = (r2 * 21u + r1) * 3u;
-    let t_4 = t_3 < t_2;
-    check(t_4, 1u, t_3, 0u);
-    if t_4 { knots[t_3] = fma(t, 0.08f, -0.85f); }
-    let t_5 = t_3 + 1u;
-    let t_6 = t_5 < t_2;
-    check(t_6, 2u, t_5, 0u);
-    if t_6 { knots[t_5] = 0.55f - t_1 * 0.08f; }
-    let t_7 = t_3 + 2u;
-    let t_8 = t_7 < t_2;
-    check(t_8, 3u, t_7, 0u);
-    if t_8 { knots[t_7] = mul_rn(t, 0.005f) * sin_approx(fma(t, 0.4f, mul_rn(t_1, -0.2f))); }
+    let f1 = from_i32(r1);
+    let f3 = from_i32(r2);
+    let t = args.knots_bytes / 4u;
+    let rd3 = (r2 * 21u + r1) * 3u;
+    let t_1 = rd3 < t;
+    if t_1 { knots[rd3] = fma(f1, 0.08f, -0.85f); }
+    let t_2 = rd3 + 1u;
+    if t_2 < t { knots[t_2] = 0.55f - f3 * 0.08f; }
+    let t_3 = rd3 + 2u;
+    let t_4 = t_3 < t;
+    if t_4 { knots[t_3] = mul_rn(f1, 0.005f) * sin_approx(fma(f1, 0.4f, mul_rn(f3, -0.2f))); }
+    if !(t_1 && t_4) {
+        check((rd3 < t), 1u, rd3, 0u);
+        check((t_2 < t), 2u, t_2, 0u);
+        check((t_3 < t), 3u, t_3, 0u);
+    }
     report_fault(vec3(block_x, block_y, block_z), invocation);
 }
 
 fn from_i32(x: u32) -> f32 {
     return f32(i32(x));
-}
-
-fn check(fine: bool, site: u32, low: u32, high: u32) {
-    first_fault = select(first_fault, vec3(site, low, high), !fine && first_fault.x == 0u);
 }
 
 // a * b, in a form that costs the same but that a driver cannot regroup with another product.
@@ -55,6 +52,10 @@ fn mul_rn(a: f32, b: f32) -> f32 {
 fn sin_approx(x: f32) -> f32 {
     let turns = round(x * 0.318309886);
     return select(reduced_sine(x, turns, turns), bitcast<f32>(float_flush(bitcast<u32>(x), 823u)), is_tiny(x));
+}
+
+fn check(fine: bool, site: u32, low: u32, high: u32) {
+    first_fault = select(first_fault, vec3(site, low, high), !fine && first_fault.x == 0u);
 }
 
 // The first invocation to get here with a fault writes the record.
@@ -69,9 +70,6 @@ fn report_fault(block: vec3<u32>, invocation: u32) {
         atomicStore(&report[7], block.z);
     }
 }
-
-// This invocation's first fault: its site, or 0, and two words of detail.
-var<private> first_fault: vec3<u32>;
 
 // A zero that the driver cannot see through.
 fn opaque_zero() -> u32 {
@@ -99,9 +97,13 @@ fn is_tiny(x: f32) -> bool {
     return (bitcast<u32>(x) & 0x7fffffffu) < 0x39000000u;
 }
 
+// This invocation's first fault: its site, or 0, and two words of detail.
+var<private> first_fault: vec3<u32>;
+
 // The same float, hidden from a driver that would fold or reorder what is done with it.
+// It adds the zero, since two xors of it would cancel.
 fn keep(x: f32) -> f32 {
-    return bitcast<f32>(bitcast<u32>(x) ^ opaque_zero());
+    return bitcast<f32>(bitcast<u32>(x) + opaque_zero());
 }
 
 fn is_finite(x: f32) -> bool {

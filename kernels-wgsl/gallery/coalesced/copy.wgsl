@@ -36,70 +36,54 @@ fn main(
         } else {
             let r8 = r6 << 2u;
             let r9 = r30 - args.param_3;
-            let t = (u32(i32(r6) >> 31u) << 2u) + (r6 >> 30u);
             var r28_1 = 0u;
             var r26 = r4;
             loop {
                 if runaway(16u) {
                     break;
                 }
-                let t_1 = (u32(i32(r26) >> 31u) << 2u) + (r26 >> 30u);
-                let t_2 = args.input_bytes / 4u;
-                let t_3 = r26 < t_2;
-                check(t_3, 1u, r26, 0u);
-                let t_4 = args.output_bytes / 4u;
-                let t_5 = r26 < t_4;
-                check(t_5, 2u, r26, 0u);
-                if t_5 { output[r26] = input[select(0u, r26, t_3)]; }
-                let t_6 = args.owner_bytes / 4u;
-                let t_7 = r26 < t_6;
-                check(t_7, 3u, r26, 0u);
-                if t_7 { owner[r26] = r4; }
-                let t_8 = (r26 << 2u) + r8;
-                let t_9 = u32(t_8 < r8);
-                let t_10 = t_1 + 256u + t + t_9;
-                let t_11 = t_8 >> 2u;
-                let t_12 = t_10 - 256u == 0u && t_11 < t_2;
-                check(t_12, 4u, t_8, t_10);
-                let t_13 = t_1 + 512u + t + t_9;
-                let t_14 = t_13 - 512u == 0u && t_11 < t_4;
-                check(t_14, 5u, t_8, t_13);
-                if t_14 { output[t_11] = input[select(0u, t_11, t_12)]; }
-                let t_15 = t_1 + 768u + t + t_9;
-                let t_16 = t_15 - 768u == 0u && t_11 < t_6;
-                check(t_16, 6u, t_8, t_15);
-                if t_16 { owner[t_11] = r4; }
-                let t_17 = t_8 + r8;
-                let t_18 = u32(t_17 < r8);
-                let t_19 = t_10 + t + t_18;
-                let t_20 = t_17 >> 2u;
-                let t_21 = t_19 - 256u == 0u && t_20 < t_2;
-                check(t_21, 7u, t_17, t_19);
-                let t_22 = t_13 + t + t_18;
-                let t_23 = t_22 - 512u == 0u && t_20 < t_4;
-                check(t_23, 8u, t_17, t_22);
-                if t_23 { output[t_20] = input[select(0u, t_20, t_21)]; }
-                let t_24 = t_15 + t + t_18;
-                let t_25 = t_24 - 768u == 0u && t_20 < t_6;
-                check(t_25, 9u, t_17, t_24);
-                if t_25 { owner[t_20] = r4; }
-                let t_26 = t_17 + r8;
-                let t_27 = u32(t_26 < r8);
-                let t_28 = t_19 + t + t_27;
-                let t_29 = t_26 >> 2u;
-                let t_30 = t_28 - 256u == 0u && t_29 < t_2;
-                check(t_30, 10u, t_26, t_28);
-                let t_31 = t_22 + t + t_27;
-                let t_32 = t_31 - 512u == 0u && t_29 < t_4;
-                check(t_32, 11u, t_26, t_31);
-                if t_32 { output[t_29] = input[select(0u, t_29, t_30)]; }
-                let t_33 = t_24 + t + t_27;
-                let t_34 = t_33 - 768u == 0u && t_29 < t_6;
-                check(t_34, 12u, t_26, t_33);
-                if t_34 { owner[t_29] = r4; }
+                let t = args.input_bytes / 4u;
+                let t_1 = args.output_bytes / 4u;
+                let t_2 = r26 < t_1;
+                if t_2 { output[r26] = input[r26]; }
+                let t_3 = args.owner_bytes / 4u;
+                let t_4 = r26 < t_3;
+                if t_4 { owner[r26] = r4; }
+                let rd12 = r26 + r6;
+                let t_5 = rd12 < t_1;
+                if t_5 { output[rd12] = input[rd12]; }
+                let t_6 = rd12 < t_3;
+                if t_6 { owner[rd12] = r4; }
+                let rd15 = rd12 + r6;
+                let t_7 = rd15 < t_1;
+                if t_7 { output[rd15] = input[rd15]; }
+                let t_8 = rd15 < t_3;
+                if t_8 { owner[rd15] = r4; }
+                let rd18 = rd15 + r6;
+                let t_9 = rd18 < t_1;
+                if t_9 { output[rd18] = input[rd18]; }
+                let t_10 = rd18 < t_3;
+                if t_10 { owner[rd18] = r4; }
                 let r26_1 = r26 + r8;
                 let r28_2 = r28_1 + 4u;
-                if r9 + r28_2 == 0u {
+                let p3 = r9 + r28_2 != 0u;
+                let t_11 = ((((r26 < t && t_2) && t_4) && rd12 < t) && t_5) && t_6;
+                let t_12 = ((((t_11 && rd15 < t) && t_7) && t_8) && rd18 < t) && t_9;
+                if !(t_12 && t_10) {
+                    check((r26 < t), 1u, r26, 0u);
+                    check((r26 < t_1), 2u, r26, 0u);
+                    check((r26 < t_3), 3u, r26, 0u);
+                    check((rd12 < t), 4u, rd12, 0u);
+                    check((rd12 < t_1), 5u, rd12, 0u);
+                    check((rd12 < t_3), 6u, rd12, 0u);
+                    check((rd15 < t), 7u, rd15, 0u);
+                    check((rd15 < t_1), 8u, rd15, 0u);
+                    check((rd15 < t_3), 9u, rd15, 0u);
+                    check((rd18 < t), 10u, rd18, 0u);
+                    check((rd18 < t_1), 11u, rd18, 0u);
+                    check((rd18 < t_3), 12u, rd18, 0u);
+                }
+                if !p3 {
                     r28 = r28_2;
                     break;
                 }
@@ -114,17 +98,22 @@ fn main(
                 if runaway(17u) {
                     break;
                 }
-                let t_35 = r29 < args.input_bytes / 4u;
-                check(t_35, 13u, r29, 0u);
-                let t_36 = r29 < args.output_bytes / 4u;
-                check(t_36, 14u, r29, 0u);
-                if t_36 { output[r29] = input[select(0u, r29, t_35)]; }
-                let t_37 = r29 < args.owner_bytes / 4u;
-                check(t_37, 15u, r29, 0u);
-                if t_37 { owner[r29] = r4; }
+                let t_13 = args.input_bytes / 4u;
+                let t_14 = args.output_bytes / 4u;
+                let t_15 = r29 < t_14;
+                if t_15 { output[r29] = input[r29]; }
+                let t_16 = args.owner_bytes / 4u;
+                let t_17 = r29 < t_16;
+                if t_17 { owner[r29] = r4; }
                 let r29_1 = r29 + r6;
                 let r30_2 = r30_1 - 1u;
-                if r30_2 == 0u {
+                let p5 = r30_2 != 0u;
+                if !((r29 < t_13 && t_15) && t_17) {
+                    check((r29 < t_13), 13u, r29, 0u);
+                    check((r29 < t_14), 14u, r29, 0u);
+                    check((r29 < t_16), 15u, r29, 0u);
+                }
+                if !p5 {
                     break;
                 }
                 r30_1 = r30_2;
@@ -136,18 +125,20 @@ fn main(
 }
 
 fn start_budget(budget: u32, threads: u32) {
-    turns_left = min(budget, 0xfffffffeu / threads) * threads + 1u;
+    let all_turns = min(budget, 0xffffffffu / threads) * threads;
+    turns_left = min(all_turns, 4096u) + 1u;
+    turns_in_reserve = all_turns - (turns_left - 1u);
 }
 
-// Counts a turn of a loop. Now and then it also looks whether the launch has faulted already.
 fn runaway(site: u32) -> bool {
     turns_left--;
-    if turns_left % 1024u != 0u {
-        return false;
+    var spent = false;
+    if turns_left == 0u {
+        check(turns_in_reserve != 0u, site, 0u, 0u);
+        spent = first_fault.x != 0u || atomicLoad(&report[0]) != 0u;
+        turns_left = select(min(turns_in_reserve, 4096u), 1u, spent);
+        turns_in_reserve -= min(turns_in_reserve, turns_left);
     }
-    let spent = turns_left == 0u || first_fault.x != 0u || atomicLoad(&report[0]) != 0u;
-    check(turns_left != 0u, site, 0u, 0u);
-    turns_left = select(turns_left, 1u, spent);
     return spent;
 }
 
@@ -168,7 +159,10 @@ fn report_fault(block: vec3<u32>, invocation: u32) {
     }
 }
 
+// The budget is handed out in parts, and each time the launch may be found to have faulted.
 var<private> turns_left: u32;
+
+var<private> turns_in_reserve: u32;
 
 // This invocation's first fault: its site, or 0, and two words of detail.
 var<private> first_fault: vec3<u32>;

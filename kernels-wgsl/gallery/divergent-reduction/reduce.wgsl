@@ -22,71 +22,70 @@ fn main(
     let block_z = args.first_block_z + group.z;
     let thread = invocation;
     let r5 = (block_x << 8u) + thread;
-    let t = r5 < args.input_bytes / 4u;
-    check(t, 1u, r5, 0u);
-    sums[thread] = input[select(0u, r5, t)];
+    sums[thread] = input[r5];
     workgroupBarrier();
+    check((r5 < args.input_bytes / 4u), 1u, r5, 0u);
     if (thread & 1u) != 1u {
-        let t_1 = thread + 1u;
-        let t_2 = t_1 < 256u;
-        check(t_2, 2u, t_1, 0u);
-        sums[thread] = sums[thread] + sums[select(0u, t_1, t_2)];
+        let t = thread + 1u;
+        let t_1 = t < 256u;
+        sums[thread] = sums[thread] + sums[select(0u, t, t_1)];
+        check(t_1, 2u, t, 0u);
     }
     workgroupBarrier();
     if (thread & 3u) == 0u {
-        let t_3 = thread + 2u;
-        let t_4 = t_3 < 256u;
-        check(t_4, 3u, t_3, 0u);
-        sums[thread] = sums[thread] + sums[select(0u, t_3, t_4)];
+        let t_2 = thread + 2u;
+        let t_3 = t_2 < 256u;
+        sums[thread] = sums[thread] + sums[select(0u, t_2, t_3)];
+        check(t_3, 3u, t_2, 0u);
     }
     workgroupBarrier();
     if (thread & 7u) == 0u {
-        let t_5 = thread + 4u;
-        let t_6 = t_5 < 256u;
-        check(t_6, 4u, t_5, 0u);
-        sums[thread] = sums[thread] + sums[select(0u, t_5, t_6)];
+        let t_4 = thread + 4u;
+        let t_5 = t_4 < 256u;
+        sums[thread] = sums[thread] + sums[select(0u, t_4, t_5)];
+        check(t_5, 4u, t_4, 0u);
     }
     workgroupBarrier();
     if (thread & 15u) == 0u {
-        let t_7 = thread + 8u;
-        let t_8 = t_7 < 256u;
-        check(t_8, 5u, t_7, 0u);
-        sums[thread] = sums[thread] + sums[select(0u, t_7, t_8)];
+        let t_6 = thread + 8u;
+        let t_7 = t_6 < 256u;
+        sums[thread] = sums[thread] + sums[select(0u, t_6, t_7)];
+        check(t_7, 5u, t_6, 0u);
     }
     workgroupBarrier();
     if (thread & 31u) == 0u {
-        let t_9 = thread + 16u;
-        let t_10 = t_9 < 256u;
-        check(t_10, 6u, t_9, 0u);
-        sums[thread] = sums[thread] + sums[select(0u, t_9, t_10)];
+        let t_8 = thread + 16u;
+        let t_9 = t_8 < 256u;
+        sums[thread] = sums[thread] + sums[select(0u, t_8, t_9)];
+        check(t_9, 6u, t_8, 0u);
     }
     workgroupBarrier();
     if (thread & 63u) == 0u {
-        let t_11 = thread + 32u;
-        let t_12 = t_11 < 256u;
-        check(t_12, 7u, t_11, 0u);
-        sums[thread] = sums[thread] + sums[select(0u, t_11, t_12)];
+        let t_10 = thread + 32u;
+        let t_11 = t_10 < 256u;
+        sums[thread] = sums[thread] + sums[select(0u, t_10, t_11)];
+        check(t_11, 7u, t_10, 0u);
     }
     workgroupBarrier();
     if (thread & 127u) == 0u {
-        let t_13 = thread + 64u;
-        let t_14 = t_13 < 256u;
-        check(t_14, 8u, t_13, 0u);
-        sums[thread] = sums[thread] + sums[select(0u, t_13, t_14)];
+        let t_12 = thread + 64u;
+        let t_13 = t_12 < 256u;
+        sums[thread] = sums[thread] + sums[select(0u, t_12, t_13)];
+        check(t_13, 8u, t_12, 0u);
     }
     workgroupBarrier();
     let p10 = thread != 0u;
     if !p10 {
-        let t_15 = thread + 128u;
-        let t_16 = t_15 < 256u;
-        check(t_16, 9u, t_15, 0u);
-        sums[thread] = sums[thread] + sums[select(0u, t_15, t_16)];
+        let t_14 = thread + 128u;
+        let t_15 = t_14 < 256u;
+        sums[thread] = sums[thread] + sums[select(0u, t_14, t_15)];
+        check(t_15, 9u, t_14, 0u);
     }
     workgroupBarrier();
     if !p10 {
-        let t_17 = block_x < args.totals_bytes / 4u;
-        check(t_17, 10u, block_x, 0u);
-        if t_17 { totals[block_x] = sums[0]; }
+        let t_16 = block_x < args.totals_bytes / 4u;
+        if t_16 { totals[block_x] = sums[0]; }
+        check(t_16, 10u, block_x, 0u);
     }
     report_fault(vec3(block_x, block_y, block_z), invocation);
 }

@@ -42,95 +42,102 @@ fn main(
             if runaway(13u) {
                 break;
             }
-            let t = r13_1 < args.b_bytes / 4u;
-            check(t, 1u, r13_1, 0u);
-            let t_1 = r13_1 < args.a_bytes / 4u;
-            check(t_1, 2u, r13_1, 0u);
-            let t_2 = fma(a[select(0u, r13_1, t_1)], b[select(0u, r13_1, t)], f35_1);
-            let f35_2 = bitcast<u32>(t_2);
+            let t = args.b_bytes / 4u;
+            let t_1 = args.a_bytes / 4u;
+            let f35_2 = fma(a[r13_1], b[r13_1], f35_1);
+            let f35_3 = bitcast<u32>(f35_2);
             let r13_2 = r13_1 + r4;
-            if i32(r13_2) >= i32(args.param_4) {
-                f35 = f35_2;
+            let p2 = i32(r13_2) < i32(args.param_4);
+            if !(r13_1 < t && r13_1 < t_1) {
+                check((r13_1 < t), 1u, r13_1, 0u);
+                check((r13_1 < t_1), 2u, r13_1, 0u);
+            }
+            if !p2 {
+                f35 = f35_3;
                 break;
             }
             r13_1 = r13_2;
-            f35_1 = t_2;
+            f35_1 = f35_2;
         }
     }
     sums[thread] = f35;
     workgroupBarrier();
     if thread <= 127u {
-        let t_3 = thread + 128u;
-        let t_4 = t_3 < 256u;
-        check(t_4, 3u, t_3, 0u);
-        let t_5 = keep(bitcast<f32>(sums[thread]));
-        sums[thread] = bitcast<u32>(keep(bitcast<f32>(sums[select(0u, t_3, t_4)])) + t_5);
+        let t_2 = thread + 128u;
+        let t_3 = t_2 < 256u;
+        let f10 = bitcast<u32>(bitcast<f32>(sums[select(0u, t_2, t_3)]) + bitcast<f32>(sums[thread]));
+        sums[thread] = f10;
+        check(t_3, 3u, t_2, 0u);
     }
     workgroupBarrier();
     if thread <= 63u {
-        let t_6 = thread + 64u;
-        let t_7 = t_6 < 256u;
-        check(t_7, 4u, t_6, 0u);
-        let t_8 = keep(bitcast<f32>(sums[thread]));
-        sums[thread] = bitcast<u32>(keep(bitcast<f32>(sums[select(0u, t_6, t_7)])) + t_8);
+        let t_4 = thread + 64u;
+        let t_5 = t_4 < 256u;
+        let f13 = bitcast<u32>(bitcast<f32>(sums[select(0u, t_4, t_5)]) + bitcast<f32>(sums[thread]));
+        sums[thread] = f13;
+        check(t_5, 4u, t_4, 0u);
     }
     workgroupBarrier();
     if thread <= 31u {
-        let t_9 = thread + 32u;
-        let t_10 = t_9 < 256u;
-        check(t_10, 5u, t_9, 0u);
-        let t_11 = keep(bitcast<f32>(sums[thread]));
-        sums[thread] = bitcast<u32>(keep(bitcast<f32>(sums[select(0u, t_9, t_10)])) + t_11);
+        let t_6 = thread + 32u;
+        let t_7 = t_6 < 256u;
+        let f16_1 = bitcast<u32>(bitcast<f32>(sums[select(0u, t_6, t_7)]) + bitcast<f32>(sums[thread]));
+        sums[thread] = f16_1;
+        check(t_7, 5u, t_6, 0u);
     }
     workgroupBarrier();
     if thread <= 15u {
-        let t_12 = thread + 16u;
-        let t_13 = t_12 < 256u;
-        check(t_13, 6u, t_12, 0u);
-        let t_14 = keep(bitcast<f32>(sums[thread]));
-        sums[thread] = bitcast<u32>(keep(bitcast<f32>(sums[select(0u, t_12, t_13)])) + t_14);
+        let t_8 = thread + 16u;
+        let t_9 = t_8 < 256u;
+        let f19 = bitcast<u32>(bitcast<f32>(sums[select(0u, t_8, t_9)]) + bitcast<f32>(sums[thread]));
+        sums[thread] = f19;
+        check(t_9, 6u, t_8, 0u);
     }
     workgroupBarrier();
     if thread <= 7u {
-        let t_15 = thread + 8u;
-        let t_16 = t_15 < 256u;
-        check(t_16, 7u, t_15, 0u);
-        let t_17 = keep(bitcast<f32>(sums[thread]));
-        sums[thread] = bitcast<u32>(keep(bitcast<f32>(sums[select(0u, t_15, t_16)])) + t_17);
+        let t_10 = thread + 8u;
+        let t_11 = t_10 < 256u;
+        let f22 = bitcast<u32>(bitcast<f32>(sums[select(0u, t_10, t_11)]) + bitcast<f32>(sums[thread]));
+        sums[thread] = f22;
+        check(t_11, 7u, t_10, 0u);
     }
     workgroupBarrier();
     if thread <= 3u {
-        let t_18 = thread + 4u;
-        let t_19 = t_18 < 256u;
-        check(t_19, 8u, t_18, 0u);
-        let t_20 = keep(bitcast<f32>(sums[thread]));
-        sums[thread] = bitcast<u32>(keep(bitcast<f32>(sums[select(0u, t_18, t_19)])) + t_20);
+        let t_12 = thread + 4u;
+        let t_13 = t_12 < 256u;
+        let f25 = bitcast<u32>(bitcast<f32>(sums[select(0u, t_12, t_13)]) + bitcast<f32>(sums[thread]));
+        sums[thread] = f25;
+        check(t_13, 8u, t_12, 0u);
     }
     workgroupBarrier();
     if thread <= 1u {
-        let t_21 = thread + 2u;
-        let t_22 = t_21 < 256u;
-        check(t_22, 9u, t_21, 0u);
-        let t_23 = keep(bitcast<f32>(sums[thread]));
-        sums[thread] = bitcast<u32>(keep(bitcast<f32>(sums[select(0u, t_21, t_22)])) + t_23);
+        let t_14 = thread + 2u;
+        let t_15 = t_14 < 256u;
+        let f28 = bitcast<u32>(bitcast<f32>(sums[select(0u, t_14, t_15)]) + bitcast<f32>(sums[thread]));
+        sums[thread] = f28;
+        check(t_15, 9u, t_14, 0u);
     }
     workgroupBarrier();
     if thread <= 0u {
-        let t_24 = thread + 1u;
-        let t_25 = t_24 < 256u;
-        check(t_25, 10u, t_24, 0u);
-        let t_26 = keep(bitcast<f32>(sums[thread]));
-        sums[thread] = bitcast<u32>(keep(bitcast<f32>(sums[select(0u, t_24, t_25)])) + t_26);
+        let t_16 = thread + 1u;
+        let t_17 = t_16 < 256u;
+        let f31 = bitcast<u32>(bitcast<f32>(sums[select(0u, t_16, t_17)]) + bitcast<f32>(sums[thread]));
+        sums[thread] = f31;
+        check(t_17, 10u, t_16, 0u);
     }
     workgroupBarrier();
     if thread == 0u {
         let f32_1 = sums[0];
-        let t_27 = block_x < args.parts_bytes / 4u;
-        check(t_27, 11u, block_x, 0u);
-        if t_27 { parts[block_x] = f32_1; }
-        let t_28 = args.result_bytes / 4u > 0u;
-        check(t_28, 12u, 0u, 0u);
-        if t_28 { atomic_add_f32_native_result(0u, f32_1); }
+        let t_18 = args.parts_bytes / 4u;
+        let t_19 = block_x < t_18;
+        if t_19 { parts[block_x] = f32_1; }
+        let t_20 = args.result_bytes / 4u;
+        let t_21 = t_20 > 0u;
+        if t_21 { atomic_add_f32_native_result(0u, f32_1); }
+        if !(t_19 && t_21) {
+            check((block_x < t_18), 11u, block_x, 0u);
+            check((t_20 > 0u), 12u, 0u, 0u);
+        }
     }
     report_fault(vec3(block_x, block_y, block_z), invocation);
 }
@@ -148,23 +155,26 @@ fn atomic_add_f32_native_result(index: u32, x: u32) -> u32 {
 }
 
 fn start_budget(budget: u32, threads: u32) {
-    turns_left = min(budget, 0xfffffffeu / threads) * threads + 1u;
+    let all_turns = min(budget, 0xffffffffu / threads) * threads;
+    turns_left = min(all_turns, 4096u) + 1u;
+    turns_in_reserve = all_turns - (turns_left - 1u);
 }
 
 // The same float, hidden from a driver that would fold or reorder what is done with it.
+// It adds the zero, since two xors of it would cancel.
 fn keep(x: f32) -> f32 {
-    return bitcast<f32>(bitcast<u32>(x) ^ opaque_zero());
+    return bitcast<f32>(bitcast<u32>(x) + opaque_zero());
 }
 
-// Counts a turn of a loop. Now and then it also looks whether the launch has faulted already.
 fn runaway(site: u32) -> bool {
     turns_left--;
-    if turns_left % 1024u != 0u {
-        return false;
+    var spent = false;
+    if turns_left == 0u {
+        check(turns_in_reserve != 0u, site, 0u, 0u);
+        spent = first_fault.x != 0u || atomicLoad(&report[0]) != 0u;
+        turns_left = select(min(turns_in_reserve, 4096u), 1u, spent);
+        turns_in_reserve -= min(turns_in_reserve, turns_left);
     }
-    let spent = turns_left == 0u || first_fault.x != 0u || atomicLoad(&report[0]) != 0u;
-    check(turns_left != 0u, site, 0u, 0u);
-    turns_left = select(turns_left, 1u, spent);
     return spent;
 }
 
@@ -189,7 +199,10 @@ fn atomic_add_f32_native(old: u32, x: u32) -> u32 {
     return bitcast<u32>(bitcast<f32>(old) + keep(bitcast<f32>(x)));
 }
 
+// The budget is handed out in parts, and each time the launch may be found to have faulted.
 var<private> turns_left: u32;
+
+var<private> turns_in_reserve: u32;
 
 // A zero that the driver cannot see through.
 fn opaque_zero() -> u32 {

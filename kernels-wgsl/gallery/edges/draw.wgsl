@@ -45,8 +45,8 @@ fn main(
         }
         let r45 = r2 * args.param_1 + r1;
         let t = r45 < args.input_bytes;
-        check(t, 1u, r45, 0u);
         if t { write_u8_input(r45, r47_2); }
+        check(t, 1u, r45, 0u);
     }
     report_fault(vec3(block_x, block_y, block_z), invocation);
 }

@@ -2,6 +2,7 @@ struct Args {
     param_2: u32,
     param_3: u32,
     param_4: u32,
+    zero: u32,
     input_bytes: u32,
     output_bytes: u32,
     first_block_x: u32,
@@ -34,61 +35,46 @@ fn main(
             r51 = 0u;
         } else {
             let r22 = r2 * args.param_2;
-            let t = r22 + r1;
-            let t_1 = u32(i32(r22) >> 31u) + u32(i32(r1) >> 31u) + u32(t < r1);
+            let rd6 = r22 + r1;
             let r23 = 0u - args.param_2;
-            let t_2 = t + r23;
-            let t_3 = t_1 + u32(i32(r23) >> 31u) + u32(t_2 < r23);
-            let t_4 = t_3 + 256u;
-            let t_5 = t + args.param_2;
-            let t_6 = t_1 + u32(i32(args.param_2) >> 31u) + u32(t_5 < args.param_2);
-            let t_7 = t_6 + 256u;
-            let t_8 = t_2 + 1u;
-            let t_9 = u32(t_8 < 1u);
-            let t_10 = t_3 + t_9 == 0u && t_8 < args.input_bytes;
-            check(t_10, 1u, t_8, t_4 + t_9);
-            let t_11 = select(0u, t_8, t_10);
-            let r24 = (input[t_11 >> 2u] >> ((t_11 & 3u) * 8u)) & 255u;
-            let t_12 = t + 1u;
-            let t_13 = u32(t_12 < 1u);
-            let t_14 = t_1 + t_13 == 0u && t_12 < args.input_bytes;
-            check(t_14, 2u, t_12, t_1 + 256u + t_13);
-            let t_15 = select(0u, t_12, t_14);
-            let t_16 = t_5 + 1u;
-            let t_17 = u32(t_16 < 1u);
-            let t_18 = t_6 + t_17 == 0u && t_16 < args.input_bytes;
-            check(t_18, 3u, t_16, t_7 + t_17);
-            let t_19 = select(0u, t_16, t_18);
-            let r26 = (input[t_19 >> 2u] >> ((t_19 & 3u) * 8u)) & 255u;
-            let t_20 = t_2 - 1u;
-            let t_21 = u32(t_20 < 0xffffffffu);
-            let t_22 = t_3 - 1u + t_21 == 0u && t_20 < args.input_bytes;
-            check(t_22, 4u, t_20, t_3 + 255u + t_21);
-            let t_23 = select(0u, t_20, t_22);
-            let r27 = (input[t_23 >> 2u] >> ((t_23 & 3u) * 8u)) & 255u;
-            let t_24 = t - 1u;
-            let t_25 = u32(t_24 < 0xffffffffu);
-            let t_26 = t_1 - 1u + t_25 == 0u && t_24 < args.input_bytes;
-            check(t_26, 5u, t_24, t_1 + 255u + t_25);
-            let t_27 = select(0u, t_24, t_26);
-            let r28 = (input[t_27 >> 2u] >> ((t_27 & 3u) * 8u)) & 255u;
-            let t_28 = t_5 - 1u;
-            let t_29 = u32(t_28 < 0xffffffffu);
-            let t_30 = t_6 - 1u + t_29 == 0u && t_28 < args.input_bytes;
-            check(t_30, 6u, t_28, t_6 + 255u + t_29);
-            let t_31 = select(0u, t_28, t_30);
-            let r29 = (input[t_31 >> 2u] >> ((t_31 & 3u) * 8u)) & 255u;
-            let r30 = ((input[t_15 >> 2u] >> ((t_15 & 3u) * 8u)) & 255u) - r28;
-            let t_32 = t_6 == 0u && t_5 < args.input_bytes;
-            check(t_32, 7u, t_5, t_7);
-            let t_33 = select(0u, t_5, t_32);
-            let t_34 = t_3 == 0u && t_2 < args.input_bytes;
-            check(t_34, 8u, t_2, t_4);
-            let t_35 = select(0u, t_2, t_34);
-            let r36 = (input[t_35 >> 2u] >> ((t_35 & 3u) * 8u)) & 255u;
-            let r37 = ((input[t_33 >> 2u] >> ((t_33 & 3u) * 8u)) & 255u) - r36;
-            r50 = r26 + r24 - r27 - r29 + (r30 << 1u);
-            r51 = r26 + r29 - r27 - r24 + (r37 << 1u);
+            let t = u32(i32(args.zero - args.param_2) >> 31u);
+            let rd8 = rd6 + r23;
+            let t_1 = u32(i32(r22) >> 31u) + u32(i32(r1) >> 31u) + u32(rd6 < r1) + t;
+            let t_2 = t_1 + u32(rd8 < r23);
+            let t_3 = rd8 + 1u;
+            let t_4 = u32(t_3 < 1u);
+            let t_5 = t_2 + 256u + t_4;
+            let t_6 = t_2 + t_4 == 0u && t_3 < args.input_bytes;
+            let r24 = (input[t_3 >> 2u] >> ((t_3 * 8u) & 31u)) & 255u;
+            let t_7 = rd6 + 1u;
+            let rd11 = rd6 + args.param_2;
+            let t_8 = rd11 + 1u;
+            let r26 = (input[t_8 >> 2u] >> ((t_8 * 8u) & 31u)) & 255u;
+            let t_9 = rd8 - 1u;
+            let r27 = (input[t_9 >> 2u] >> ((t_9 * 8u) & 31u)) & 255u;
+            let t_10 = rd6 - 1u;
+            let t_11 = t_10 < args.input_bytes;
+            let r28 = (input[t_10 >> 2u] >> ((t_10 * 8u) & 31u)) & 255u;
+            let t_12 = rd11 - 1u;
+            let r29 = (input[t_12 >> 2u] >> ((t_12 * 8u) & 31u)) & 255u;
+            let r30 = ((input[t_7 >> 2u] >> ((t_7 * 8u) & 31u)) & 255u) - r28;
+            let r50_1 = r26 + r24 - r27 - r29 + (r30 << 1u);
+            let r36 = (input[rd8 >> 2u] >> ((rd8 * 8u) & 31u)) & 255u;
+            let r37 = ((input[rd11 >> 2u] >> ((rd11 * 8u) & 31u)) & 255u) - r36;
+            let r51_1 = r26 + r29 - r27 - r24 + (r37 << 1u);
+            let t_13 = (((t_6 && t_7 < args.input_bytes) && t_8 < args.input_bytes) && t_9 < args.input_bytes) && t_11;
+            if !((t_13 && t_12 < args.input_bytes) && rd8 < args.input_bytes) {
+                check(t_6, 1u, t_3, t_5);
+                check((t_7 < args.input_bytes), 2u, t_7, 0u);
+                check((t_8 < args.input_bytes), 3u, t_8, 0u);
+                check((t_9 < args.input_bytes), 4u, t_9, 0u);
+                check((t_10 < args.input_bytes), 5u, t_10, 0u);
+                check((t_12 < args.input_bytes), 6u, t_12, 0u);
+                check((rd11 < args.input_bytes), 7u, rd11, 0u);
+                check((rd8 < args.input_bytes), 8u, rd8, 0u);
+            }
+            r50 = r50_1;
+            r51 = r51_1;
         }
         let r7 = select(r50, 0u - r50, i32(r50) < 0i);
         let r8 = select(r51, 0u - r51, i32(r51) < 0i);
@@ -107,9 +93,9 @@ fn main(
             rs16 = r46;
         }
         let r49 = r2 * args.param_2 + r1;
-        let t_36 = r49 < args.output_bytes / 4u;
-        check(t_36, 9u, r49, 0u);
-        if t_36 { output[r49] = rs14 + (rs15 << 8u) + (rs16 << 16u) + 0xff000000u; }
+        let t_14 = r49 < args.output_bytes / 4u;
+        if t_14 { output[r49] = rs14 + (rs15 << 8u) + (rs16 << 16u) + 0xff000000u; }
+        check(t_14, 9u, r49, 0u);
     }
     report_fault(vec3(block_x, block_y, block_z), invocation);
 }

@@ -36,78 +36,70 @@ fn main(
     if i32(args.param_3) < 1i {
         f56 = 0.0f;
     } else {
-        let r23 = r3 * args.param_3 + r2 + r1;
         let r24 = args.param_3 << 4u;
-        let t = args.param_3 << 6u;
-        let t_1 = (u32(i32(r24) >> 31u) << 2u) + (r24 >> 30u);
-        let r25 = r2 + r4;
         var f56_1 = keep(0.0f);
-        var rd19 = r23 << 2u;
-        var rd19_1 = (u32(i32(r23) >> 31u) << 2u) + (r23 >> 30u) + 512u;
-        var rd18 = r25 << 2u;
-        var rd18_1 = (u32(i32(r25) >> 31u) << 2u) + (r25 >> 30u) + 256u;
         var r28 = 0u;
+        var rd19 = r3 * args.param_3 + r2 + r1;
+        var rd18 = r2 + r4;
         loop {
             if budget_left < 16u {
                 check(false, 4u, 0u, 0u);
                 break;
             }
             budget_left = budget_left - 16u;
-            let t_2 = rd18 >> 2u;
-            let t_3 = rd18_1 - 256u == 0u && t_2 < args.a_bytes / 4u;
-            check(t_3, 1u, rd18, rd18_1);
-            let t_4 = r3 * 16u;
-            let t_5 = t_4 + r2;
-            tile_a[t_5] = a[select(0u, t_2, t_3)];
-            let t_6 = rd19 >> 2u;
-            let t_7 = rd19_1 - 512u == 0u && t_6 < args.b_bytes / 4u;
-            check(t_7, 2u, rd19, rd19_1);
-            tile_b[t_5] = b[select(0u, t_6, t_7)];
+            let t = args.a_bytes / 4u;
+            let r17 = r3 * 16u;
+            let t_1 = r17 + r2;
+            tile_a[t_1] = a[rd18];
+            let t_2 = args.b_bytes / 4u;
+            tile_b[t_1] = b[rd19];
             workgroupBarrier();
-            let t_8 = fma(tile_a[t_4], tile_b[r2], f56_1);
-            let t_9 = fma(tile_a[t_4 + 1u], tile_b[r2 + 16u], t_8);
-            let t_10 = fma(tile_a[t_4 + 2u], tile_b[r2 + 32u], t_9);
-            let t_11 = fma(tile_a[t_4 + 3u], tile_b[r2 + 48u], t_10);
-            let t_12 = fma(tile_a[t_4 + 4u], tile_b[r2 + 64u], t_11);
-            let t_13 = fma(tile_a[t_4 + 5u], tile_b[r2 + 80u], t_12);
-            let t_14 = fma(tile_a[t_4 + 6u], tile_b[r2 + 96u], t_13);
-            let t_15 = fma(tile_a[t_4 + 7u], tile_b[r2 + 112u], t_14);
-            let t_16 = fma(tile_a[t_4 + 8u], tile_b[r2 + 128u], t_15);
-            let t_17 = fma(tile_a[t_4 + 9u], tile_b[r2 + 144u], t_16);
-            let t_18 = fma(tile_a[t_4 + 10u], tile_b[r2 + 160u], t_17);
-            let t_19 = fma(tile_a[t_4 + 11u], tile_b[r2 + 176u], t_18);
-            let t_20 = fma(tile_a[t_4 + 12u], tile_b[r2 + 192u], t_19);
-            let t_21 = fma(tile_a[t_4 + 13u], tile_b[r2 + 208u], t_20);
-            let t_22 = fma(tile_a[t_4 + 14u], tile_b[r2 + 224u], t_21);
-            let t_23 = fma(tile_a[t_4 + 15u], tile_b[r2 + 240u], t_22);
+            let f10 = fma(tile_a[r17], tile_b[r2], f56_1);
+            let f13 = fma(tile_a[r17 + 1u], tile_b[r2 + 16u], f10);
+            let f16_1 = fma(tile_a[r17 + 2u], tile_b[r2 + 32u], f13);
+            let f19 = fma(tile_a[r17 + 3u], tile_b[r2 + 48u], f16_1);
+            let f22 = fma(tile_a[r17 + 4u], tile_b[r2 + 64u], f19);
+            let f25 = fma(tile_a[r17 + 5u], tile_b[r2 + 80u], f22);
+            let f28 = fma(tile_a[r17 + 6u], tile_b[r2 + 96u], f25);
+            let f31 = fma(tile_a[r17 + 7u], tile_b[r2 + 112u], f28);
+            let f34 = fma(tile_a[r17 + 8u], tile_b[r2 + 128u], f31);
+            let f37 = fma(tile_a[r17 + 9u], tile_b[r2 + 144u], f34);
+            let f40 = fma(tile_a[r17 + 10u], tile_b[r2 + 160u], f37);
+            let f43 = fma(tile_a[r17 + 11u], tile_b[r2 + 176u], f40);
+            let f46 = fma(tile_a[r17 + 12u], tile_b[r2 + 192u], f43);
+            let f49 = fma(tile_a[r17 + 13u], tile_b[r2 + 208u], f46);
+            let f52 = fma(tile_a[r17 + 14u], tile_b[r2 + 224u], f49);
+            let f56_2 = fma(tile_a[r17 + 15u], tile_b[r2 + 240u], f52);
             workgroupBarrier();
-            let t_24 = rd19 + t;
-            let t_25 = rd19_1 + t_1 + u32(t_24 < t);
-            let t_26 = rd18 + 64u;
-            let t_27 = rd18_1 + u32(t_26 < 64u);
             let r28_1 = r28 + 16u;
-            if i32(r28_1) >= i32(args.param_3) {
-                f56 = t_23;
+            let p2 = i32(r28_1) < i32(args.param_3);
+            let rd19_1 = rd19 + r24;
+            let rd18_1 = rd18 + 16u;
+            if !(rd18 < t && rd19 < t_2) {
+                check((rd18 < t), 1u, rd18, 0u);
+                check((rd19 < t_2), 2u, rd19, 0u);
+            }
+            if !p2 {
+                f56 = f56_2;
                 break;
             }
-            f56_1 = t_23;
-            rd19 = t_24;
-            rd19_1 = t_25;
-            rd18 = t_26;
-            rd18_1 = t_27;
+            f56_1 = f56_2;
             r28 = r28_1;
+            rd19 = rd19_1;
+            rd18 = rd18_1;
         }
     }
     let r27 = r4 + (r1 + r2);
-    let t_28 = r27 < args.c_bytes / 4u;
-    check(t_28, 3u, r27, 0u);
-    if t_28 { c[r27] = f56; }
+    let t_3 = r27 < args.c_bytes / 4u;
+    if t_3 { c[r27] = f56; }
+    check(t_3, 3u, r27, 0u);
     report_fault(vec3(block_x, block_y, block_z), invocation);
 }
 
 // The same float, hidden from a driver that would fold or reorder what is done with it.
+// It adds the zero, since two xors of it would cancel.
 fn keep(x: f32) -> f32 {
-    return bitcast<f32>(bitcast<u32>(x) ^ opaque_zero());
+    return bitcast<f32>(bitcast<u32>(x) + opaque_zero());
 }
 
 fn check(fine: bool, site: u32, low: u32, high: u32) {

@@ -42,154 +42,116 @@ fn main(
                 f29_1 = t;
                 r28 = 0u;
             } else {
-                let t_1 = r3 << 2u;
-                let t_2 = (u32(i32(r3) >> 31u) << 2u) + (r3 >> 30u);
-                let t_3 = args.param_3 << 2u;
-                let t_4 = (u32(i32(args.param_3) >> 31u) << 2u) + (args.param_3 >> 30u);
                 var f29_2 = keep(0.0f);
                 var r28_1 = 0u;
                 var r27 = args.param_3 - r29;
-                var rd30 = r1 << 2u;
-                var rd30_1 = (u32(i32(r1) >> 31u) << 2u) + (r1 >> 30u) + 512u;
                 var rd31 = 0u;
-                var rd31_1 = 256u;
+                var rd30 = r1;
                 loop {
                     if runaway(12u) {
                         break;
                     }
-                    let t_5 = rd31 + t_1;
-                    let t_6 = rd31_1 + t_2 + u32(t_5 < t_1);
-                    let t_7 = args.b_bytes / 4u;
-                    let t_8 = rd30 >> 2u;
-                    let t_9 = rd30_1 - 512u == 0u && t_8 < t_7;
-                    check(t_9, 1u, rd30, rd30_1);
-                    let t_10 = args.a_bytes / 4u;
-                    let t_11 = t_6 - 256u;
-                    let t_12 = t_5 >> 2u;
-                    let t_13 = t_11 == 0u && t_12 < t_10;
-                    check(t_13, 2u, t_5, t_6);
-                    let t_14 = fma(a[select(0u, t_12, t_13)], b[select(0u, t_8, t_9)], f29_2);
-                    let t_15 = rd30 + t_3;
-                    let t_16 = rd30_1 + t_4 + u32(t_15 < t_3);
-                    let t_17 = t_15 >> 2u;
-                    let t_18 = t_16 - 512u == 0u && t_17 < t_7;
-                    check(t_18, 3u, t_15, t_16);
-                    let t_19 = t_5 + 4u;
-                    let t_20 = u32(t_19 < 4u);
-                    let t_21 = t_19 >> 2u;
-                    let t_22 = t_11 + t_20 == 0u && t_21 < t_10;
-                    check(t_22, 4u, t_19, t_6 + t_20);
-                    let t_23 = fma(a[select(0u, t_21, t_22)], b[select(0u, t_17, t_18)], t_14);
-                    let t_24 = t_15 + t_3;
-                    let t_25 = t_16 + t_4 + u32(t_24 < t_3);
-                    let t_26 = t_24 >> 2u;
-                    let t_27 = t_25 - 512u == 0u && t_26 < t_7;
-                    check(t_27, 5u, t_24, t_25);
-                    let t_28 = t_5 + 8u;
-                    let t_29 = u32(t_28 < 8u);
-                    let t_30 = t_28 >> 2u;
-                    let t_31 = t_11 + t_29 == 0u && t_30 < t_10;
-                    check(t_31, 6u, t_28, t_6 + t_29);
-                    let t_32 = fma(a[select(0u, t_30, t_31)], b[select(0u, t_26, t_27)], t_23);
-                    let t_33 = t_24 + t_3;
-                    let t_34 = t_25 + t_4 + u32(t_33 < t_3);
-                    let t_35 = t_33 + t_3;
-                    let t_36 = t_34 + t_4 + u32(t_35 < t_3);
-                    let t_37 = t_33 >> 2u;
-                    let t_38 = t_34 - 512u == 0u && t_37 < t_7;
-                    check(t_38, 7u, t_33, t_34);
-                    let t_39 = t_5 + 12u;
-                    let t_40 = u32(t_39 < 12u);
-                    let t_41 = t_39 >> 2u;
-                    let t_42 = t_11 + t_40 == 0u && t_41 < t_10;
-                    check(t_42, 8u, t_39, t_6 + t_40);
-                    let t_43 = fma(a[select(0u, t_41, t_42)], b[select(0u, t_37, t_38)], t_32);
+                    let t_1 = args.b_bytes / 4u;
+                    let t_2 = args.a_bytes / 4u;
+                    let rd21 = rd31 + r3;
+                    let rd22 = rd30 + args.param_3;
+                    let t_3 = rd21 + 1u;
+                    let f17 = fma(a[t_3], b[rd22], fma(a[rd21], b[rd30], f29_2));
+                    let rd23 = rd22 + args.param_3;
+                    let t_4 = rd21 + 2u;
+                    let rd24 = rd23 + args.param_3;
+                    let t_5 = rd21 + 3u;
+                    let f29_3 = fma(a[t_5], b[rd24], fma(a[t_4], b[rd23], f17));
                     let r28_2 = r28_1 + 4u;
-                    let t_44 = rd31 + 16u;
-                    let t_45 = rd31_1 + u32(t_44 < 16u);
                     let r27_1 = r27 - 4u;
-                    if r27_1 == 0u {
-                        f29_1 = t_43;
+                    let p6 = r27_1 != 0u;
+                    let rd31_1 = rd31 + 4u;
+                    let rd30_1 = rd24 + args.param_3;
+                    let t_6 = ((rd30 < t_1 && rd21 < t_2) && rd22 < t_1) && rd23 < t_1;
+                    if !((t_6 && rd24 < t_1) && t_5 < t_2) {
+                        check((rd30 < t_1), 1u, rd30, 0u);
+                        check((rd21 < t_2), 2u, rd21, 0u);
+                        check((rd22 < t_1), 3u, rd22, 0u);
+                        check((t_3 < t_2), 4u, t_3, 0u);
+                        check((rd23 < t_1), 5u, rd23, 0u);
+                        check((t_4 < t_2), 6u, t_4, 0u);
+                        check((rd24 < t_1), 7u, rd24, 0u);
+                        check((t_5 < t_2), 8u, t_5, 0u);
+                    }
+                    if !p6 {
+                        f29_1 = f29_3;
                         r28 = r28_2;
                         break;
                     }
-                    f29_2 = t_43;
+                    f29_2 = f29_3;
                     r28_1 = r28_2;
                     r27 = r27_1;
-                    rd30 = t_35;
-                    rd30_1 = t_36;
-                    rd31 = t_44;
-                    rd31_1 = t_45;
+                    rd31 = rd31_1;
+                    rd30 = rd30_1;
                 }
             }
             if r29 == 0u {
                 f29 = f29_1;
             } else {
-                let r23 = r28 * args.param_3 + r1;
-                let t_46 = args.param_3 << 2u;
-                let t_47 = (u32(i32(args.param_3) >> 31u) << 2u) + (args.param_3 >> 30u);
-                let r24 = r28 + r3;
-                var f29_3 = f29_1;
+                var f29_4 = f29_1;
                 var r29_1 = r29;
-                var rd33 = r23 << 2u;
-                var rd33_1 = (u32(i32(r23) >> 31u) << 2u) + (r23 >> 30u) + 512u;
-                var rd32 = r24 << 2u;
-                var rd32_1 = (u32(i32(r24) >> 31u) << 2u) + (r24 >> 30u) + 256u;
+                var rd32 = r28 + r3;
+                var rd33 = r28 * args.param_3 + r1;
                 loop {
                     if runaway(13u) {
                         break;
                     }
-                    let t_48 = rd33 >> 2u;
-                    let t_49 = rd33_1 - 512u == 0u && t_48 < args.b_bytes / 4u;
-                    check(t_49, 9u, rd33, rd33_1);
-                    let t_50 = rd32 >> 2u;
-                    let t_51 = rd32_1 - 256u == 0u && t_50 < args.a_bytes / 4u;
-                    check(t_51, 10u, rd32, rd32_1);
-                    let t_52 = fma(a[select(0u, t_50, t_51)], b[select(0u, t_48, t_49)], f29_3);
-                    let t_53 = rd33 + t_46;
-                    let t_54 = rd33_1 + t_47 + u32(t_53 < t_46);
-                    let t_55 = rd32 + 4u;
-                    let t_56 = rd32_1 + u32(t_55 < 4u);
+                    let t_7 = args.b_bytes / 4u;
+                    let t_8 = args.a_bytes / 4u;
+                    let f29_5 = fma(a[rd32], b[rd33], f29_4);
                     let r29_2 = r29_1 - 1u;
-                    if r29_2 == 0u {
-                        f29 = t_52;
+                    let p8 = r29_2 != 0u;
+                    let rd32_1 = rd32 + 1u;
+                    let rd33_1 = rd33 + args.param_3;
+                    if !(rd33 < t_7 && rd32 < t_8) {
+                        check((rd33 < t_7), 9u, rd33, 0u);
+                        check((rd32 < t_8), 10u, rd32, 0u);
+                    }
+                    if !p8 {
+                        f29 = f29_5;
                         break;
                     }
-                    f29_3 = t_52;
+                    f29_4 = f29_5;
                     r29_1 = r29_2;
-                    rd33 = t_53;
-                    rd33_1 = t_54;
-                    rd32 = t_55;
-                    rd32_1 = t_56;
+                    rd32 = rd32_1;
+                    rd33 = rd33_1;
                 }
             }
         }
         let r25 = r3 + r1;
-        let t_57 = r25 < args.c_bytes / 4u;
-        check(t_57, 11u, r25, 0u);
-        if t_57 { c[r25] = f29; }
+        let t_9 = r25 < args.c_bytes / 4u;
+        if t_9 { c[r25] = f29; }
+        check(t_9, 11u, r25, 0u);
     }
     report_fault(vec3(block_x, block_y, block_z), invocation);
 }
 
 fn start_budget(budget: u32, threads: u32) {
-    turns_left = min(budget, 0xfffffffeu / threads) * threads + 1u;
+    let all_turns = min(budget, 0xffffffffu / threads) * threads;
+    turns_left = min(all_turns, 4096u) + 1u;
+    turns_in_reserve = all_turns - (turns_left - 1u);
 }
 
 // The same float, hidden from a driver that would fold or reorder what is done with it.
+// It adds the zero, since two xors of it would cancel.
 fn keep(x: f32) -> f32 {
-    return bitcast<f32>(bitcast<u32>(x) ^ opaque_zero());
+    return bitcast<f32>(bitcast<u32>(x) + opaque_zero());
 }
 
-// Counts a turn of a loop. Now and then it also looks whether the launch has faulted already.
 fn runaway(site: u32) -> bool {
     turns_left--;
-    if turns_left % 1024u != 0u {
-        return false;
+    var spent = false;
+    if turns_left == 0u {
+        check(turns_in_reserve != 0u, site, 0u, 0u);
+        spent = first_fault.x != 0u || atomicLoad(&report[0]) != 0u;
+        turns_left = select(min(turns_in_reserve, 4096u), 1u, spent);
+        turns_in_reserve -= min(turns_in_reserve, turns_left);
     }
-    let spent = turns_left == 0u || first_fault.x != 0u || atomicLoad(&report[0]) != 0u;
-    check(turns_left != 0u, site, 0u, 0u);
-    turns_left = select(turns_left, 1u, spent);
     return spent;
 }
 
@@ -210,7 +172,10 @@ fn report_fault(block: vec3<u32>, invocation: u32) {
     }
 }
 
+// The budget is handed out in parts, and each time the launch may be found to have faulted.
 var<private> turns_left: u32;
+
+var<private> turns_in_reserve: u32;
 
 // A zero that the driver cannot see through.
 fn opaque_zero() -> u32 {

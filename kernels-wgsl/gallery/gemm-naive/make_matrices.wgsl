@@ -26,12 +26,16 @@ fn main(
     if !(i32(r1) >= i32(args.param_2) || i32(r2) >= i32(args.param_2)) {
         let r10 = r2 & r1;
         let r11 = r2 * args.param_2 + r1;
-        let t = r11 < args.a_bytes / 4u;
-        check(t, 1u, r11, 0u);
-        if t { a[r11] = select(0u, 0x3f800000u, r10 == r1); }
-        let t_1 = r11 < args.b_bytes / 4u;
-        check(t_1, 2u, r11, 0u);
-        if t_1 { b[r11] = select(0u, 0x3f800000u, r10 == r2); }
+        let t = args.a_bytes / 4u;
+        let t_1 = r11 < t;
+        if t_1 { a[r11] = select(0u, 0x3f800000u, r10 == r1); }
+        let t_2 = args.b_bytes / 4u;
+        let t_3 = r11 < t_2;
+        if t_3 { b[r11] = select(0u, 0x3f800000u, r10 == r2); }
+        if !(t_1 && t_3) {
+            check((r11 < t), 1u, r11, 0u);
+            check((r11 < t_2), 2u, r11, 0u);
+        }
     }
     report_fault(vec3(block_x, block_y, block_z), invocation);
 }

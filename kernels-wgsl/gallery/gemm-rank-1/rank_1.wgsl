@@ -31,26 +31,28 @@ fn main(
     let r2 = block_y * 16u + thread / 16u;
     if !(i32(r1) >= i32(args.param_0_word_1) || i32(r2) >= i32(args.param_0_word_0)) {
         let r12 = args.param_0_word_1 * r2 + r1;
-        let t = r2 < args.x_bytes / 4u;
-        check(t, 1u, r2, 0u);
-        let t_1 = r1 < args.y_bytes / 4u;
-        check(t_1, 2u, r1, 0u);
-        let t_2 = r12 < args.c_bytes / 4u;
-        check(t_2, 3u, r12, 0u);
-        let t_3 = mul_rn(args.param_0_word_3, c[select(0u, r12, t_2)]);
-        check(t_2, 4u, r12, 0u);
-        if t_2 { c[r12] = fma(args.param_0_word_2 * x[select(0u, r2, t)], y[select(0u, r1, t_1)], t_3); }
+        let t = args.x_bytes / 4u;
+        let t_1 = args.y_bytes / 4u;
+        let t_2 = args.c_bytes / 4u;
+        let t_3 = r12 < t_2;
+        if t_3 { c[r12] = fma(args.param_0_word_2 * x[r2], y[r1], mul_rn(args.param_0_word_3, c[r12])); }
+        if !(((r2 < t && r1 < t_1) && t_3) && t_3) {
+            check((r2 < t), 1u, r2, 0u);
+            check((r1 < t_1), 2u, r1, 0u);
+            check((r12 < t_2), 3u, r12, 0u);
+            check((r12 < t_2), 4u, r12, 0u);
+        }
     }
     report_fault(vec3(block_x, block_y, block_z), invocation);
-}
-
-fn check(fine: bool, site: u32, low: u32, high: u32) {
-    first_fault = select(first_fault, vec3(site, low, high), !fine && first_fault.x == 0u);
 }
 
 // a * b, in a form that costs the same but that a driver cannot regroup with another product.
 fn mul_rn(a: f32, b: f32) -> f32 {
     return fma(a, b, bitcast<f32>(0x80000000u ^ opaque_zero()));
+}
+
+fn check(fine: bool, site: u32, low: u32, high: u32) {
+    first_fault = select(first_fault, vec3(site, low, high), !fine && first_fault.x == 0u);
 }
 
 // The first invocation to get here with a fault writes the record.
@@ -66,10 +68,10 @@ fn report_fault(block: vec3<u32>, invocation: u32) {
     }
 }
 
-// This invocation's first fault: its site, or 0, and two words of detail.
-var<private> first_fault: vec3<u32>;
-
 // A zero that the driver cannot see through.
 fn opaque_zero() -> u32 {
     return args.zero;
 }
+
+// This invocation's first fault: its site, or 0, and two words of detail.
+var<private> first_fault: vec3<u32>;

@@ -50,51 +50,54 @@ fn main(
             budget_left = budget_left - 16u;
             let t = min(u32(max(i32(texel_of(f1)), 0i)), 63u) * 64u;
             let t_1 = min(u32(max(i32(texel_of(bitcast<u32>(from_i32(r28_1) + 0.5f))), 0i)), 63u) + t;
-            let t_2 = t_1 < args.a_bytes / 4u;
-            check(t_2, 3u, t_1, 0u);
-            let t_3 = r27 * 16u;
-            let t_4 = t_3 + r28;
-            tile_a[t_4] = a[select(0u, t_1, t_2)];
-            let t_5 = min(u32(max(i32(texel_of(bitcast<u32>(from_i32(r27_1) + 0.5f))), 0i)), 63u) * 64u;
-            let t_6 = min(u32(max(i32(texel_of(f2)), 0i)), 63u) + t_5;
-            let t_7 = t_6 < args.b_bytes / 4u;
-            check(t_7, 4u, t_6, 0u);
-            tile_b[t_4] = b[select(0u, t_6, t_7)];
+            let t_2 = args.a_bytes / 4u;
+            let r21 = r27 * 16u;
+            let t_3 = r21 + r28;
+            tile_a[t_3] = a[t_1];
+            let t_4 = min(u32(max(i32(texel_of(bitcast<u32>(from_i32(r27_1) + 0.5f))), 0i)), 63u) * 64u;
+            let t_5 = min(u32(max(i32(texel_of(f2)), 0i)), 63u) + t_4;
+            let t_6 = args.b_bytes / 4u;
+            tile_b[t_3] = b[t_5];
             workgroupBarrier();
-            let t_8 = fma(tile_a[t_3], tile_b[r28], f70_1);
-            let t_9 = fma(tile_a[t_3 + 1u], tile_b[r28 + 16u], t_8);
-            let t_10 = fma(tile_a[t_3 + 2u], tile_b[r28 + 32u], t_9);
-            let t_11 = fma(tile_a[t_3 + 3u], tile_b[r28 + 48u], t_10);
-            let t_12 = fma(tile_a[t_3 + 4u], tile_b[r28 + 64u], t_11);
-            let t_13 = fma(tile_a[t_3 + 5u], tile_b[r28 + 80u], t_12);
-            let t_14 = fma(tile_a[t_3 + 6u], tile_b[r28 + 96u], t_13);
-            let t_15 = fma(tile_a[t_3 + 7u], tile_b[r28 + 112u], t_14);
-            let t_16 = fma(tile_a[t_3 + 8u], tile_b[r28 + 128u], t_15);
-            let t_17 = fma(tile_a[t_3 + 9u], tile_b[r28 + 144u], t_16);
-            let t_18 = fma(tile_a[t_3 + 10u], tile_b[r28 + 160u], t_17);
-            let t_19 = fma(tile_a[t_3 + 11u], tile_b[r28 + 176u], t_18);
-            let t_20 = fma(tile_a[t_3 + 12u], tile_b[r28 + 192u], t_19);
-            let t_21 = fma(tile_a[t_3 + 13u], tile_b[r28 + 208u], t_20);
-            let t_22 = fma(tile_a[t_3 + 14u], tile_b[r28 + 224u], t_21);
-            let t_23 = fma(tile_a[t_3 + 15u], tile_b[r28 + 240u], t_22);
+            let f24 = fma(tile_a[r21], tile_b[r28], f70_1);
+            let f27 = fma(tile_a[r21 + 1u], tile_b[r28 + 16u], f24);
+            let f30 = fma(tile_a[r21 + 2u], tile_b[r28 + 32u], f27);
+            let f33 = fma(tile_a[r21 + 3u], tile_b[r28 + 48u], f30);
+            let f36 = fma(tile_a[r21 + 4u], tile_b[r28 + 64u], f33);
+            let f39 = fma(tile_a[r21 + 5u], tile_b[r28 + 80u], f36);
+            let f42 = fma(tile_a[r21 + 6u], tile_b[r28 + 96u], f39);
+            let f45 = fma(tile_a[r21 + 7u], tile_b[r28 + 112u], f42);
+            let f48 = fma(tile_a[r21 + 8u], tile_b[r28 + 128u], f45);
+            let f51 = fma(tile_a[r21 + 9u], tile_b[r28 + 144u], f48);
+            let f54 = fma(tile_a[r21 + 10u], tile_b[r28 + 160u], f51);
+            let f57 = fma(tile_a[r21 + 11u], tile_b[r28 + 176u], f54);
+            let f60 = fma(tile_a[r21 + 12u], tile_b[r28 + 192u], f57);
+            let f63 = fma(tile_a[r21 + 13u], tile_b[r28 + 208u], f60);
+            let f66 = fma(tile_a[r21 + 14u], tile_b[r28 + 224u], f63);
+            let f70_2 = fma(tile_a[r21 + 15u], tile_b[r28 + 240u], f66);
             workgroupBarrier();
             let r28_2 = r28_1 + 16u;
             let r27_2 = r27_1 + 16u;
             let r29_1 = r29 + 16u;
-            if i32(r29_1) >= i32(args.param_3) {
-                f70 = t_23;
+            let p2 = i32(r29_1) < i32(args.param_3);
+            if !(t_1 < t_2 && t_5 < t_6) {
+                check((t_1 < t_2), 3u, t_1, 0u);
+                check((t_5 < t_6), 4u, t_5, 0u);
+            }
+            if !p2 {
+                f70 = f70_2;
                 break;
             }
             r28_1 = r28_2;
             r27_1 = r27_2;
-            f70_1 = t_23;
+            f70_1 = f70_2;
             r29 = r29_1;
         }
     }
     let r26 = r4 * args.param_3 + r2;
-    let t_24 = r26 < args.c_bytes / 4u;
-    check(t_24, 5u, r26, 0u);
-    if t_24 { c[r26] = f70; }
+    let t_7 = r26 < args.c_bytes / 4u;
+    if t_7 { c[r26] = f70; }
+    check(t_7, 5u, r26, 0u);
     report_fault(vec3(block_x, block_y, block_z), invocation);
 }
 
@@ -103,8 +106,9 @@ fn from_i32(x: u32) -> f32 {
 }
 
 // The same float, hidden from a driver that would fold or reorder what is done with it.
+// It adds the zero, since two xors of it would cancel.
 fn keep(x: f32) -> f32 {
-    return bitcast<f32>(bitcast<u32>(x) ^ opaque_zero());
+    return bitcast<f32>(bitcast<u32>(x) + opaque_zero());
 }
 
 fn check(fine: bool, site: u32, low: u32, high: u32) {

@@ -44,147 +44,107 @@ fn main(
                     f30_1 = t_1;
                     r21 = 0u;
                 } else {
-                    let t_2 = (r15 << 1u) + 4u;
                     var f30_2 = keep(0.0f);
                     var r21_1 = 0u;
                     var r20 = args.param_3 - r22;
-                    var rd27 = t_2;
-                    var rd27_1 = (t << 1u) + (r15 >> 31u) + 256u + u32(t_2 < 4u);
                     var rd28 = 0u;
-                    var rd28_1 = 512u;
+                    var rd27 = r15 + 2u;
                     loop {
                         if runaway(12u) {
                             break;
                         }
-                        let t_3 = rd27 - 4u;
-                        let t_4 = rd27_1 - 1u;
-                        let t_5 = u32(t_3 < 0xfffffffcu);
-                        let t_6 = args.a_bytes / 2u;
-                        let t_7 = rd27_1 - 257u;
-                        let t_8 = t_3 >> 1u;
-                        let t_9 = t_7 + t_5 == 0u && t_8 < t_6;
-                        check(t_9, 1u, t_3, t_4 + t_5);
-                        let t_10 = select(0u, t_8, t_9);
-                        let f12 = f16_to_f32((a[t_10 >> 1u] >> ((t_10 & 1u) * 16u)) & 0xffffu);
-                        let t_11 = args.x_bytes / 2u;
-                        let t_12 = rd28_1 - 512u;
-                        let t_13 = rd28 >> 1u;
-                        let t_14 = t_12 == 0u && t_13 < t_11;
-                        check(t_14, 2u, rd28, rd28_1);
-                        let t_15 = select(0u, t_13, t_14);
-                        let f13 = f16_to_f32((x[t_15 >> 1u] >> ((t_15 & 1u) * 16u)) & 0xffffu);
-                        let t_16 = rd27 - 2u;
-                        let t_17 = u32(t_16 < 0xfffffffeu);
-                        let t_18 = t_16 >> 1u;
-                        let t_19 = t_7 + t_17 == 0u && t_18 < t_6;
-                        check(t_19, 3u, t_16, t_4 + t_17);
-                        let t_20 = select(0u, t_18, t_19);
-                        let f14 = f16_to_f32((a[t_20 >> 1u] >> ((t_20 & 1u) * 16u)) & 0xffffu);
-                        let t_21 = rd28 + 2u;
-                        let t_22 = u32(t_21 < 2u);
-                        let t_23 = t_21 >> 1u;
-                        let t_24 = t_12 + t_22 == 0u && t_23 < t_11;
-                        check(t_24, 4u, t_21, rd28_1 + t_22);
-                        let t_25 = select(0u, t_23, t_24);
-                        let f15 = f16_to_f32((x[t_25 >> 1u] >> ((t_25 & 1u) * 16u)) & 0xffffu);
-                        let t_26 = fma(bitcast<f32>(f14), bitcast<f32>(f15), fma(bitcast<f32>(f12), bitcast<f32>(f13), f30_2));
-                        let t_27 = rd27_1 - 256u;
-                        let t_28 = rd27 >> 1u;
-                        let t_29 = t_27 == 0u && t_28 < t_6;
-                        check(t_29, 5u, rd27, rd27_1);
-                        let t_30 = select(0u, t_28, t_29);
-                        let f16_1 = f16_to_f32((a[t_30 >> 1u] >> ((t_30 & 1u) * 16u)) & 0xffffu);
-                        let t_31 = rd28 + 4u;
-                        let t_32 = u32(t_31 < 4u);
-                        let t_33 = t_31 >> 1u;
-                        let t_34 = t_12 + t_32 == 0u && t_33 < t_11;
-                        check(t_34, 6u, t_31, rd28_1 + t_32);
-                        let t_35 = select(0u, t_33, t_34);
-                        let f17 = f16_to_f32((x[t_35 >> 1u] >> ((t_35 & 1u) * 16u)) & 0xffffu);
-                        let t_36 = rd27 + 2u;
-                        let t_37 = u32(t_36 < 2u);
-                        let t_38 = t_36 >> 1u;
-                        let t_39 = t_27 + t_37 == 0u && t_38 < t_6;
-                        check(t_39, 7u, t_36, rd27_1 + t_37);
-                        let t_40 = select(0u, t_38, t_39);
-                        let f18 = f16_to_f32((a[t_40 >> 1u] >> ((t_40 & 1u) * 16u)) & 0xffffu);
-                        let t_41 = rd28 + 6u;
-                        let t_42 = u32(t_41 < 6u);
-                        let t_43 = t_41 >> 1u;
-                        let t_44 = t_12 + t_42 == 0u && t_43 < t_11;
-                        check(t_44, 8u, t_41, rd28_1 + t_42);
-                        let t_45 = select(0u, t_43, t_44);
-                        let f19 = f16_to_f32((x[t_45 >> 1u] >> ((t_45 & 1u) * 16u)) & 0xffffu);
-                        let t_46 = fma(bitcast<f32>(f18), bitcast<f32>(f19), fma(bitcast<f32>(f16_1), bitcast<f32>(f17), t_26));
-                        let f30_3 = bitcast<u32>(t_46);
+                        let t_2 = args.a_bytes / 2u;
+                        let t_3 = rd27 - 2u;
+                        let f12 = f16_to_f32((a[t_3 >> 1u] >> ((t_3 * 16u) & 31u)) & 0xffffu);
+                        let t_4 = args.x_bytes / 2u;
+                        let f13 = f16_to_f32((x[rd28 >> 1u] >> ((rd28 * 16u) & 31u)) & 0xffffu);
+                        let t_5 = rd27 - 1u;
+                        let f14 = f16_to_f32((a[t_5 >> 1u] >> ((t_5 * 16u) & 31u)) & 0xffffu);
+                        let t_6 = rd28 + 1u;
+                        let f15 = f16_to_f32((x[t_6 >> 1u] >> ((t_6 * 16u) & 31u)) & 0xffffu);
+                        let f21 = fma(bitcast<f32>(f14), bitcast<f32>(f15), fma(bitcast<f32>(f12), bitcast<f32>(f13), f30_2));
+                        let f16_1 = f16_to_f32((a[rd27 >> 1u] >> ((rd27 * 16u) & 31u)) & 0xffffu);
+                        let t_7 = rd28 + 2u;
+                        let f17 = f16_to_f32((x[t_7 >> 1u] >> ((t_7 * 16u) & 31u)) & 0xffffu);
+                        let t_8 = rd27 + 1u;
+                        let f18 = f16_to_f32((a[t_8 >> 1u] >> ((t_8 * 16u) & 31u)) & 0xffffu);
+                        let t_9 = rd28 + 3u;
+                        let f19 = f16_to_f32((x[t_9 >> 1u] >> ((t_9 * 16u) & 31u)) & 0xffffu);
+                        let f30_3 = fma(bitcast<f32>(f18), bitcast<f32>(f19), fma(bitcast<f32>(f16_1), bitcast<f32>(f17), f21));
+                        let f30_4 = bitcast<u32>(f30_3);
                         let r21_2 = r21_1 + 4u;
-                        let t_47 = rd28 + 8u;
-                        let t_48 = rd28_1 + u32(t_47 < 8u);
-                        let t_49 = rd27 + 8u;
-                        let t_50 = rd27_1 + u32(t_49 < 8u);
                         let r20_1 = r20 - 4u;
-                        if r20_1 == 0u {
-                            f30_1 = f30_3;
+                        let p4 = r20_1 != 0u;
+                        let rd28_1 = rd28 + 4u;
+                        let rd27_1 = rd27 + 4u;
+                        let t_10 = ((t_3 < t_2 && rd28 < t_4) && t_8 < t_2) && t_9 < t_4;
+                        if !t_10 {
+                            check((t_3 < t_2), 1u, t_3, 0u);
+                            check((rd28 < t_4), 2u, rd28, 0u);
+                            check((t_5 < t_2), 3u, t_5, 0u);
+                            check((t_6 < t_4), 4u, t_6, 0u);
+                            check((rd27 < t_2), 5u, rd27, 0u);
+                            check((t_7 < t_4), 6u, t_7, 0u);
+                            check((t_8 < t_2), 7u, t_8, 0u);
+                            check((t_9 < t_4), 8u, t_9, 0u);
+                        }
+                        if !p4 {
+                            f30_1 = f30_4;
                             r21 = r21_2;
                             break;
                         }
-                        f30_2 = t_46;
+                        f30_2 = f30_3;
                         r21_1 = r21_2;
                         r20 = r20_1;
-                        rd27 = t_49;
-                        rd27_1 = t_50;
-                        rd28 = t_47;
-                        rd28_1 = t_48;
+                        rd28 = rd28_1;
+                        rd27 = rd27_1;
                     }
                 }
                 if r22 == 0u {
                     f30 = f30_1;
                 } else {
-                    let t_51 = u32(i32(r21) >> 31u);
-                    let t_52 = r21 + r15;
-                    let t_53 = ((t_51 + t + u32(t_52 < r15)) << 1u) + (t_52 >> 31u);
-                    var f30_4 = f30_1;
+                    let t_11 = r21 + r15;
+                    let t_12 = t_11 >> 31u;
+                    let t_13 = ((u32(i32(r21) >> 31u) + t + u32(t_11 < r15)) << 1u) | t_12;
+                    var f30_5 = f30_1;
                     var r22_1 = r22;
-                    var rd30 = r21 << 1u;
-                    var rd30_1 = (t_51 << 1u) + (r21 >> 31u) + 512u;
-                    var rd29 = t_52 << 1u;
-                    var rd29_1 = t_53 + 256u;
+                    var rd29 = t_11 << 1u;
+                    var rd29_1 = t_13 + 256u;
+                    var rd30 = r21;
                     loop {
                         if runaway(13u) {
                             break;
                         }
-                        let t_54 = rd29 >> 1u;
-                        let t_55 = rd29_1 - 256u == 0u && t_54 < args.a_bytes / 2u;
-                        check(t_55, 9u, rd29, rd29_1);
-                        let t_56 = select(0u, t_54, t_55);
-                        let f23 = f16_to_f32((a[t_56 >> 1u] >> ((t_56 & 1u) * 16u)) & 0xffffu);
-                        let t_57 = rd30 >> 1u;
-                        let t_58 = rd30_1 - 512u == 0u && t_57 < args.x_bytes / 2u;
-                        check(t_58, 10u, rd30, rd30_1);
-                        let t_59 = select(0u, t_57, t_58);
-                        let f24 = f16_to_f32((x[t_59 >> 1u] >> ((t_59 & 1u) * 16u)) & 0xffffu);
-                        let f30_5 = bitcast<u32>(fma(bitcast<f32>(f23), bitcast<f32>(f24), bitcast<f32>(f30_4)));
-                        let t_60 = rd30 + 2u;
-                        let t_61 = rd30_1 + u32(t_60 < 2u);
-                        let t_62 = rd29 + 2u;
-                        let t_63 = rd29_1 + u32(t_62 < 2u);
+                        let t_14 = rd29 >> 1u;
+                        let t_15 = rd29_1 - 256u == 0u && t_14 < args.a_bytes / 2u;
+                        let f23 = f16_to_f32((a[rd29 >> 2u] >> ((t_14 * 16u) & 31u)) & 0xffffu);
+                        let t_16 = args.x_bytes / 2u;
+                        let f24 = f16_to_f32((x[rd30 >> 1u] >> ((rd30 * 16u) & 31u)) & 0xffffu);
+                        let f30_6 = bitcast<u32>(fma(bitcast<f32>(f23), bitcast<f32>(f24), bitcast<f32>(f30_5)));
+                        let t_17 = rd29 + 2u;
+                        let t_18 = rd29_1 + u32(t_17 < 2u);
                         let r22_2 = r22_1 - 1u;
-                        if r22_2 == 0u {
-                            f30 = f30_5;
+                        let p6 = r22_2 != 0u;
+                        let rd30_1 = rd30 + 1u;
+                        if !(t_15 && rd30 < t_16) {
+                            check(t_15, 9u, rd29, rd29_1);
+                            check((rd30 < t_16), 10u, rd30, 0u);
+                        }
+                        if !p6 {
+                            f30 = f30_6;
                             break;
                         }
-                        f30_4 = f30_5;
+                        f30_5 = f30_6;
                         r22_1 = r22_2;
-                        rd30 = t_60;
-                        rd30_1 = t_61;
-                        rd29 = t_62;
-                        rd29_1 = t_63;
+                        rd29 = t_17;
+                        rd29_1 = t_18;
+                        rd30 = rd30_1;
                     }
                 }
             }
-            let t_64 = r1 < args.y_bytes / 2u;
-            check(t_64, 11u, r1, 0u);
-            if t_64 { write_u16_y(r1, float_convert(f30, 823u, 510u, 0u) & 0xffffu); }
+            let t_19 = r1 < args.y_bytes / 2u;
+            if t_19 { write_u16_y(r1, float_convert(f30, 823u, 510u, 0u) & 0xffffu); }
+            check(t_19, 11u, r1, 0u);
         }
     }
     report_fault(vec3(block_x, block_y, block_z), invocation);
@@ -204,7 +164,9 @@ fn write_u16_y(index: u32, x: u32) {
 }
 
 fn start_budget(budget: u32, threads: u32) {
-    turns_left = min(budget, 0xfffffffeu / threads) * threads + 1u;
+    let all_turns = min(budget, 0xffffffffu / threads) * threads;
+    turns_left = min(all_turns, 4096u) + 1u;
+    turns_in_reserve = all_turns - (turns_left - 1u);
 }
 
 // A zero that the driver cannot see through.
@@ -213,24 +175,21 @@ fn opaque_zero() -> u32 {
 }
 
 // The same float, hidden from a driver that would fold or reorder what is done with it.
+// It adds the zero, since two xors of it would cancel.
 fn keep(x: f32) -> f32 {
-    return bitcast<f32>(bitcast<u32>(x) ^ opaque_zero());
+    return bitcast<f32>(bitcast<u32>(x) + opaque_zero());
 }
 
-// Counts a turn of a loop. Now and then it also looks whether the launch has faulted already.
 fn runaway(site: u32) -> bool {
     turns_left--;
-    if turns_left % 1024u != 0u {
-        return false;
+    var spent = false;
+    if turns_left == 0u {
+        check(turns_in_reserve != 0u, site, 0u, 0u);
+        spent = first_fault.x != 0u || atomicLoad(&report[0]) != 0u;
+        turns_left = select(min(turns_in_reserve, 4096u), 1u, spent);
+        turns_in_reserve -= min(turns_in_reserve, turns_left);
     }
-    let spent = turns_left == 0u || first_fault.x != 0u || atomicLoad(&report[0]) != 0u;
-    check(turns_left != 0u, site, 0u, 0u);
-    turns_left = select(turns_left, 1u, spent);
     return spent;
-}
-
-fn check(fine: bool, site: u32, low: u32, high: u32) {
-    first_fault = select(first_fault, vec3(site, low, high), !fine && first_fault.x == 0u);
 }
 
 // Exact. A subnormal f16 is a small whole number times a power of two, which no device rounds.
@@ -239,6 +198,10 @@ fn f16_to_f32(x: u32) -> u32 {
     let normal = (magnitude << 13u) + select(0x38000000u, 0x70000000u, magnitude == 0x7c00u);
     let number = select(normal, bitcast<u32>(f32(magnitude) * 0x1p-24f), magnitude < 0x400u);
     return select(number | ((x & 0x8000u) << 16u), 0x7fffffffu, magnitude > 0x7c00u);
+}
+
+fn check(fine: bool, site: u32, low: u32, high: u32) {
+    first_fault = select(first_fault, vec3(site, low, high), !fine && first_fault.x == 0u);
 }
 
 fn float_convert(x: u32, source: u32, format: u32, mode: u32) -> u32 {
@@ -261,7 +224,10 @@ fn report_fault(block: vec3<u32>, invocation: u32) {
     }
 }
 
+// The budget is handed out in parts, and each time the launch may be found to have faulted.
 var<private> turns_left: u32;
+
+var<private> turns_in_reserve: u32;
 
 // This invocation's first fault: its site, or 0, and two words of detail.
 var<private> first_fault: vec3<u32>;

@@ -43,148 +43,110 @@ fn main(
                     f30_1 = t_1;
                     r21 = 0u;
                 } else {
-                    let t_2 = args.param_3 << 1u;
-                    let t_3 = (u32(i32(args.param_3) >> 31u) << 1u) + (args.param_3 >> 31u);
                     var f30_2 = keep(0.0f);
                     var r21_1 = 0u;
                     var r20 = args.param_3 - r22;
-                    var rd32 = r1 << 1u;
-                    var rd32_1 = (t << 1u) + (r1 >> 31u) + 256u;
                     var rd31 = 0u;
-                    var rd31_1 = 512u;
+                    var rd32 = r1;
                     loop {
                         if runaway(12u) {
                             break;
                         }
-                        let t_4 = args.a_bytes / 2u;
-                        let t_5 = rd32 >> 1u;
-                        let t_6 = rd32_1 - 256u == 0u && t_5 < t_4;
-                        check(t_6, 1u, rd32, rd32_1);
-                        let t_7 = select(0u, t_5, t_6);
-                        let f12 = f16_to_f32((a[t_7 >> 1u] >> ((t_7 & 1u) * 16u)) & 0xffffu);
-                        let t_8 = args.x_bytes / 2u;
-                        let t_9 = rd31_1 - 512u;
-                        let t_10 = rd31 >> 1u;
-                        let t_11 = t_9 == 0u && t_10 < t_8;
-                        check(t_11, 2u, rd31, rd31_1);
-                        let t_12 = select(0u, t_10, t_11);
-                        let f13 = f16_to_f32((x[t_12 >> 1u] >> ((t_12 & 1u) * 16u)) & 0xffffu);
-                        let t_13 = rd32 + t_2;
-                        let t_14 = rd32_1 + t_3 + u32(t_13 < t_2);
-                        let t_15 = t_13 >> 1u;
-                        let t_16 = t_14 - 256u == 0u && t_15 < t_4;
-                        check(t_16, 3u, t_13, t_14);
-                        let t_17 = select(0u, t_15, t_16);
-                        let f14 = f16_to_f32((a[t_17 >> 1u] >> ((t_17 & 1u) * 16u)) & 0xffffu);
-                        let t_18 = rd31 + 2u;
-                        let t_19 = u32(t_18 < 2u);
-                        let t_20 = t_18 >> 1u;
-                        let t_21 = t_9 + t_19 == 0u && t_20 < t_8;
-                        check(t_21, 4u, t_18, rd31_1 + t_19);
-                        let t_22 = select(0u, t_20, t_21);
-                        let f15 = f16_to_f32((x[t_22 >> 1u] >> ((t_22 & 1u) * 16u)) & 0xffffu);
-                        let t_23 = fma(bitcast<f32>(f14), bitcast<f32>(f15), fma(bitcast<f32>(f12), bitcast<f32>(f13), f30_2));
-                        let t_24 = t_13 + t_2;
-                        let t_25 = t_14 + t_3 + u32(t_24 < t_2);
-                        let t_26 = t_24 >> 1u;
-                        let t_27 = t_25 - 256u == 0u && t_26 < t_4;
-                        check(t_27, 5u, t_24, t_25);
-                        let t_28 = select(0u, t_26, t_27);
-                        let f16_1 = f16_to_f32((a[t_28 >> 1u] >> ((t_28 & 1u) * 16u)) & 0xffffu);
-                        let t_29 = rd31 + 4u;
-                        let t_30 = u32(t_29 < 4u);
-                        let t_31 = t_29 >> 1u;
-                        let t_32 = t_9 + t_30 == 0u && t_31 < t_8;
-                        check(t_32, 6u, t_29, rd31_1 + t_30);
-                        let t_33 = select(0u, t_31, t_32);
-                        let f17 = f16_to_f32((x[t_33 >> 1u] >> ((t_33 & 1u) * 16u)) & 0xffffu);
-                        let t_34 = t_24 + t_2;
-                        let t_35 = t_25 + t_3 + u32(t_34 < t_2);
-                        let t_36 = t_34 + t_2;
-                        let t_37 = t_35 + t_3 + u32(t_36 < t_2);
-                        let t_38 = t_34 >> 1u;
-                        let t_39 = t_35 - 256u == 0u && t_38 < t_4;
-                        check(t_39, 7u, t_34, t_35);
-                        let t_40 = select(0u, t_38, t_39);
-                        let f18 = f16_to_f32((a[t_40 >> 1u] >> ((t_40 & 1u) * 16u)) & 0xffffu);
-                        let t_41 = rd31 + 6u;
-                        let t_42 = u32(t_41 < 6u);
-                        let t_43 = t_41 >> 1u;
-                        let t_44 = t_9 + t_42 == 0u && t_43 < t_8;
-                        check(t_44, 8u, t_41, rd31_1 + t_42);
-                        let t_45 = select(0u, t_43, t_44);
-                        let f19 = f16_to_f32((x[t_45 >> 1u] >> ((t_45 & 1u) * 16u)) & 0xffffu);
-                        let t_46 = fma(bitcast<f32>(f18), bitcast<f32>(f19), fma(bitcast<f32>(f16_1), bitcast<f32>(f17), t_23));
-                        let f30_3 = bitcast<u32>(t_46);
+                        let t_2 = args.a_bytes / 2u;
+                        let f12 = f16_to_f32((a[rd32 >> 1u] >> ((rd32 * 16u) & 31u)) & 0xffffu);
+                        let t_3 = args.x_bytes / 2u;
+                        let f13 = f16_to_f32((x[rd31 >> 1u] >> ((rd31 * 16u) & 31u)) & 0xffffu);
+                        let rd21 = rd32 + args.param_3;
+                        let f14 = f16_to_f32((a[rd21 >> 1u] >> ((rd21 * 16u) & 31u)) & 0xffffu);
+                        let t_4 = rd31 + 1u;
+                        let f15 = f16_to_f32((x[t_4 >> 1u] >> ((t_4 * 16u) & 31u)) & 0xffffu);
+                        let f21 = fma(bitcast<f32>(f14), bitcast<f32>(f15), fma(bitcast<f32>(f12), bitcast<f32>(f13), f30_2));
+                        let rd22 = rd21 + args.param_3;
+                        let f16_1 = f16_to_f32((a[rd22 >> 1u] >> ((rd22 * 16u) & 31u)) & 0xffffu);
+                        let t_5 = rd31 + 2u;
+                        let f17 = f16_to_f32((x[t_5 >> 1u] >> ((t_5 * 16u) & 31u)) & 0xffffu);
+                        let rd23 = rd22 + args.param_3;
+                        let f18 = f16_to_f32((a[rd23 >> 1u] >> ((rd23 * 16u) & 31u)) & 0xffffu);
+                        let t_6 = rd31 + 3u;
+                        let f19 = f16_to_f32((x[t_6 >> 1u] >> ((t_6 * 16u) & 31u)) & 0xffffu);
+                        let f30_3 = fma(bitcast<f32>(f18), bitcast<f32>(f19), fma(bitcast<f32>(f16_1), bitcast<f32>(f17), f21));
+                        let f30_4 = bitcast<u32>(f30_3);
                         let r21_2 = r21_1 + 4u;
-                        let t_47 = rd31 + 8u;
-                        let t_48 = rd31_1 + u32(t_47 < 8u);
                         let r20_1 = r20 - 4u;
-                        if r20_1 == 0u {
-                            f30_1 = f30_3;
+                        let p4 = r20_1 != 0u;
+                        let rd31_1 = rd31 + 4u;
+                        let rd32_1 = rd23 + args.param_3;
+                        let t_7 = ((rd32 < t_2 && rd31 < t_3) && rd21 < t_2) && rd22 < t_2;
+                        if !((t_7 && rd23 < t_2) && t_6 < t_3) {
+                            check((rd32 < t_2), 1u, rd32, 0u);
+                            check((rd31 < t_3), 2u, rd31, 0u);
+                            check((rd21 < t_2), 3u, rd21, 0u);
+                            check((t_4 < t_3), 4u, t_4, 0u);
+                            check((rd22 < t_2), 5u, rd22, 0u);
+                            check((t_5 < t_3), 6u, t_5, 0u);
+                            check((rd23 < t_2), 7u, rd23, 0u);
+                            check((t_6 < t_3), 8u, t_6, 0u);
+                        }
+                        if !p4 {
+                            f30_1 = f30_4;
                             r21 = r21_2;
                             break;
                         }
-                        f30_2 = t_46;
+                        f30_2 = f30_3;
                         r21_1 = r21_2;
                         r20 = r20_1;
-                        rd32 = t_36;
-                        rd32_1 = t_37;
-                        rd31 = t_47;
-                        rd31_1 = t_48;
+                        rd31 = rd31_1;
+                        rd32 = rd32_1;
                     }
                 }
                 if r22 == 0u {
                     f30 = f30_1;
                 } else {
                     let r18 = r21 * args.param_3;
-                    let t_49 = r18 + r1;
-                    let t_50 = t_49 >> 31u;
-                    let t_51 = ((u32(i32(r18) >> 31u) + t + u32(t_49 < r1)) << 1u) + t_50;
-                    let t_52 = args.param_3 << 1u;
-                    let t_53 = (u32(i32(args.param_3) >> 31u) << 1u) + (args.param_3 >> 31u);
-                    var f30_4 = f30_1;
+                    let t_8 = r18 + r1;
+                    let t_9 = t_8 >> 31u;
+                    let t_10 = ((u32(i32(r18) >> 31u) + t + u32(t_8 < r1)) << 1u) | t_9;
+                    let t_11 = args.param_3 << 1u;
+                    let t_12 = (u32(i32(args.param_3) >> 31u) << 1u) | (args.param_3 >> 31u);
+                    var f30_5 = f30_1;
                     var r22_1 = r22;
-                    var rd34 = r21 << 1u;
-                    var rd34_1 = (u32(i32(r21) >> 31u) << 1u) + (r21 >> 31u) + 512u;
-                    var rd33 = t_49 << 1u;
-                    var rd33_1 = t_51 + 256u;
+                    var rd33 = t_8 << 1u;
+                    var rd33_1 = t_10 + 256u;
+                    var rd34 = r21;
                     loop {
                         if runaway(13u) {
                             break;
                         }
-                        let t_54 = rd33 >> 1u;
-                        let t_55 = rd33_1 - 256u == 0u && t_54 < args.a_bytes / 2u;
-                        check(t_55, 9u, rd33, rd33_1);
-                        let t_56 = select(0u, t_54, t_55);
-                        let f23 = f16_to_f32((a[t_56 >> 1u] >> ((t_56 & 1u) * 16u)) & 0xffffu);
-                        let t_57 = rd34 >> 1u;
-                        let t_58 = rd34_1 - 512u == 0u && t_57 < args.x_bytes / 2u;
-                        check(t_58, 10u, rd34, rd34_1);
-                        let t_59 = select(0u, t_57, t_58);
-                        let f24 = f16_to_f32((x[t_59 >> 1u] >> ((t_59 & 1u) * 16u)) & 0xffffu);
-                        let f30_5 = bitcast<u32>(fma(bitcast<f32>(f23), bitcast<f32>(f24), bitcast<f32>(f30_4)));
-                        let t_60 = rd34 + 2u;
-                        let t_61 = rd34_1 + u32(t_60 < 2u);
-                        let t_62 = rd33 + t_52;
-                        let t_63 = rd33_1 + t_53 + u32(t_62 < t_52);
+                        let t_13 = rd33 >> 1u;
+                        let t_14 = rd33_1 - 256u == 0u && t_13 < args.a_bytes / 2u;
+                        let f23 = f16_to_f32((a[rd33 >> 2u] >> ((t_13 * 16u) & 31u)) & 0xffffu);
+                        let t_15 = args.x_bytes / 2u;
+                        let f24 = f16_to_f32((x[rd34 >> 1u] >> ((rd34 * 16u) & 31u)) & 0xffffu);
+                        let f30_6 = bitcast<u32>(fma(bitcast<f32>(f23), bitcast<f32>(f24), bitcast<f32>(f30_5)));
+                        let t_16 = rd33 + t_11;
+                        let t_17 = rd33_1 + t_12 + u32(t_16 < t_11);
                         let r22_2 = r22_1 - 1u;
-                        if r22_2 == 0u {
-                            f30 = f30_5;
+                        let p6 = r22_2 != 0u;
+                        let rd34_1 = rd34 + 1u;
+                        if !(t_14 && rd34 < t_15) {
+                            check(t_14, 9u, rd33, rd33_1);
+                            check((rd34 < t_15), 10u, rd34, 0u);
+                        }
+                        if !p6 {
+                            f30 = f30_6;
                             break;
                         }
-                        f30_4 = f30_5;
+                        f30_5 = f30_6;
                         r22_1 = r22_2;
-                        rd34 = t_60;
-                        rd34_1 = t_61;
-                        rd33 = t_62;
-                        rd33_1 = t_63;
+                        rd33 = t_16;
+                        rd33_1 = t_17;
+                        rd34 = rd34_1;
                     }
                 }
             }
-            let t_64 = r1 < args.y_transposed_bytes / 2u;
-            check(t_64, 11u, r1, 0u);
-            if t_64 { write_u16_y_transposed(r1, float_convert(f30, 823u, 510u, 0u) & 0xffffu); }
+            let t_18 = r1 < args.y_transposed_bytes / 2u;
+            if t_18 { write_u16_y_transposed(r1, float_convert(f30, 823u, 510u, 0u) & 0xffffu); }
+            check(t_18, 11u, r1, 0u);
         }
     }
     report_fault(vec3(block_x, block_y, block_z), invocation);
@@ -204,7 +166,9 @@ fn write_u16_y_transposed(index: u32, x: u32) {
 }
 
 fn start_budget(budget: u32, threads: u32) {
-    turns_left = min(budget, 0xfffffffeu / threads) * threads + 1u;
+    let all_turns = min(budget, 0xffffffffu / threads) * threads;
+    turns_left = min(all_turns, 4096u) + 1u;
+    turns_in_reserve = all_turns - (turns_left - 1u);
 }
 
 // A zero that the driver cannot see through.
@@ -213,24 +177,21 @@ fn opaque_zero() -> u32 {
 }
 
 // The same float, hidden from a driver that would fold or reorder what is done with it.
+// It adds the zero, since two xors of it would cancel.
 fn keep(x: f32) -> f32 {
-    return bitcast<f32>(bitcast<u32>(x) ^ opaque_zero());
+    return bitcast<f32>(bitcast<u32>(x) + opaque_zero());
 }
 
-// Counts a turn of a loop. Now and then it also looks whether the launch has faulted already.
 fn runaway(site: u32) -> bool {
     turns_left--;
-    if turns_left % 1024u != 0u {
-        return false;
+    var spent = false;
+    if turns_left == 0u {
+        check(turns_in_reserve != 0u, site, 0u, 0u);
+        spent = first_fault.x != 0u || atomicLoad(&report[0]) != 0u;
+        turns_left = select(min(turns_in_reserve, 4096u), 1u, spent);
+        turns_in_reserve -= min(turns_in_reserve, turns_left);
     }
-    let spent = turns_left == 0u || first_fault.x != 0u || atomicLoad(&report[0]) != 0u;
-    check(turns_left != 0u, site, 0u, 0u);
-    turns_left = select(turns_left, 1u, spent);
     return spent;
-}
-
-fn check(fine: bool, site: u32, low: u32, high: u32) {
-    first_fault = select(first_fault, vec3(site, low, high), !fine && first_fault.x == 0u);
 }
 
 // Exact. A subnormal f16 is a small whole number times a power of two, which no device rounds.
@@ -239,6 +200,10 @@ fn f16_to_f32(x: u32) -> u32 {
     let normal = (magnitude << 13u) + select(0x38000000u, 0x70000000u, magnitude == 0x7c00u);
     let number = select(normal, bitcast<u32>(f32(magnitude) * 0x1p-24f), magnitude < 0x400u);
     return select(number | ((x & 0x8000u) << 16u), 0x7fffffffu, magnitude > 0x7c00u);
+}
+
+fn check(fine: bool, site: u32, low: u32, high: u32) {
+    first_fault = select(first_fault, vec3(site, low, high), !fine && first_fault.x == 0u);
 }
 
 fn float_convert(x: u32, source: u32, format: u32, mode: u32) -> u32 {
@@ -261,7 +226,10 @@ fn report_fault(block: vec3<u32>, invocation: u32) {
     }
 }
 
+// The budget is handed out in parts, and each time the launch may be found to have faulted.
 var<private> turns_left: u32;
+
+var<private> turns_in_reserve: u32;
 
 // This invocation's first fault: its site, or 0, and two words of detail.
 var<private> first_fault: vec3<u32>;

@@ -43,149 +43,115 @@ fn main(
                     f29_1 = t;
                     r22 = 0u;
                 } else {
-                    let t_1 = args.param_4 << 2u;
-                    let t_2 = (u32(i32(args.param_4) >> 31u) << 2u) + (args.param_4 >> 30u);
                     var f29_2 = keep(0.0f);
                     var r22_1 = 0u;
                     var r21 = args.param_3 - r23;
-                    var rd29 = r1 << 2u;
-                    var rd29_1 = (u32(i32(r1) >> 31u) << 2u) + (r1 >> 30u) + 256u;
+                    var rd29 = r1;
                     var rd28 = 0u;
-                    var rd28_1 = 512u;
                     loop {
                         if runaway(12u) {
                             break;
                         }
-                        let t_3 = args.x_bytes / 4u;
-                        let t_4 = rd28_1 - 512u;
-                        let t_5 = rd28 >> 2u;
-                        let t_6 = t_4 == 0u && t_5 < t_3;
-                        check(t_6, 1u, rd28, rd28_1);
-                        let t_7 = args.a_bytes / 4u;
-                        let t_8 = rd29 >> 2u;
-                        let t_9 = rd29_1 - 256u == 0u && t_8 < t_7;
-                        check(t_9, 2u, rd29, rd29_1);
-                        let t_10 = fma(a[select(0u, t_8, t_9)], x[select(0u, t_5, t_6)], f29_2);
-                        let t_11 = rd29 + t_1;
-                        let t_12 = rd29_1 + t_2 + u32(t_11 < t_1);
-                        let t_13 = rd28 + 4u;
-                        let t_14 = u32(t_13 < 4u);
-                        let t_15 = t_13 >> 2u;
-                        let t_16 = t_4 + t_14 == 0u && t_15 < t_3;
-                        check(t_16, 3u, t_13, rd28_1 + t_14);
-                        let t_17 = t_11 >> 2u;
-                        let t_18 = t_12 - 256u == 0u && t_17 < t_7;
-                        check(t_18, 4u, t_11, t_12);
-                        let t_19 = fma(a[select(0u, t_17, t_18)], x[select(0u, t_15, t_16)], t_10);
-                        let t_20 = t_11 + t_1;
-                        let t_21 = t_12 + t_2 + u32(t_20 < t_1);
-                        let t_22 = rd28 + 8u;
-                        let t_23 = u32(t_22 < 8u);
-                        let t_24 = t_22 >> 2u;
-                        let t_25 = t_4 + t_23 == 0u && t_24 < t_3;
-                        check(t_25, 5u, t_22, rd28_1 + t_23);
-                        let t_26 = t_20 >> 2u;
-                        let t_27 = t_21 - 256u == 0u && t_26 < t_7;
-                        check(t_27, 6u, t_20, t_21);
-                        let t_28 = fma(a[select(0u, t_26, t_27)], x[select(0u, t_24, t_25)], t_19);
-                        let t_29 = t_20 + t_1;
-                        let t_30 = t_21 + t_2 + u32(t_29 < t_1);
-                        let t_31 = t_29 + t_1;
-                        let t_32 = t_30 + t_2 + u32(t_31 < t_1);
-                        let t_33 = rd28 + 12u;
-                        let t_34 = u32(t_33 < 12u);
-                        let t_35 = t_33 >> 2u;
-                        let t_36 = t_4 + t_34 == 0u && t_35 < t_3;
-                        check(t_36, 7u, t_33, rd28_1 + t_34);
-                        let t_37 = t_29 >> 2u;
-                        let t_38 = t_30 - 256u == 0u && t_37 < t_7;
-                        check(t_38, 8u, t_29, t_30);
-                        let t_39 = fma(a[select(0u, t_37, t_38)], x[select(0u, t_35, t_36)], t_28);
+                        let t_1 = args.x_bytes / 4u;
+                        let t_2 = args.a_bytes / 4u;
+                        let t_3 = rd28 + 1u;
+                        let rd20 = rd29 + args.param_4;
+                        let f17 = fma(a[rd20], x[t_3], fma(a[rd29], x[rd28], f29_2));
+                        let t_4 = rd28 + 2u;
+                        let rd21 = rd20 + args.param_4;
+                        let t_5 = rd28 + 3u;
+                        let rd22 = rd21 + args.param_4;
+                        let f29_3 = fma(a[rd22], x[t_5], fma(a[rd21], x[t_4], f17));
                         let r22_2 = r22_1 + 4u;
-                        let t_40 = rd28 + 16u;
-                        let t_41 = rd28_1 + u32(t_40 < 16u);
                         let r21_1 = r21 - 4u;
-                        if r21_1 == 0u {
-                            f29_1 = t_39;
+                        let p4 = r21_1 != 0u;
+                        let rd29_1 = rd22 + args.param_4;
+                        let rd28_1 = rd28 + 4u;
+                        let t_6 = ((rd28 < t_1 && rd29 < t_2) && rd20 < t_2) && rd21 < t_2;
+                        if !((t_6 && t_5 < t_1) && rd22 < t_2) {
+                            check((rd28 < t_1), 1u, rd28, 0u);
+                            check((rd29 < t_2), 2u, rd29, 0u);
+                            check((t_3 < t_1), 3u, t_3, 0u);
+                            check((rd20 < t_2), 4u, rd20, 0u);
+                            check((t_4 < t_1), 5u, t_4, 0u);
+                            check((rd21 < t_2), 6u, rd21, 0u);
+                            check((t_5 < t_1), 7u, t_5, 0u);
+                            check((rd22 < t_2), 8u, rd22, 0u);
+                        }
+                        if !p4 {
+                            f29_1 = f29_3;
                             r22 = r22_2;
                             break;
                         }
-                        f29_2 = t_39;
+                        f29_2 = f29_3;
                         r22_1 = r22_2;
                         r21 = r21_1;
-                        rd29 = t_31;
-                        rd29_1 = t_32;
-                        rd28 = t_40;
-                        rd28_1 = t_41;
+                        rd29 = rd29_1;
+                        rd28 = rd28_1;
                     }
                 }
                 if r23 == 0u {
                     f29 = f29_1;
                 } else {
-                    let r19 = r22 * args.param_4 + r1;
-                    let t_42 = args.param_4 << 2u;
-                    let t_43 = (u32(i32(args.param_4) >> 31u) << 2u) + (args.param_4 >> 30u);
-                    var f29_3 = f29_1;
+                    var f29_4 = f29_1;
                     var r23_1 = r23;
-                    var rd31 = r22 << 2u;
-                    var rd31_1 = (u32(i32(r22) >> 31u) << 2u) + (r22 >> 30u) + 512u;
-                    var rd30 = r19 << 2u;
-                    var rd30_1 = (u32(i32(r19) >> 31u) << 2u) + (r19 >> 30u) + 256u;
+                    var rd30 = r22 * args.param_4 + r1;
+                    var rd31 = r22;
                     loop {
                         if runaway(13u) {
                             break;
                         }
-                        let t_44 = rd31 >> 2u;
-                        let t_45 = rd31_1 - 512u == 0u && t_44 < args.x_bytes / 4u;
-                        check(t_45, 9u, rd31, rd31_1);
-                        let t_46 = rd30 >> 2u;
-                        let t_47 = rd30_1 - 256u == 0u && t_46 < args.a_bytes / 4u;
-                        check(t_47, 10u, rd30, rd30_1);
-                        let t_48 = fma(a[select(0u, t_46, t_47)], x[select(0u, t_44, t_45)], f29_3);
-                        let t_49 = rd31 + 4u;
-                        let t_50 = rd31_1 + u32(t_49 < 4u);
-                        let t_51 = rd30 + t_42;
-                        let t_52 = rd30_1 + t_43 + u32(t_51 < t_42);
+                        let t_7 = args.x_bytes / 4u;
+                        let t_8 = args.a_bytes / 4u;
+                        let f29_5 = fma(a[rd30], x[rd31], f29_4);
                         let r23_2 = r23_1 - 1u;
-                        if r23_2 == 0u {
-                            f29 = t_48;
+                        let p6 = r23_2 != 0u;
+                        let rd30_1 = rd30 + args.param_4;
+                        let rd31_1 = rd31 + 1u;
+                        if !(rd31 < t_7 && rd30 < t_8) {
+                            check((rd31 < t_7), 9u, rd31, 0u);
+                            check((rd30 < t_8), 10u, rd30, 0u);
+                        }
+                        if !p6 {
+                            f29 = f29_5;
                             break;
                         }
-                        f29_3 = t_48;
+                        f29_4 = f29_5;
                         r23_1 = r23_2;
-                        rd31 = t_49;
-                        rd31_1 = t_50;
-                        rd30 = t_51;
-                        rd30_1 = t_52;
+                        rd30 = rd30_1;
+                        rd31 = rd31_1;
                     }
                 }
             }
-            let t_53 = r1 < args.y_bytes / 4u;
-            check(t_53, 11u, r1, 0u);
-            if t_53 { y[r1] = f29; }
+            let t_9 = r1 < args.y_bytes / 4u;
+            if t_9 { y[r1] = f29; }
+            check(t_9, 11u, r1, 0u);
         }
     }
     report_fault(vec3(block_x, block_y, block_z), invocation);
 }
 
 fn start_budget(budget: u32, threads: u32) {
-    turns_left = min(budget, 0xfffffffeu / threads) * threads + 1u;
+    let all_turns = min(budget, 0xffffffffu / threads) * threads;
+    turns_left = min(all_turns, 4096u) + 1u;
+    turns_in_reserve = all_turns - (turns_left - 1u);
 }
 
 // The same float, hidden from a driver that would fold or reorder what is done with it.
+// It adds the zero, since two xors of it would cancel.
 fn keep(x: f32) -> f32 {
-    return bitcast<f32>(bitcast<u32>(x) ^ opaque_zero());
+    return bitcast<f32>(bitcast<u32>(x) + opaque_zero());
 }
 
-// Counts a turn of a loop. Now and then it also looks whether the launch has faulted already.
 fn runaway(site: u32) -> bool {
     turns_left--;
-    if turns_left % 1024u != 0u {
-        return false;
+    var spent = false;
+    if turns_left == 0u {
+        check(turns_in_reserve != 0u, site, 0u, 0u);
+        spent = first_fault.x != 0u || atomicLoad(&report[0]) != 0u;
+        turns_left = select(min(turns_in_reserve, 4096u), 1u, spent);
+        turns_in_reserve -= min(turns_in_reserve, turns_left);
     }
-    let spent = turns_left == 0u || first_fault.x != 0u || atomicLoad(&report[0]) != 0u;
-    check(turns_left != 0u, site, 0u, 0u);
-    turns_left = select(turns_left, 1u, spent);
     return spent;
 }
 
@@ -206,7 +172,10 @@ fn report_fault(block: vec3<u32>, invocation: u32) {
     }
 }
 
+// The budget is handed out in parts, and each time the launch may be found to have faulted.
 var<private> turns_left: u32;
+
+var<private> turns_in_reserve: u32;
 
 // A zero that the driver cannot see through.
 fn opaque_zero() -> u32 {

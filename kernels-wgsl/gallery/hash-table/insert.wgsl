@@ -25,21 +25,20 @@ fn main(
     start_budget(args.loop_budget, 1u);
     let r1 = block_x * 256u + thread;
     if i32(r1) < i32(args.param_2) {
-        let t = r1 < args.keys_bytes / 4u;
-        check(t, 1u, r1, 0u);
-        let r2 = keys[select(0u, r1, t)];
+        let r2 = keys[r1];
         let r3 = (r2 * 0x9e3779b1u) >> 21u;
+        check((r1 < args.keys_bytes / 4u), 1u, r1, 0u);
         var r16 = 0u;
         loop {
             if runaway(3u) {
                 break;
             }
-            let t_1 = (((r16 + r3) << 2u) & 8188u) >> 2u;
-            let t_2 = t_1 < args.table_bytes / 4u;
-            check(t_2, 2u, t_1, 0u);
+            let rd8 = (((r16 + r3) << 2u) & 8188u) >> 2u;
+            let t = rd8 < args.table_bytes / 4u;
             var r15: u32;
-            if t_2 { r15 = compare_swap_table(t_1, r2, 0u); }
+            if t { r15 = compare_swap_table(rd8, r2, 0u); }
             let r16_1 = r16 + 1u;
+            check(t, 2u, rd8, 0u);
             if !(r16_1 < 2048u && (r15 != 0u && r15 != r2)) {
                 break;
             }
@@ -58,22 +57,24 @@ fn compare_swap_table(index: u32, x: u32, expected: u32) -> u32 {
 }
 
 fn start_budget(budget: u32, threads: u32) {
-    turns_left = min(budget, 0xfffffffeu / threads) * threads + 1u;
+    let all_turns = min(budget, 0xffffffffu / threads) * threads;
+    turns_left = min(all_turns, 4096u) + 1u;
+    turns_in_reserve = all_turns - (turns_left - 1u);
 }
 
 fn check(fine: bool, site: u32, low: u32, high: u32) {
     first_fault = select(first_fault, vec3(site, low, high), !fine && first_fault.x == 0u);
 }
 
-// Counts a turn of a loop. Now and then it also looks whether the launch has faulted already.
 fn runaway(site: u32) -> bool {
     turns_left--;
-    if turns_left % 1024u != 0u {
-        return false;
+    var spent = false;
+    if turns_left == 0u {
+        check(turns_in_reserve != 0u, site, 0u, 0u);
+        spent = first_fault.x != 0u || atomicLoad(&report[0]) != 0u;
+        turns_left = select(min(turns_in_reserve, 4096u), 1u, spent);
+        turns_in_reserve -= min(turns_in_reserve, turns_left);
     }
-    let spent = turns_left == 0u || first_fault.x != 0u || atomicLoad(&report[0]) != 0u;
-    check(turns_left != 0u, site, 0u, 0u);
-    turns_left = select(turns_left, 1u, spent);
     return spent;
 }
 
@@ -90,7 +91,10 @@ fn report_fault(block: vec3<u32>, invocation: u32) {
     }
 }
 
+// The budget is handed out in parts, and each time the launch may be found to have faulted.
 var<private> turns_left: u32;
+
+var<private> turns_in_reserve: u32;
 
 // This invocation's first fault: its site, or 0, and two words of detail.
 var<private> first_fault: vec3<u32>;

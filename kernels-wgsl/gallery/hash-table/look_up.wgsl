@@ -27,50 +27,50 @@ fn main(
     start_budget(args.loop_budget, 1u);
     let r1 = block_x * 256u + thread;
     if i32(r1) < i32(args.param_3) {
-        let t = r1 < args.keys_bytes / 4u;
-        check(t, 1u, r1, 0u);
-        let r2 = keys[select(0u, r1, t)];
+        let r2 = keys[r1];
         let r3 = (r2 * 0x9e3779b1u) >> 21u;
+        check((r1 < args.keys_bytes / 4u), 1u, r1, 0u);
         var r16 = 0u;
         var r5: u32;
         loop {
             if runaway(4u) {
                 break;
             }
-            let t_1 = (((r16 + r3) << 2u) & 8188u) >> 2u;
-            let t_2 = t_1 < args.table_bytes / 4u;
-            check(t_2, 2u, t_1, 0u);
-            r5 = table[select(0u, t_1, t_2)];
+            let rd11 = (((r16 + r3) << 2u) & 8188u) >> 2u;
+            r5 = table[rd11];
             let r16_1 = r16 + 1u;
+            check((rd11 < args.table_bytes / 4u), 2u, rd11, 0u);
             if !((r5 != r2 && r5 != 0u) && r16_1 < 2048u) {
                 break;
             }
             r16 = r16_1;
         }
-        let t_3 = r1 < args.found_bytes / 4u;
-        check(t_3, 3u, r1, 0u);
-        if t_3 { found[r1] = u32(r5 == r2); }
+        let t = r1 < args.found_bytes / 4u;
+        if t { found[r1] = u32(r5 == r2); }
+        check(t, 3u, r1, 0u);
     }
     report_fault(vec3(block_x, block_y, block_z), invocation);
 }
 
 fn start_budget(budget: u32, threads: u32) {
-    turns_left = min(budget, 0xfffffffeu / threads) * threads + 1u;
+    let all_turns = min(budget, 0xffffffffu / threads) * threads;
+    turns_left = min(all_turns, 4096u) + 1u;
+    turns_in_reserve = all_turns - (turns_left - 1u);
 }
 
 fn check(fine: bool, site: u32, low: u32, high: u32) {
     first_fault = select(first_fault, vec3(site, low, high), !fine && first_fault.x == 0u);
 }
 
-// Counts a turn of a loop. Now and then it also looks whether the launch has faulted already.
 fn runaway(site: u32) -> bool {
     turns_left--;
-    if turns_left % 1024u != 0u {
-        return false;
+    var spent = false;
+    if turns_left == 0u {
+        check(turns_in_reserve != 0u, site, 0u, 0u);
+        spent = first_fault.x != 0u || atomicLoad(&report[0]) != 0u;
+        turns_left = select(min(turns_in_reserve, 4096u), 1u, spent);
+        turns_in_reserve -= min(turns_in_reserve, turns_left);
     }
-    let spent = turns_left == 0u || first_fault.x != 0u || atomicLoad(&report[0]) != 0u;
-    check(turns_left != 0u, site, 0u, 0u);
-    turns_left = select(turns_left, 1u, spent);
     return spent;
 }
 
@@ -87,7 +87,10 @@ fn report_fault(block: vec3<u32>, invocation: u32) {
     }
 }
 
+// The budget is handed out in parts, and each time the launch may be found to have faulted.
 var<private> turns_left: u32;
+
+var<private> turns_in_reserve: u32;
 
 // This invocation's first fault: its site, or 0, and two words of detail.
 var<private> first_fault: vec3<u32>;

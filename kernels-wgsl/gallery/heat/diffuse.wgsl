@@ -34,39 +34,35 @@ fn main(
         let p10 = ((r1 == 0u || r2 == 0u) || r1 == args.param_2 - 1u) || p9;
         if p10 {
             let t = r3 < args.other_bytes / 4u;
-            check(t, 1u, r3, 0u);
             if t { other[r3] = 0.0f; }
+            check(t, 1u, r3, 0u);
         } else {
             let r16 = r1 - args.param_5;
             let r18 = r2 - args.param_6;
             if r18 * r18 + r16 * r16 < 40u {
                 let t_1 = r3 < args.other_bytes / 4u;
-                check(t_1, 2u, r3, 0u);
                 if t_1 { other[r3] = 1.0f; }
+                check(t_1, 2u, r3, 0u);
             } else {
                 let t_2 = args.plate_bytes / 4u;
                 let t_3 = r3 + 1u;
-                let t_4 = t_3 < t_2;
-                check(t_4, 3u, t_3, 0u);
-                let t_5 = r3 - 1u;
-                let t_6 = t_5 < t_2;
-                check(t_6, 4u, t_5, 0u);
+                let t_4 = r3 - 1u;
                 let r20 = r3 - args.param_2;
-                let t_7 = r20 < t_2;
-                check(t_7, 5u, r20, 0u);
-                let f5 = plate[select(0u, r20, t_7)];
-                let t_8 = keep(plate[select(0u, t_5, t_6)] + plate[select(0u, t_3, t_4)]) + f5;
                 let r21 = r3 + args.param_2;
-                let t_9 = r21 < t_2;
-                check(t_9, 6u, r21, 0u);
-                let t_10 = r3 < t_2;
-                check(t_10, 7u, r3, 0u);
-                let f9 = plate[select(0u, r3, t_10)];
-                let t_11 = keep(f9);
-                let t_12 = fma(fma(f9, -4.0f, keep(keep(t_8) + plate[select(0u, r21, t_9)])), args.param_4, t_11);
-                let t_13 = r3 < args.other_bytes / 4u;
-                check(t_13, 8u, r3, 0u);
-                if t_13 { other[r3] = t_12; }
+                let t_5 = keep(keep(plate[t_4] + plate[t_3]) + plate[r20]);
+                let f9 = plate[r3];
+                let t_6 = args.other_bytes / 4u;
+                let t_7 = r3 < t_6;
+                if t_7 { other[r3] = fma(fma(f9, -4.0f, keep(t_5 + plate[r21])), args.param_4, keep(f9)); }
+                let t_8 = ((t_3 < t_2 && t_4 < t_2) && r20 < t_2) && r21 < t_2;
+                if !(t_8 && t_7) {
+                    check((t_3 < t_2), 3u, t_3, 0u);
+                    check((t_4 < t_2), 4u, t_4, 0u);
+                    check((r20 < t_2), 5u, r20, 0u);
+                    check((r21 < t_2), 6u, r21, 0u);
+                    check((r3 < t_2), 7u, r3, 0u);
+                    check((r3 < t_6), 8u, r3, 0u);
+                }
             }
         }
     }
@@ -78,8 +74,9 @@ fn check(fine: bool, site: u32, low: u32, high: u32) {
 }
 
 // The same float, hidden from a driver that would fold or reorder what is done with it.
+// It adds the zero, since two xors of it would cancel.
 fn keep(x: f32) -> f32 {
-    return bitcast<f32>(bitcast<u32>(x) ^ opaque_zero());
+    return bitcast<f32>(bitcast<u32>(x) + opaque_zero());
 }
 
 // The first invocation to get here with a fault writes the record.

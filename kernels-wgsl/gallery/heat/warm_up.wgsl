@@ -37,8 +37,8 @@ fn main(
         }
         let r32 = r2 * args.param_1 + r1;
         let t = r32 < args.plate_bytes / 4u;
-        check(t, 1u, r32, 0u);
         if t { plate[r32] = f4_1; }
+        check(t, 1u, r32, 0u);
     }
     report_fault(vec3(block_x, block_y, block_z), invocation);
 }

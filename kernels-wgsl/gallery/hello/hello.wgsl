@@ -29,8 +29,8 @@ fn main(
         print_word(t + 4u, 0u);
         print_word(t + 5u, 0u);
         let t_1 = r4 < args.ids_bytes / 4u;
-        check(t_1, 1u, r4, 0u);
         if t_1 { ids[r4] = r4; }
+        check(t_1, 1u, r4, 0u);
     }
     report_fault(vec3(block_x, block_y, block_z), invocation);
 }

@@ -28,8 +28,8 @@ fn main(
     start_budget(args.loop_budget, 1u);
     let p1 = thread < 50u;
     if p1 {
-        check(p1, 1u, thread, 0u);
         if p1 { atomicStore(&own[thread], 0u); }
+        check(p1, 1u, thread, 0u);
     }
     workgroupBarrier();
     let r68 = block_x * 256u + thread;
@@ -51,53 +51,39 @@ fn main(
                     r74 = 0u;
                     r76 = 0u;
                 } else {
-                    let t = r14 + 3u;
                     var r74_1 = 0u;
                     var r76_1 = 0u;
-                    var rd16 = t;
-                    var rd16_1 = u32(i32(r14) >> 31u) + 256u + u32(t < 3u);
+                    var rd16 = r14 + 3u;
                     var r72 = r12;
                     loop {
                         if runaway(12u) {
                             break;
                         }
-                        let t_1 = rd16 - 3u;
-                        let t_2 = rd16_1 - 1u;
-                        let t_3 = u32(t_1 < 0xfffffffdu);
-                        let t_4 = rd16_1 - 257u;
-                        let t_5 = t_4 + t_3 == 0u && t_1 < args.rolls_bytes;
-                        check(t_5, 2u, t_1, t_2 + t_3);
-                        let t_6 = select(0u, t_1, t_5);
-                        let r48 = r76_1 + ((rolls[t_6 >> 2u] >> ((t_6 & 3u) * 8u)) & 255u);
-                        let t_7 = rd16 - 2u;
-                        let t_8 = u32(t_7 < 0xfffffffeu);
-                        let t_9 = t_4 + t_8 == 0u && t_7 < args.rolls_bytes;
-                        check(t_9, 3u, t_7, t_2 + t_8);
-                        let t_10 = select(0u, t_7, t_9);
-                        let r50 = r48 + ((rolls[t_10 >> 2u] >> ((t_10 & 3u) * 8u)) & 255u);
-                        let t_11 = rd16 - 1u;
-                        let t_12 = u32(t_11 < 0xffffffffu);
-                        let t_13 = t_4 + t_12 == 0u && t_11 < args.rolls_bytes;
-                        check(t_13, 4u, t_11, t_2 + t_12);
-                        let t_14 = select(0u, t_11, t_13);
-                        let r52 = r50 + ((rolls[t_14 >> 2u] >> ((t_14 & 3u) * 8u)) & 255u);
-                        let t_15 = rd16_1 - 256u == 0u && rd16 < args.rolls_bytes;
-                        check(t_15, 5u, rd16, rd16_1);
-                        let t_16 = select(0u, rd16, t_15);
-                        let r76_2 = r52 + ((rolls[t_16 >> 2u] >> ((t_16 & 3u) * 8u)) & 255u);
+                        let t = rd16 - 3u;
+                        let r48 = r76_1 + ((rolls[t >> 2u] >> ((t * 8u) & 31u)) & 255u);
+                        let t_1 = rd16 - 2u;
+                        let r50 = r48 + ((rolls[t_1 >> 2u] >> ((t_1 * 8u) & 31u)) & 255u);
+                        let t_2 = rd16 - 1u;
+                        let r52 = r50 + ((rolls[t_2 >> 2u] >> ((t_2 * 8u) & 31u)) & 255u);
+                        let r76_2 = r52 + ((rolls[rd16 >> 2u] >> ((rd16 * 8u) & 31u)) & 255u);
                         let r74_2 = r74_1 + 4u;
-                        let t_17 = rd16 + 4u;
-                        let t_18 = rd16_1 + u32(t_17 < 4u);
+                        let t_3 = rd16 + 4u;
                         let r72_1 = r72 - 4u;
-                        if r72_1 == 0u {
+                        let p7 = r72_1 != 0u;
+                        if !(t < args.rolls_bytes && rd16 < args.rolls_bytes) {
+                            check((t < args.rolls_bytes), 2u, t, 0u);
+                            check((t_1 < args.rolls_bytes), 3u, t_1, 0u);
+                            check((t_2 < args.rolls_bytes), 4u, t_2, 0u);
+                            check((rd16 < args.rolls_bytes), 5u, rd16, 0u);
+                        }
+                        if !p7 {
                             r74 = r74_2;
                             r76 = r76_2;
                             break;
                         }
                         r74_1 = r74_2;
                         r76_1 = r76_2;
-                        rd16 = t_17;
-                        rd16_1 = t_18;
+                        rd16 = t_3;
                         r72 = r72_1;
                     }
                 }
@@ -106,34 +92,28 @@ fn main(
                     r76_3 = r76;
                 } else {
                     let r24 = r74 + r14;
-                    let t_19 = r24 < args.rolls_bytes;
-                    check(t_19, 6u, r24, 0u);
-                    let t_20 = select(0u, r24, t_19);
-                    let r76_4 = r76 + ((rolls[t_20 >> 2u] >> ((t_20 & 3u) * 8u)) & 255u);
+                    let r76_4 = r76 + ((rolls[r24 >> 2u] >> ((r24 * 8u) & 31u)) & 255u);
+                    check((r24 < args.rolls_bytes), 6u, r24, 0u);
                     if r11 == 1u {
                         r76_3 = r76_4;
                     } else {
                         let r55 = r24 + 1u;
-                        let t_21 = r55 < args.rolls_bytes;
-                        check(t_21, 7u, r55, 0u);
-                        let t_22 = select(0u, r55, t_21);
-                        let r76_5 = r76_4 + ((rolls[t_22 >> 2u] >> ((t_22 & 3u) * 8u)) & 255u);
+                        let r76_5 = r76_4 + ((rolls[r55 >> 2u] >> ((r55 * 8u) & 31u)) & 255u);
+                        check((r55 < args.rolls_bytes), 7u, r55, 0u);
                         if r11 == 2u {
                             r76_3 = r76_5;
                         } else {
-                            let t_23 = r24 + 2u;
-                            let t_24 = t_23 < args.rolls_bytes;
-                            check(t_24, 8u, t_23, 0u);
-                            let t_25 = select(0u, t_23, t_24);
-                            r76_3 = r76_5 + ((rolls[t_25 >> 2u] >> ((t_25 & 3u) * 8u)) & 255u);
+                            let t_4 = r24 + 2u;
+                            check((t_4 < args.rolls_bytes), 8u, t_4, 0u);
+                            r76_3 = r76_5 + ((rolls[t_4 >> 2u] >> ((t_4 * 8u) & 31u)) & 255u);
                         }
                     }
                 }
-                let t_26 = u32(i32((r76_3 << 2u) + 0x10002000u) >> 2u) + 0xfbfff800u;
-                let t_27 = t_26 < 50u;
-                check(t_27, 9u, t_26, 0u);
-                if t_27 { atomicAdd(&own[t_26], 1u); }
+                let t_5 = u32(i32(r76_3 << 2u) >> 2u);
+                let t_6 = t_5 < 50u;
+                if t_6 { atomicAdd(&own[t_5], 1u); }
                 let r68_2 = r68_1 + r7;
+                check(t_6, 9u, t_5, 0u);
                 if i32(r68_2) >= i32(args.param_2) {
                     break;
                 }
@@ -156,31 +136,36 @@ fn main(
     }
     workgroupBarrier();
     if thread <= 49u {
-        check(p1, 10u, thread, 0u);
-        let t_28 = thread < args.counts_bytes / 4u;
-        check(t_28, 11u, thread, 0u);
-        if t_28 { atomicAdd(&counts[thread], atomicLoad(&own[select(0u, thread, p1)])); }
+        let t_7 = args.counts_bytes / 4u;
+        let t_8 = thread < t_7;
+        if t_8 { atomicAdd(&counts[thread], atomicLoad(&own[select(0u, thread, p1)])); }
+        if !(p1 && t_8) {
+            check((thread < 50u), 10u, thread, 0u);
+            check((thread < t_7), 11u, thread, 0u);
+        }
     }
     report_fault(vec3(block_x, block_y, block_z), invocation);
 }
 
 fn start_budget(budget: u32, threads: u32) {
-    turns_left = min(budget, 0xfffffffeu / threads) * threads + 1u;
+    let all_turns = min(budget, 0xffffffffu / threads) * threads;
+    turns_left = min(all_turns, 4096u) + 1u;
+    turns_in_reserve = all_turns - (turns_left - 1u);
 }
 
 fn check(fine: bool, site: u32, low: u32, high: u32) {
     first_fault = select(first_fault, vec3(site, low, high), !fine && first_fault.x == 0u);
 }
 
-// Counts a turn of a loop. Now and then it also looks whether the launch has faulted already.
 fn runaway(site: u32) -> bool {
     turns_left--;
-    if turns_left % 1024u != 0u {
-        return false;
+    var spent = false;
+    if turns_left == 0u {
+        check(turns_in_reserve != 0u, site, 0u, 0u);
+        spent = first_fault.x != 0u || atomicLoad(&report[0]) != 0u;
+        turns_left = select(min(turns_in_reserve, 4096u), 1u, spent);
+        turns_in_reserve -= min(turns_in_reserve, turns_left);
     }
-    let spent = turns_left == 0u || first_fault.x != 0u || atomicLoad(&report[0]) != 0u;
-    check(turns_left != 0u, site, 0u, 0u);
-    turns_left = select(turns_left, 1u, spent);
     return spent;
 }
 
@@ -197,7 +182,10 @@ fn report_fault(block: vec3<u32>, invocation: u32) {
     }
 }
 
+// The budget is handed out in parts, and each time the launch may be found to have faulted.
 var<private> turns_left: u32;
+
+var<private> turns_in_reserve: u32;
 
 // This invocation's first fault: its site, or 0, and two words of detail.
 var<private> first_fault: vec3<u32>;

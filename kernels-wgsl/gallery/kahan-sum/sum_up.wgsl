@@ -56,16 +56,16 @@ fn main(
                     let t_8 = keep(args.param_1 - keep(keep(t_7 - t_5) - t_6));
                     let t_9 = keep(t_7 + t_8);
                     let t_10 = keep(args.param_1 - keep(keep(t_9 - t_7) - t_8));
-                    let t_11 = t_9 + t_10;
-                    let t_12 = keep(keep(t_11) - t_9) - t_10;
+                    let f40_3 = t_9 + t_10;
+                    let f41_2 = keep(keep(f40_3) - t_9) - t_10;
                     let r15_1 = r15 - 4u;
                     if r15_1 == 0u {
-                        f40_1 = t_11;
-                        f41 = t_12;
+                        f40_1 = f40_3;
+                        f41 = f41_2;
                         break;
                     }
-                    f40_2 = t_11;
-                    f41_1 = t_12;
+                    f40_2 = f40_3;
+                    f41_1 = f41_2;
                     r15 = r15_1;
                 }
             }
@@ -73,61 +73,64 @@ fn main(
                 f40 = f40_1;
             } else {
                 var r16_1 = r16;
-                var f41_2 = f41;
+                var f41_3 = f41;
                 var f44 = f40_1;
                 loop {
                     if runaway(3u) {
                         break;
                     }
-                    let t_13 = keep(f44);
-                    let t_14 = keep(args.param_1 - keep(f41_2));
-                    let t_15 = t_13 + t_14;
-                    let t_16 = keep(keep(t_15) - t_13) - t_14;
+                    let t_11 = keep(f44);
+                    let t_12 = keep(args.param_1 - keep(f41_3));
+                    let f40_4 = t_11 + t_12;
+                    let f41_4 = keep(keep(f40_4) - t_11) - t_12;
                     let r16_2 = r16_1 - 1u;
                     if r16_2 == 0u {
-                        f40 = t_15;
+                        f40 = f40_4;
                         break;
                     }
                     r16_1 = r16_2;
-                    f41_2 = t_16;
-                    f44 = t_15;
+                    f41_3 = f41_4;
+                    f44 = f40_4;
                 }
             }
         }
-        let t_17 = r1 < args.error_bytes / 4u;
-        check(t_17, 1u, r1, 0u);
-        if t_17 { error[r1] = fma(from_i32(0u - r2), args.param_1, keep(f40)); }
+        let t_13 = r1 < args.error_bytes / 4u;
+        if t_13 { error[r1] = fma(from_i32(0u - r2), args.param_1, keep(f40)); }
+        check(t_13, 1u, r1, 0u);
     }
     report_fault(vec3(block_x, block_y, block_z), invocation);
 }
 
 fn start_budget(budget: u32, threads: u32) {
-    turns_left = min(budget, 0xfffffffeu / threads) * threads + 1u;
+    let all_turns = min(budget, 0xffffffffu / threads) * threads;
+    turns_left = min(all_turns, 4096u) + 1u;
+    turns_in_reserve = all_turns - (turns_left - 1u);
 }
 
 // The same float, hidden from a driver that would fold or reorder what is done with it.
+// It adds the zero, since two xors of it would cancel.
 fn keep(x: f32) -> f32 {
-    return bitcast<f32>(bitcast<u32>(x) ^ opaque_zero());
+    return bitcast<f32>(bitcast<u32>(x) + opaque_zero());
 }
 
-// Counts a turn of a loop. Now and then it also looks whether the launch has faulted already.
 fn runaway(site: u32) -> bool {
     turns_left--;
-    if turns_left % 1024u != 0u {
-        return false;
+    var spent = false;
+    if turns_left == 0u {
+        check(turns_in_reserve != 0u, site, 0u, 0u);
+        spent = first_fault.x != 0u || atomicLoad(&report[0]) != 0u;
+        turns_left = select(min(turns_in_reserve, 4096u), 1u, spent);
+        turns_in_reserve -= min(turns_in_reserve, turns_left);
     }
-    let spent = turns_left == 0u || first_fault.x != 0u || atomicLoad(&report[0]) != 0u;
-    check(turns_left != 0u, site, 0u, 0u);
-    turns_left = select(turns_left, 1u, spent);
     return spent;
-}
-
-fn check(fine: bool, site: u32, low: u32, high: u32) {
-    first_fault = select(first_fault, vec3(site, low, high), !fine && first_fault.x == 0u);
 }
 
 fn from_i32(x: u32) -> f32 {
     return f32(i32(x));
+}
+
+fn check(fine: bool, site: u32, low: u32, high: u32) {
+    first_fault = select(first_fault, vec3(site, low, high), !fine && first_fault.x == 0u);
 }
 
 // The first invocation to get here with a fault writes the record.
@@ -143,7 +146,10 @@ fn report_fault(block: vec3<u32>, invocation: u32) {
     }
 }
 
+// The budget is handed out in parts, and each time the launch may be found to have faulted.
 var<private> turns_left: u32;
+
+var<private> turns_in_reserve: u32;
 
 // A zero that the driver cannot see through.
 fn opaque_zero() -> u32 {

@@ -27,28 +27,27 @@ fn main(
     let r1 = block_x * 256u + thread;
     if i32(r1) < i32(args.param_3) {
         let t = r1 < args.next_bytes;
-        check(t, 1u, r1, 0u);
-        let t_1 = select(0u, r1, t);
-        let t_2 = t_1 >> 2u;
-        let t_3 = (t_1 & 3u) * 8u;
-        let t_4 = r1 < args.cells_bytes;
-        check(t_4, 2u, r1, 0u);
-        if t_4 { write_u8_cells(r1, (next[t_2] >> t_3) & 255u); }
-        check(t, 3u, r1, 0u);
+        let t_1 = r1 >> 2u;
+        let t_2 = (r1 * 8u) & 31u;
+        let t_3 = r1 < args.cells_bytes;
+        if t_3 { write_u8_cells(r1, (next[t_1] >> t_2) & 255u); }
+        let p2 = ((next[t_1] >> t_2) & 255u) != 0u;
+        if !((t && t_3) && t) {
+            check((r1 < args.next_bytes), 1u, r1, 0u);
+            check((r1 < args.cells_bytes), 2u, r1, 0u);
+            check((r1 < args.next_bytes), 3u, r1, 0u);
+        }
         var rs6: u32;
-        if ((next[t_2] >> t_3) & 255u) != 0u {
+        if p2 {
             rs6 = 255u;
         } else {
-            let t_5 = r1 < args.glow_bytes;
-            check(t_5, 4u, r1, 0u);
-            let t_6 = select(0u, r1, t_5);
-            let r8 = min((atomicLoad(&glow[t_6 >> 2u]) >> ((t_6 & 3u) * 8u)) & 255u, 150u);
-            let r10 = mul_wide_signed(r8 * args.param_4, 0x51eb851fu).y;
+            let r10 = mul_wide_signed(min((atomicLoad(&glow[t_1]) >> t_2) & 255u, 150u) * args.param_4, 0x51eb851fu).y;
+            check((r1 < args.glow_bytes), 4u, r1, 0u);
             rs6 = ((r10 >> 5u) + (r10 >> 31u)) & 0xffffu;
         }
-        let t_7 = r1 < args.glow_bytes;
-        check(t_7, 5u, r1, 0u);
-        if t_7 { write_u8_glow(r1, rs6 & 255u); }
+        let t_4 = r1 < args.glow_bytes;
+        if t_4 { write_u8_glow(r1, rs6 & 255u); }
+        check(t_4, 5u, r1, 0u);
     }
     report_fault(vec3(block_x, block_y, block_z), invocation);
 }

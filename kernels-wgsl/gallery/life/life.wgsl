@@ -36,74 +36,76 @@ fn main(
         let t_3 = u32(i32(r14) >> 31u);
         let t_4 = r20 + r14;
         let t_5 = t + t_3 + u32(t_4 < r14);
-        let t_6 = t_5 == 0u && t_4 < args.cells_bytes;
-        check(t_6, 1u, t_4, t_5 + 256u);
-        let t_7 = select(0u, t_4, t_6);
-        let r25 = (cells[t_7 >> 2u] >> ((t_7 & 3u) * 8u)) & 255u;
+        let t_6 = t_5 + 256u;
+        let t_7 = t_5 == 0u && t_4 < args.cells_bytes;
+        let r25 = (cells[t_4 >> 2u] >> ((t_4 * 8u) & 31u)) & 255u;
         let t_8 = u32(i32(r1) >> 31u);
         let t_9 = r20 + r1;
         let t_10 = t + t_8 + u32(t_9 < r1);
-        let t_11 = t_10 == 0u && t_9 < args.cells_bytes;
-        check(t_11, 2u, t_9, t_10 + 256u);
-        let t_12 = select(0u, t_9, t_11);
-        let r27 = ((cells[t_12 >> 2u] >> ((t_12 & 3u) * 8u)) & 255u) + r25;
+        let t_11 = t_10 + 256u;
+        let t_12 = t_10 == 0u && t_9 < args.cells_bytes;
+        let r27 = ((cells[t_9 >> 2u] >> ((t_9 * 8u) & 31u)) & 255u) + r25;
         let t_13 = u32(i32(r16) >> 31u);
         let t_14 = r20 + r16;
         let t_15 = t + t_13 + u32(t_14 < r16);
-        let t_16 = t_15 == 0u && t_14 < args.cells_bytes;
-        check(t_16, 3u, t_14, t_15 + 256u);
-        let t_17 = select(0u, t_14, t_16);
-        let r29 = r27 + ((cells[t_17 >> 2u] >> ((t_17 & 3u) * 8u)) & 255u);
+        let t_16 = t_15 + 256u;
+        let t_17 = t_15 == 0u && t_14 < args.cells_bytes;
+        let r29 = r27 + ((cells[t_14 >> 2u] >> ((t_14 * 8u) & 31u)) & 255u);
         let t_18 = r14 + r21;
         let t_19 = t_3 + t_1 + u32(t_18 < r21);
-        let t_20 = t_19 == 0u && t_18 < args.cells_bytes;
-        check(t_20, 4u, t_18, t_19 + 256u);
-        let t_21 = select(0u, t_18, t_20);
-        let r31 = r29 + ((cells[t_21 >> 2u] >> ((t_21 & 3u) * 8u)) & 255u);
+        let t_20 = t_19 + 256u;
+        let t_21 = t_19 == 0u && t_18 < args.cells_bytes;
+        let r31 = r29 + ((cells[t_18 >> 2u] >> ((t_18 * 8u) & 31u)) & 255u);
         let t_22 = r16 + r21;
         let t_23 = t_13 + t_1 + u32(t_22 < r21);
-        let t_24 = t_23 == 0u && t_22 < args.cells_bytes;
-        check(t_24, 5u, t_22, t_23 + 256u);
-        let t_25 = select(0u, t_22, t_24);
-        let r33 = r31 + ((cells[t_25 >> 2u] >> ((t_25 & 3u) * 8u)) & 255u);
+        let t_24 = t_23 + 256u;
+        let t_25 = t_23 == 0u && t_22 < args.cells_bytes;
+        let r33 = r31 + ((cells[t_22 >> 2u] >> ((t_22 * 8u) & 31u)) & 255u);
         let t_26 = r24 + r14;
         let t_27 = t_2 + t_3 + u32(t_26 < r14);
-        let t_28 = t_27 == 0u && t_26 < args.cells_bytes;
-        check(t_28, 6u, t_26, t_27 + 256u);
-        let t_29 = select(0u, t_26, t_28);
-        let r35 = r33 + ((cells[t_29 >> 2u] >> ((t_29 & 3u) * 8u)) & 255u);
+        let t_28 = t_27 + 256u;
+        let t_29 = t_27 == 0u && t_26 < args.cells_bytes;
+        let r35 = r33 + ((cells[t_26 >> 2u] >> ((t_26 * 8u) & 31u)) & 255u);
         let t_30 = r24 + r1;
         let t_31 = t_2 + t_8 + u32(t_30 < r1);
-        let t_32 = t_31 == 0u && t_30 < args.cells_bytes;
-        check(t_32, 7u, t_30, t_31 + 256u);
-        let t_33 = select(0u, t_30, t_32);
-        let r37 = r35 + ((cells[t_33 >> 2u] >> ((t_33 & 3u) * 8u)) & 255u);
+        let t_32 = t_31 + 256u;
+        let t_33 = t_31 == 0u && t_30 < args.cells_bytes;
+        let r37 = r35 + ((cells[t_30 >> 2u] >> ((t_30 * 8u) & 31u)) & 255u);
         let t_34 = r24 + r16;
         let t_35 = t_2 + t_13 + u32(t_34 < r16);
-        let t_36 = t_35 == 0u && t_34 < args.cells_bytes;
-        check(t_36, 8u, t_34, t_35 + 256u);
-        let t_37 = select(0u, t_34, t_36);
-        let r11 = r37 + ((cells[t_37 >> 2u] >> ((t_37 & 3u) * 8u)) & 255u);
+        let t_36 = t_35 + 256u;
+        let t_37 = t_35 == 0u && t_34 < args.cells_bytes;
+        let r11 = r37 + ((cells[t_34 >> 2u] >> ((t_34 * 8u) & 31u)) & 255u);
+        let p4 = r11 == 3u;
+        let t_38 = ((((((t_7 && t_12) && t_17) && t_21) && t_25) && t_29) && t_33) && t_37;
+        if !t_38 {
+            check(t_7, 1u, t_4, t_6);
+            check(t_12, 2u, t_9, t_11);
+            check(t_17, 3u, t_14, t_16);
+            check(t_21, 4u, t_18, t_20);
+            check(t_25, 5u, t_22, t_24);
+            check(t_29, 6u, t_26, t_28);
+            check(t_33, 7u, t_30, t_32);
+            check(t_37, 8u, t_34, t_36);
+        }
         var rs6: u32;
-        if r11 == 3u {
+        if p4 {
             rs6 = 1u;
         } else {
             if r11 != 2u {
                 rs6 = 0u;
             } else {
-                let t_38 = r21 + r1;
-                let t_39 = t_1 + t_8 + u32(t_38 < r1);
-                let t_40 = t_39 == 0u && t_38 < args.cells_bytes;
-                check(t_40, 9u, t_38, t_39 + 256u);
-                let t_41 = select(0u, t_38, t_40);
-                let p6 = ((cells[t_41 >> 2u] >> ((t_41 & 3u) * 8u)) & 255u) != 0u;
+                let t_39 = r21 + r1;
+                let t_40 = t_1 + t_8 + u32(t_39 < r1);
+                let p6 = ((cells[t_39 >> 2u] >> ((t_39 * 8u) & 31u)) & 255u) != 0u;
+                check((t_40 == 0u && t_39 < args.cells_bytes), 9u, t_39, t_40 + 256u);
                 rs6 = u32(p6);
             }
         }
         let r40 = r21 + r1;
-        let t_42 = r40 < args.next_bytes;
-        check(t_42, 10u, r40, 0u);
-        if t_42 { write_u8_next(r40, rs6); }
+        let t_41 = r40 < args.next_bytes;
+        if t_41 { write_u8_next(r40, rs6); }
+        check(t_41, 10u, r40, 0u);
     }
     report_fault(vec3(block_x, block_y, block_z), invocation);
 }

@@ -39,8 +39,8 @@ fn main(
             f39 = 0.0f;
         } else {
             let t = keep(args.param_6 / from_i32(args.param_2));
-            let t_1 = fma(from_i32(u32(i32(args.param_3 + (args.param_3 >> 31u)) >> 1u) - r2), t, args.param_5);
-            let t_2 = fma(from_i32(r1 - u32(i32(args.param_2 + (args.param_2 >> 31u)) >> 1u)), t, args.param_4);
+            let f1 = fma(from_i32(u32(i32(args.param_3 + (args.param_3 >> 31u)) >> 1u) - r2), t, args.param_5);
+            let f2 = fma(from_i32(r1 - u32(i32(args.param_2 + (args.param_2 >> 31u)) >> 1u)), t, args.param_4);
             var r31_1 = 0u;
             var f37 = keep(0.0f);
             var f38 = keep(0.0f);
@@ -48,43 +48,42 @@ fn main(
                 if runaway(3u) {
                     break;
                 }
-                let t_3 = fma(f38, f38, fma(-f37, f37, t_2));
-                let t_4 = keep(f38);
-                let t_5 = fma(t_4 + t_4, f37, t_1);
-                let t_6 = fma(t_3, t_3, mul_rn(t_5, t_5));
+                let f5 = fma(f38, f38, fma(-f37, f37, f2));
+                let f37_1 = fma(f38 + f38, f37, f1);
+                let f39_1 = fma(f5, f5, mul_rn(f37_1, f37_1));
                 let r31_2 = r31_1 + 1u;
-                if !(t_6 < 256.0f && i32(r31_2) < i32(args.param_7)) {
+                if !(f39_1 < 256.0f && i32(r31_2) < i32(args.param_7)) {
                     r31 = r31_2;
-                    f39 = t_6;
+                    f39 = f39_1;
                     break;
                 }
                 r31_1 = r31_2;
-                f37 = t_5;
-                f38 = t_3;
+                f37 = f37_1;
+                f38 = f5;
             }
         }
         let r26 = r2 * args.param_2 + r1;
-        let t_7 = r26 < args.steps_bytes;
-        check(t_7, 1u, r26, 0u);
-        if t_7 { write_u8_steps(r26, u32(min(i32(r31), 255i)) & 255u); }
+        let t_1 = r26 < args.steps_bytes;
+        if t_1 { write_u8_steps(r26, u32(min(i32(r31), 255i)) & 255u); }
+        check(t_1, 1u, r26, 0u);
         var rs14: u32;
         var rs15: u32;
         var rs16: u32;
         if 256.0f <= f39 {
-            let t_8 = fma(keep(from_i32(r31) + 4.0f) - log2_approx(log2_approx(f39)), 0.16f, 2.45f);
-            let t_9 = keep(t_8);
-            rs14 = to_u32(fma(cos_approx(t_8), 127.0f, 127.5f)) & 0xffffu;
-            rs15 = to_u32(fma(cos_approx(t_9 + 0.5f), 127.0f, 127.5f)) & 0xffffu;
-            rs16 = to_u32(fma(cos_approx(t_9 + 1.0f), 127.0f, 127.5f)) & 0xffffu;
+            let f28 = fma(keep(from_i32(r31) + 4.0f) - log2_approx(log2_approx(f39)), 0.16f, 2.45f);
+            let t_2 = keep(f28);
+            rs14 = to_u32(fma(cos_approx(f28), 127.0f, 127.5f)) & 0xffffu;
+            rs15 = to_u32(fma(cos_approx(t_2 + 0.5f), 127.0f, 127.5f)) & 0xffffu;
+            rs16 = to_u32(fma(cos_approx(t_2 + 1.0f), 127.0f, 127.5f)) & 0xffffu;
         } else {
             rs14 = 0u;
             rs15 = 0u;
             rs16 = 0u;
         }
-        let t_10 = (rs14 & 255u) + ((rs15 & 255u) << 8u) + ((rs16 & 255u) << 16u);
-        let t_11 = r26 < args.image_bytes / 4u;
-        check(t_11, 2u, r26, 0u);
-        if t_11 { image[r26] = t_10 + 0xff000000u; }
+        let t_3 = (rs14 & 255u) + ((rs15 & 255u) << 8u) + ((rs16 & 255u) << 16u);
+        let t_4 = r26 < args.image_bytes / 4u;
+        if t_4 { image[r26] = t_3 + 0xff000000u; }
+        check(t_4, 2u, r26, 0u);
     }
     report_fault(vec3(block_x, block_y, block_z), invocation);
 }
@@ -103,27 +102,30 @@ fn write_u8_steps(index: u32, x: u32) {
 }
 
 fn start_budget(budget: u32, threads: u32) {
-    turns_left = min(budget, 0xfffffffeu / threads) * threads + 1u;
+    let all_turns = min(budget, 0xffffffffu / threads) * threads;
+    turns_left = min(all_turns, 4096u) + 1u;
+    turns_in_reserve = all_turns - (turns_left - 1u);
 }
 
 // The same float, hidden from a driver that would fold or reorder what is done with it.
+// It adds the zero, since two xors of it would cancel.
 fn keep(x: f32) -> f32 {
-    return bitcast<f32>(bitcast<u32>(x) ^ opaque_zero());
+    return bitcast<f32>(bitcast<u32>(x) + opaque_zero());
 }
 
 fn from_i32(x: u32) -> f32 {
     return f32(i32(x));
 }
 
-// Counts a turn of a loop. Now and then it also looks whether the launch has faulted already.
 fn runaway(site: u32) -> bool {
     turns_left--;
-    if turns_left % 1024u != 0u {
-        return false;
+    var spent = false;
+    if turns_left == 0u {
+        check(turns_in_reserve != 0u, site, 0u, 0u);
+        spent = first_fault.x != 0u || atomicLoad(&report[0]) != 0u;
+        turns_left = select(min(turns_in_reserve, 4096u), 1u, spent);
+        turns_in_reserve -= min(turns_in_reserve, turns_left);
     }
-    let spent = turns_left == 0u || first_fault.x != 0u || atomicLoad(&report[0]) != 0u;
-    check(turns_left != 0u, site, 0u, 0u);
-    turns_left = select(turns_left, 1u, spent);
     return spent;
 }
 
@@ -172,7 +174,10 @@ fn report_fault(block: vec3<u32>, invocation: u32) {
     }
 }
 
+// The budget is handed out in parts, and each time the launch may be found to have faulted.
 var<private> turns_left: u32;
+
+var<private> turns_in_reserve: u32;
 
 // A zero that the driver cannot see through.
 fn opaque_zero() -> u32 {

@@ -21,12 +21,15 @@ fn main(
     let block_y = args.first_block_y + group.y;
     let block_z = args.first_block_z + group.z;
     let thread = invocation;
-    let t = thread < args.input_bytes / 4u;
-    check(t, 1u, thread, 0u);
-    slots[thread] = input[select(0u, thread, t)];
-    let t_1 = thread < args.output_bytes / 4u;
-    check(t_1, 2u, thread, 0u);
-    if t_1 { output[thread] = slots[~thread + 256u]; }
+    let t = args.input_bytes / 4u;
+    slots[thread] = input[thread];
+    let t_1 = args.output_bytes / 4u;
+    let t_2 = thread < t_1;
+    if t_2 { output[thread] = slots[~thread + 256u]; }
+    if !(thread < t && t_2) {
+        check((thread < t), 1u, thread, 0u);
+        check((thread < t_1), 2u, thread, 0u);
+    }
     report_fault(vec3(block_x, block_y, block_z), invocation);
 }
 

@@ -21,12 +21,15 @@ fn main(
     let block_z = args.first_block_z + group.z;
     let thread = invocation;
     let r4 = block_x * 256u + thread;
-    let t = r4 < args.x_bytes / 4u;
-    check(t, 1u, r4, 0u);
-    let f1 = x[select(0u, r4, t)];
-    let t_1 = r4 < args.y_bytes / 4u;
-    check(t_1, 2u, r4, 0u);
-    if t_1 { y[r4] = f1 * f1; }
+    let t = args.x_bytes / 4u;
+    let f1 = x[r4];
+    let t_1 = args.y_bytes / 4u;
+    let t_2 = r4 < t_1;
+    if t_2 { y[r4] = f1 * f1; }
+    if !(r4 < t && t_2) {
+        check((r4 < t), 1u, r4, 0u);
+        check((r4 < t_1), 2u, r4, 0u);
+    }
     report_fault(vec3(block_x, block_y, block_z), invocation);
 }
 

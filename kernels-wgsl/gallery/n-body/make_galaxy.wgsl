@@ -25,41 +25,42 @@ fn main(
     let r5 = (block_x << 7u) + thread;
     let t = args.stars_bytes / 16u;
     let t_1 = r5 < t;
-    check(t_1, 1u, r5, 0u);
-    let t_2 = stars[select(0u, r5, t_1)];
-    let t_3 = from_i32(r5);
-    let t_4 = from_i32(args.param_2);
-    let t_5 = keep(keep(mul_rn(t_3, 0.8f) / t_4) + 0.15f);
-    let t_6 = fma(bitcast<f32>(t_2.x), 0.04f, t_5);
-    let t_7 = mul_rn(keep(t_6), -5.0f);
-    let t_8 = fma(from_i32(r5 - ((r5 + (r5 >> 31u)) & 0xfffffffeu)), 3.14159f, t_7);
-    let t_9 = fma(bitcast<f32>(t_2.y), 0.25f, t_8);
-    let t_10 = cos_approx(t_9);
-    let t_11 = sin_approx(t_9);
-    let t_12 = keep(1.0f / keep(sqrt(fma(t_6, t_6, 0.01f))));
-    let t_13 = keep(sqrt(mul_rn(keep(mul_rn(t_3, 0.1f) / t_4) + 1.0f, t_12)));
-    let t_14 = mul_rn(mul_rn(t_6, t_12), t_13);
+    let t_2 = stars[r5];
+    let f8 = from_i32(r5);
+    let f10 = from_i32(args.param_2);
+    let t_3 = keep(keep(mul_rn(f8, 0.8f) / f10) + 0.15f);
+    let f13 = fma(bitcast<f32>(t_2.x), 0.04f, t_3);
+    let f15 = mul_rn(keep(f13), -5.0f);
+    let f16_1 = fma(from_i32(r5 - ((r5 + (r5 >> 31u)) & 0xfffffffeu)), 3.14159f, f15);
+    let f17 = fma(bitcast<f32>(t_2.y), 0.25f, f16_1);
+    let f18 = cos_approx(f17);
+    let f19 = sin_approx(f17);
+    let t_4 = keep(1.0f / keep(sqrt(fma(f13, f13, 0.01f))));
+    let t_5 = keep(sqrt(mul_rn(keep(mul_rn(f8, 0.1f) / f10) + 1.0f, t_4)));
+    let f29 = mul_rn(mul_rn(f13, t_4), t_5);
     let f33 = bitcast<u32>(bitcast<f32>(t_2.z) * 0.03f);
-    let t_15 = vec4(bitcast<u32>(t_10 * t_6), bitcast<u32>(t_11 * t_6), f33, bitcast<u32>(0.1f / t_4));
-    check(t_1, 2u, r5, 0u);
-    if t_1 { stars[r5] = t_15; }
-    let t_16 = args.velocities_bytes / 16u;
-    let t_17 = r5 < t_16;
-    check(t_17, 3u, r5, 0u);
-    if t_17 { velocities[r5] = vec4(bitcast<u32>(-(t_11 * t_14)), bitcast<u32>(t_10 * t_14), 0u, 0u); }
-    if r5 == 0u {
-        let t_18 = t > 0u;
-        check(t_18, 4u, 0u, 0u);
-        if t_18 { stars[0] = vec4(0u, 0u, 0u, 0x3f800000u); }
-        let t_19 = t_16 > 0u;
-        check(t_19, 5u, 0u, 0u);
-        if t_19 { velocities[0] = vec4(0u, 0u, 0u, 0u); }
+    let t_6 = vec4(bitcast<u32>(f18 * f13), bitcast<u32>(f19 * f13), f33, bitcast<u32>(0.1f / f10));
+    if t_1 { stars[r5] = t_6; }
+    let t_7 = args.velocities_bytes / 16u;
+    let t_8 = r5 < t_7;
+    if t_8 { velocities[r5] = vec4(bitcast<u32>(-(f19 * f29)), bitcast<u32>(f18 * f29), 0u, 0u); }
+    let p1 = r5 != 0u;
+    if !((t_1 && t_1) && t_8) {
+        check((r5 < t), 1u, r5, 0u);
+        check((r5 < t), 2u, r5, 0u);
+        check((r5 < t_7), 3u, r5, 0u);
+    }
+    if !p1 {
+        let t_9 = t > 0u;
+        if t_9 { stars[0] = vec4(0u, 0u, 0u, 0x3f800000u); }
+        let t_10 = t_7 > 0u;
+        if t_10 { velocities[0] = vec4(0u, 0u, 0u, 0u); }
+        if !(t_9 && t_10) {
+            check((t > 0u), 4u, 0u, 0u);
+            check((t_7 > 0u), 5u, 0u, 0u);
+        }
     }
     report_fault(vec3(block_x, block_y, block_z), invocation);
-}
-
-fn check(fine: bool, site: u32, low: u32, high: u32) {
-    first_fault = select(first_fault, vec3(site, low, high), !fine && first_fault.x == 0u);
 }
 
 fn from_i32(x: u32) -> f32 {
@@ -67,8 +68,9 @@ fn from_i32(x: u32) -> f32 {
 }
 
 // The same float, hidden from a driver that would fold or reorder what is done with it.
+// It adds the zero, since two xors of it would cancel.
 fn keep(x: f32) -> f32 {
-    return bitcast<f32>(bitcast<u32>(x) ^ opaque_zero());
+    return bitcast<f32>(bitcast<u32>(x) + opaque_zero());
 }
 
 // a * b, in a form that costs the same but that a driver cannot regroup with another product.
@@ -86,6 +88,10 @@ fn sin_approx(x: f32) -> f32 {
     return select(reduced_sine(x, turns, turns), bitcast<f32>(float_flush(bitcast<u32>(x), 823u)), is_tiny(x));
 }
 
+fn check(fine: bool, site: u32, low: u32, high: u32) {
+    first_fault = select(first_fault, vec3(site, low, high), !fine && first_fault.x == 0u);
+}
+
 // The first invocation to get here with a fault writes the record.
 fn report_fault(block: vec3<u32>, invocation: u32) {
     if first_fault.x != 0u && (atomicOr(&report[0], 1u) & 1u) == 0u {
@@ -98,9 +104,6 @@ fn report_fault(block: vec3<u32>, invocation: u32) {
         atomicStore(&report[7], block.z);
     }
 }
-
-// This invocation's first fault: its site, or 0, and two words of detail.
-var<private> first_fault: vec3<u32>;
 
 // A zero that the driver cannot see through.
 fn opaque_zero() -> u32 {
@@ -127,6 +130,9 @@ fn is_tiny(x: f32) -> bool {
 fn float_flush(x: u32, format: u32) -> u32 {
     return select(x, x & float_sign_bit(format), (x & float_infinity(format)) == 0u);
 }
+
+// This invocation's first fault: its site, or 0, and two words of detail.
+var<private> first_fault: vec3<u32>;
 
 fn is_finite(x: f32) -> bool {
     return (bitcast<u32>(x) & 0x7fffffffu) < 0x7f800000u;

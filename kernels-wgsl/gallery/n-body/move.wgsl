@@ -22,29 +22,28 @@ fn main(
     let block_z = args.first_block_z + group.z;
     let thread = invocation;
     let r4 = (block_x << 7u) + thread;
-    let t = r4 << 4u;
-    let t_1 = (u32(i32(r4) >> 31u) << 4u) + (r4 >> 28u);
-    let t_2 = r4 < args.velocities_bytes / 16u;
-    check(t_2, 1u, r4, 0u);
-    let t_3 = velocities[select(0u, r4, t_2)];
-    let t_4 = t_1 + 256u;
-    let t_5 = r4 < args.stars_bytes / 16u;
-    check(t_5, 2u, r4, 0u);
-    let t_6 = select(0u, r4, t_5) * 4u;
-    let f11 = stars[t_6 + 2u];
-    let t_7 = fma(bitcast<f32>(t_3.y), args.param_2, stars[t_6 + 1u]);
-    let t_8 = t >> 3u;
-    let t_9 = t_1 == 0u && t_8 < args.stars_bytes / 8u;
-    check(t_9, 3u, t, t_4);
-    let t_10 = t_8 * 2u;
-    if t_9 { stars[t_10] = fma(bitcast<f32>(t_3.x), args.param_2, stars[t_6]); }
-    if t_9 { stars[t_10 + 1u] = t_7; }
-    let t_11 = t + 8u;
-    let t_12 = u32(t_11 < 8u);
-    let t_13 = t_11 >> 2u;
-    let t_14 = t_1 + t_12 == 0u && t_13 < args.stars_bytes / 4u;
-    check(t_14, 4u, t_11, t_4 + t_12);
-    if t_14 { stars[t_13] = fma(bitcast<f32>(t_3.z), args.param_2, f11); }
+    let t = args.velocities_bytes / 16u;
+    let t_1 = velocities[r4];
+    let t_2 = args.stars_bytes / 16u;
+    let rd5 = r4 * 4u;
+    let t_3 = rd5 + 1u;
+    let t_4 = rd5 + 2u;
+    let f11 = stars[t_4];
+    let f16_1 = fma(bitcast<f32>(t_1.y), args.param_2, stars[t_3]);
+    let t_5 = args.stars_bytes / 8u;
+    let rd5_1 = r4 * 2u;
+    let t_6 = rd5_1 < t_5;
+    if t_6 { stars[rd5] = fma(bitcast<f32>(t_1.x), args.param_2, stars[rd5]); }
+    if t_6 { stars[t_3] = f16_1; }
+    let t_7 = args.stars_bytes / 4u;
+    let t_8 = t_4 < t_7;
+    if t_8 { stars[t_4] = fma(bitcast<f32>(t_1.z), args.param_2, f11); }
+    if !(((r4 < t && r4 < t_2) && t_6) && t_8) {
+        check((r4 < t), 1u, r4, 0u);
+        check((r4 < t_2), 2u, r4, 0u);
+        check((rd5_1 < t_5), 3u, rd5_1, 0u);
+        check((t_4 < t_7), 4u, t_4, 0u);
+    }
     report_fault(vec3(block_x, block_y, block_z), invocation);
 }
 

@@ -30,10 +30,9 @@ fn main(
     var r28 = r29;
     loop {
         let r17 = (r28 + r3) * args.param_2 + r5;
-        let t = r17 < args.input_bytes / 4u;
-        check(t, 1u, r17, 0u);
-        tile[r28 * 33u + r1] = input[select(0u, r17, t)];
+        tile[r28 * 33u + r1] = input[r17];
         let r28_1 = r28 + 8u;
+        check((r17 < args.input_bytes / 4u), 1u, r17, 0u);
         if r28_1 >= 32u {
             break;
         }
@@ -44,10 +43,10 @@ fn main(
     var r29_1 = r29;
     loop {
         let r27 = (r29_1 + r2) * args.param_2 + r9;
-        let t_1 = r27 < args.output_bytes / 4u;
-        check(t_1, 2u, r27, 0u);
-        if t_1 { output[r27] = tile[r1 * 33u + r29_1]; }
+        let t = r27 < args.output_bytes / 4u;
+        if t { output[r27] = tile[r1 * 33u + r29_1]; }
         let r29_2 = r29_1 + 8u;
+        check(t, 2u, r27, 0u);
         if r29_2 >= 32u {
             break;
         }

@@ -46,70 +46,73 @@ fn main(
                     }
                     let t_2 = keep(args.param_1);
                     let t_3 = keep(keep(keep(keep(f22_2) + args.param_1) + t_2) + t_2);
-                    let t_4 = t_3 + t_2;
+                    let f22_3 = t_3 + t_2;
                     let r15_1 = r15 - 4u;
                     if r15_1 == 0u {
-                        f22_1 = t_4;
+                        f22_1 = f22_3;
                         break;
                     }
-                    f22_2 = t_4;
+                    f22_2 = f22_3;
                     r15 = r15_1;
                 }
             }
             if r16 == 0u {
                 f22 = f22_1;
             } else {
-                var f22_3 = f22_1;
+                var f22_4 = f22_1;
                 var r16_1 = r16;
                 loop {
                     if runaway(3u) {
                         break;
                     }
-                    let t_5 = keep(f22_3) + args.param_1;
+                    let f22_5 = keep(f22_4) + args.param_1;
                     let r16_2 = r16_1 - 1u;
                     if r16_2 == 0u {
-                        f22 = t_5;
+                        f22 = f22_5;
                         break;
                     }
-                    f22_3 = t_5;
+                    f22_4 = f22_5;
                     r16_1 = r16_2;
                 }
             }
         }
-        let t_6 = r1 < args.error_bytes / 4u;
-        check(t_6, 1u, r1, 0u);
-        if t_6 { error[r1] = fma(from_i32(0u - r2), args.param_1, keep(f22)); }
+        let t_4 = r1 < args.error_bytes / 4u;
+        if t_4 { error[r1] = fma(from_i32(0u - r2), args.param_1, keep(f22)); }
+        check(t_4, 1u, r1, 0u);
     }
     report_fault(vec3(block_x, block_y, block_z), invocation);
 }
 
 fn start_budget(budget: u32, threads: u32) {
-    turns_left = min(budget, 0xfffffffeu / threads) * threads + 1u;
+    let all_turns = min(budget, 0xffffffffu / threads) * threads;
+    turns_left = min(all_turns, 4096u) + 1u;
+    turns_in_reserve = all_turns - (turns_left - 1u);
 }
 
 // The same float, hidden from a driver that would fold or reorder what is done with it.
+// It adds the zero, since two xors of it would cancel.
 fn keep(x: f32) -> f32 {
-    return bitcast<f32>(bitcast<u32>(x) ^ opaque_zero());
+    return bitcast<f32>(bitcast<u32>(x) + opaque_zero());
 }
 
-// Counts a turn of a loop. Now and then it also looks whether the launch has faulted already.
 fn runaway(site: u32) -> bool {
     turns_left--;
-    if turns_left % 1024u != 0u {
-        return false;
+    var spent = false;
+    if turns_left == 0u {
+        check(turns_in_reserve != 0u, site, 0u, 0u);
+        spent = first_fault.x != 0u || atomicLoad(&report[0]) != 0u;
+        turns_left = select(min(turns_in_reserve, 4096u), 1u, spent);
+        turns_in_reserve -= min(turns_in_reserve, turns_left);
     }
-    let spent = turns_left == 0u || first_fault.x != 0u || atomicLoad(&report[0]) != 0u;
-    check(turns_left != 0u, site, 0u, 0u);
-    turns_left = select(turns_left, 1u, spent);
     return spent;
-}
-
-fn check(fine: bool, site: u32, low: u32, high: u32) {
-    first_fault = select(first_fault, vec3(site, low, high), !fine && first_fault.x == 0u);
 }
 
 fn from_i32(x: u32) -> f32 {
     return f32(i32(x));
+}
+
+fn check(fine: bool, site: u32, low: u32, high: u32) {
+    first_fault = select(first_fault, vec3(site, low, high), !fine && first_fault.x == 0u);
 }
 
 // The first invocation to get here with a fault writes the record.
@@ -125,7 +128,10 @@ fn report_fault(block: vec3<u32>, invocation: u32) {
     }
 }
 
+// The budget is handed out in parts, and each time the launch may be found to have faulted.
 var<private> turns_left: u32;
+
+var<private> turns_in_reserve: u32;
 
 // A zero that the driver cannot see through.
 fn opaque_zero() -> u32 {

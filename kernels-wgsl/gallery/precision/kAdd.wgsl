@@ -23,20 +23,18 @@ fn main(
     let block_z = args.first_block_z + group.z;
     if block_x < args.grid_x {
         if i32(block_x) < i32(args.param_2) {
-            let t = block_x < args.x_bytes / 4u;
-            check(t, 1u, block_x, 0u);
-            let t_1 = block_x < args.mean_bytes / 4u;
-            check(t_1, 2u, block_x, 0u);
-            let t_2 = float_add(float_shorten(x[select(0u, block_x, t)], 823u, 807u, 1u), float_shorten(mean[select(0u, block_x, t_1)], 823u, 807u, 1u), 807u, 0u);
-            check(t_1, 3u, block_x, 0u);
-            if t_1 { mean[block_x] = t_2 << 16u; }
+            let t = args.x_bytes / 4u;
+            let t_1 = args.mean_bytes / 4u;
+            let t_2 = block_x < t_1;
+            if t_2 { mean[block_x] = float_add(float_shorten(x[block_x], 823u, 807u, 1u), float_shorten(mean[block_x], 823u, 807u, 1u), 807u, 0u) << 16u; }
+            if !((block_x < t && t_2) && t_2) {
+                check((block_x < t), 1u, block_x, 0u);
+                check((block_x < t_1), 2u, block_x, 0u);
+                check((block_x < t_1), 3u, block_x, 0u);
+            }
         }
     }
     report_fault(vec3(block_x, block_y, block_z), invocation);
-}
-
-fn check(fine: bool, site: u32, low: u32, high: u32) {
-    first_fault = select(first_fault, vec3(site, low, high), !fine && first_fault.x == 0u);
 }
 
 fn float_add(a: u32, b: u32, format: u32, mode: u32) -> u32 {
@@ -66,6 +64,10 @@ fn float_shorten(x: u32, source: u32, format: u32, mode: u32) -> u32 {
     return select(kept + increment, float_nan(format), float_is_nan(x, source));
 }
 
+fn check(fine: bool, site: u32, low: u32, high: u32) {
+    first_fault = select(first_fault, vec3(site, low, high), !fine && first_fault.x == 0u);
+}
+
 // The first invocation to get here with a fault writes the record.
 fn report_fault(block: vec3<u32>, invocation: u32) {
     if first_fault.x != 0u && (atomicOr(&report[0], 1u) & 1u) == 0u {
@@ -78,9 +80,6 @@ fn report_fault(block: vec3<u32>, invocation: u32) {
         atomicStore(&report[7], block.z);
     }
 }
-
-// This invocation's first fault: its site, or 0, and two words of detail.
-var<private> first_fault: vec3<u32>;
 
 fn float_magnitude(x: u32, format: u32) -> u32 {
     return x & (float_sign_bit(format) - 1u);
@@ -148,6 +147,9 @@ fn round_increment(negative: bool, kept: u32, rest: u32, mode: u32) -> u32 {
     let away = (mode == TO_NEAREST_AWAY) & (rest >= 0x80000000u);
     return u32(nearest | away | (rounds_outward(negative, mode) & (rest != 0u)));
 }
+
+// This invocation's first fault: its site, or 0, and two words of detail.
+var<private> first_fault: vec3<u32>;
 
 fn float_bias(format: u32) -> i32 {
     return i32(1u << (format / 100u - 1u)) - 1;

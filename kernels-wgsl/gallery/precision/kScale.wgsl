@@ -22,17 +22,16 @@ fn main(
     let block_z = args.first_block_z + group.z;
     if block_x < args.grid_x {
         if i32(block_x) < i32(args.param_2) {
-            let t = block_x < args.mean_bytes / 4u;
-            check(t, 1u, block_x, 0u);
-            check(t, 2u, block_x, 0u);
-            if t { mean[block_x] = float_mul(float_shorten(mean[select(0u, block_x, t)], 823u, 807u, 1u), float_shorten(args.param_1, 823u, 807u, 1u), 807u, 0u) << 16u; }
+            let t = args.mean_bytes / 4u;
+            let t_1 = block_x < t;
+            if t_1 { mean[block_x] = float_mul(float_shorten(mean[block_x], 823u, 807u, 1u), float_shorten(args.param_1, 823u, 807u, 1u), 807u, 0u) << 16u; }
+            if !(t_1 && t_1) {
+                check((block_x < t), 1u, block_x, 0u);
+                check((block_x < t), 2u, block_x, 0u);
+            }
         }
     }
     report_fault(vec3(block_x, block_y, block_z), invocation);
-}
-
-fn check(fine: bool, site: u32, low: u32, high: u32) {
-    first_fault = select(first_fault, vec3(site, low, high), !fine && first_fault.x == 0u);
 }
 
 fn float_mul(a: u32, b: u32, format: u32, mode: u32) -> u32 {
@@ -56,6 +55,10 @@ fn float_shorten(x: u32, source: u32, format: u32, mode: u32) -> u32 {
     return select(kept + increment, float_nan(format), float_is_nan(x, source));
 }
 
+fn check(fine: bool, site: u32, low: u32, high: u32) {
+    first_fault = select(first_fault, vec3(site, low, high), !fine && first_fault.x == 0u);
+}
+
 // The first invocation to get here with a fault writes the record.
 fn report_fault(block: vec3<u32>, invocation: u32) {
     if first_fault.x != 0u && (atomicOr(&report[0], 1u) & 1u) == 0u {
@@ -68,9 +71,6 @@ fn report_fault(block: vec3<u32>, invocation: u32) {
         atomicStore(&report[7], block.z);
     }
 }
-
-// This invocation's first fault: its site, or 0, and two words of detail.
-var<private> first_fault: vec3<u32>;
 
 // The magnitude of x. Infinity reads as the power of two after the largest finite number.
 fn float_split(x: u32, format: u32) -> Scaled {
@@ -130,6 +130,9 @@ fn float_nan(format: u32) -> u32 {
 fn float_is_nan(x: u32, format: u32) -> bool {
     return float_magnitude(x, format) > float_infinity(format);
 }
+
+// This invocation's first fault: its site, or 0, and two words of detail.
+var<private> first_fault: vec3<u32>;
 
 // The number significand * 2^exponent.
 struct Scaled {

@@ -23,28 +23,19 @@ fn main(
     let block_z = args.first_block_z + group.z;
     if block_x < args.grid_x {
         if i32(block_x) < i32(args.param_2) {
-            let t = block_x < args.error_bytes / 4u;
-            check(t, 1u, block_x, 0u);
-            let t_1 = block_x < args.mean_bytes / 4u;
-            check(t_1, 2u, block_x, 0u);
-            let t_2 = float_shorten(mean[select(0u, block_x, t_1)], 823u, 807u, 1u) ^ 32768u;
-            check(t, 3u, block_x, 0u);
-            if t { error[block_x] = float_add(float_shorten(error[select(0u, block_x, t)], 823u, 807u, 1u), t_2, 807u, 0u) << 16u; }
+            let t = args.error_bytes / 4u;
+            let t_1 = block_x < t;
+            let t_2 = args.mean_bytes / 4u;
+            let f1 = float_add(float_shorten(error[block_x], 823u, 807u, 1u), float_shorten(mean[block_x], 823u, 807u, 1u) ^ 32768u, 807u, 0u) << 16u;
+            if t_1 { error[block_x] = f1; }
+            if !((t_1 && block_x < t_2) && t_1) {
+                check((block_x < t), 1u, block_x, 0u);
+                check((block_x < t_2), 2u, block_x, 0u);
+                check((block_x < t), 3u, block_x, 0u);
+            }
         }
     }
     report_fault(vec3(block_x, block_y, block_z), invocation);
-}
-
-fn check(fine: bool, site: u32, low: u32, high: u32) {
-    first_fault = select(first_fault, vec3(site, low, high), !fine && first_fault.x == 0u);
-}
-
-// Converts to a format that lacks only the low bits of the fraction, as bf16 does of f32.
-fn float_shorten(x: u32, source: u32, format: u32, mode: u32) -> u32 {
-    let cut = fraction_bits(source) - fraction_bits(format);
-    let kept = x >> cut;
-    let increment = round_increment(float_is_negative(x, source), kept, x << (32u - cut), mode);
-    return select(kept + increment, float_nan(format), float_is_nan(x, source));
 }
 
 fn float_add(a: u32, b: u32, format: u32, mode: u32) -> u32 {
@@ -66,6 +57,18 @@ fn float_add(a: u32, b: u32, format: u32, mode: u32) -> u32 {
     return select(select(finite, large, infinite), float_nan(format), nan);
 }
 
+// Converts to a format that lacks only the low bits of the fraction, as bf16 does of f32.
+fn float_shorten(x: u32, source: u32, format: u32, mode: u32) -> u32 {
+    let cut = fraction_bits(source) - fraction_bits(format);
+    let kept = x >> cut;
+    let increment = round_increment(float_is_negative(x, source), kept, x << (32u - cut), mode);
+    return select(kept + increment, float_nan(format), float_is_nan(x, source));
+}
+
+fn check(fine: bool, site: u32, low: u32, high: u32) {
+    first_fault = select(first_fault, vec3(site, low, high), !fine && first_fault.x == 0u);
+}
+
 // The first invocation to get here with a fault writes the record.
 fn report_fault(block: vec3<u32>, invocation: u32) {
     if first_fault.x != 0u && (atomicOr(&report[0], 1u) & 1u) == 0u {
@@ -77,33 +80,6 @@ fn report_fault(block: vec3<u32>, invocation: u32) {
         atomicStore(&report[6], block.y);
         atomicStore(&report[7], block.z);
     }
-}
-
-// This invocation's first fault: its site, or 0, and two words of detail.
-var<private> first_fault: vec3<u32>;
-
-fn fraction_bits(format: u32) -> u32 {
-    return format % 100u;
-}
-
-// 1 if a magnitude grows by a unit when `rest`, a fraction of that unit, is cut from `kept`.
-fn round_increment(negative: bool, kept: u32, rest: u32, mode: u32) -> u32 {
-    let nearest = (mode == TO_NEAREST) & ((rest | (kept & 1u)) > 0x80000000u);
-    let away = (mode == TO_NEAREST_AWAY) & (rest >= 0x80000000u);
-    return u32(nearest | away | (rounds_outward(negative, mode) & (rest != 0u)));
-}
-
-fn float_is_negative(x: u32, format: u32) -> bool {
-    return x >= float_sign_bit(format);
-}
-
-// The NaN that NVIDIA's arithmetic gives.
-fn float_nan(format: u32) -> u32 {
-    return float_sign_bit(format) - 1u;
-}
-
-fn float_is_nan(x: u32, format: u32) -> bool {
-    return float_magnitude(x, format) > float_infinity(format);
 }
 
 fn float_magnitude(x: u32, format: u32) -> u32 {
@@ -118,11 +94,19 @@ fn float_split(x: u32, format: u32) -> Scaled {
     return Scaled(magnitude - ((field - 1u) << f), i32(field) - float_bias(format) - i32(f));
 }
 
+fn fraction_bits(format: u32) -> u32 {
+    return format % 100u;
+}
+
 // x >> count, with the last bit set if any bit was lost, which is all that rounding needs of them.
 fn shr_sticky(x: u32, count: u32) -> u32 {
     let n = min(count, 31u);
     let kept = x >> n;
     return kept | u32((kept << n) != x);
+}
+
+fn float_is_negative(x: u32, format: u32) -> bool {
+    return x >= float_sign_bit(format);
 }
 
 // The sign of a sum that is exactly zero.
@@ -145,18 +129,28 @@ fn float_infinity(format: u32) -> u32 {
     return float_sign_bit(format) - float_least_normal(format);
 }
 
+fn float_is_nan(x: u32, format: u32) -> bool {
+    return float_magnitude(x, format) > float_infinity(format);
+}
+
 fn float_sign_bit(format: u32) -> u32 {
     return 1u << (format / 100u + fraction_bits(format));
 }
 
-const TO_NEAREST = 0u;
-
-const TO_NEAREST_AWAY = 4u;
-
-// Whether a directed mode rounds a number of this sign away from zero.
-fn rounds_outward(negative: bool, mode: u32) -> bool {
-    return mode == select(UPWARD, DOWNWARD, negative);
+// The NaN that NVIDIA's arithmetic gives.
+fn float_nan(format: u32) -> u32 {
+    return float_sign_bit(format) - 1u;
 }
+
+// 1 if a magnitude grows by a unit when `rest`, a fraction of that unit, is cut from `kept`.
+fn round_increment(negative: bool, kept: u32, rest: u32, mode: u32) -> u32 {
+    let nearest = (mode == TO_NEAREST) & ((rest | (kept & 1u)) > 0x80000000u);
+    let away = (mode == TO_NEAREST_AWAY) & (rest >= 0x80000000u);
+    return u32(nearest | away | (rounds_outward(negative, mode) & (rest != 0u)));
+}
+
+// This invocation's first fault: its site, or 0, and two words of detail.
+var<private> first_fault: vec3<u32>;
 
 fn float_bias(format: u32) -> i32 {
     return i32(1u << (format / 100u - 1u)) - 1;
@@ -188,6 +182,15 @@ fn float_round_magnitude(negative: bool, x: Scaled, format: u32, mode: u32) -> u
 
 fn float_least_normal(format: u32) -> u32 {
     return 1u << fraction_bits(format);
+}
+
+const TO_NEAREST = 0u;
+
+const TO_NEAREST_AWAY = 4u;
+
+// Whether a directed mode rounds a number of this sign away from zero.
+fn rounds_outward(negative: bool, mode: u32) -> bool {
+    return mode == select(UPWARD, DOWNWARD, negative);
 }
 
 const UPWARD = 3u;

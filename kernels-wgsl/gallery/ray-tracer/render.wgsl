@@ -8,7 +8,6 @@ struct Args {
     first_block_x: u32,
     first_block_y: u32,
     first_block_z: u32,
-    loop_budget: u32,
     zero: u32,
 }
 
@@ -26,26 +25,25 @@ fn main(
     let block_y = args.first_block_y + group.y;
     let block_z = args.first_block_z + group.z;
     let thread = invocation;
-    start_budget(args.loop_budget, 1u);
     let r1 = block_x * 16u + thread % 16u;
     let r2 = block_y * 16u + thread / 16u;
     if !(i32(r1) >= i32(args.param_1) || i32(r2) >= i32(args.param_2)) {
-        let t = from_i32(args.param_2);
-        let t_1 = from_i32(r1 - u32(i32(args.param_1 + (args.param_1 >> 31u)) >> 1u));
-        let t_2 = from_i32(u32(i32(args.param_2 + (args.param_2 >> 31u)) >> 1u) - r2);
-        let t_3 = fma(keep(1.0f - args.param_3) * 0.2f, t, t_2);
-        let t_4 = mul_rn(t, 1.2f);
-        let t_5 = keep(1.0f / keep(sqrt(fma(t_4, t_4, fma(t_1, t_1, mul_rn(t_3, t_3))))));
-        let t_6 = mul_rn(t_5, t_1);
-        let t_7 = mul_rn(t_3, t_5);
-        let t_8 = mul_rn(t_4, t_5);
-        let t_9 = sin_approx(args.param_4);
-        let t_10 = cos_approx(args.param_4);
-        let t_11 = 1.0f / keep(sqrt(fma(t_10, t_10, fma(t_9, t_9, 1.0f))));
-        let t_12 = keep(t_11);
-        let t_13 = mul_rn(t_9, t_12);
-        let t_14 = t_10 * t_12;
-        let t_15 = -t_14;
+        let f133 = from_i32(args.param_2);
+        let f134 = from_i32(r1 - u32(i32(args.param_1 + (args.param_1 >> 31u)) >> 1u));
+        let f135 = from_i32(u32(i32(args.param_2 + (args.param_2 >> 31u)) >> 1u) - r2);
+        let f136 = fma(keep(1.0f - args.param_3) * 0.2f, f133, f135);
+        let f137 = mul_rn(f133, 1.2f);
+        let t = keep(1.0f / keep(sqrt(fma(f137, f137, fma(f134, f134, mul_rn(f136, f136))))));
+        let f1 = mul_rn(t, f134);
+        let f2 = mul_rn(f136, t);
+        let f3 = mul_rn(f137, t);
+        let f142 = sin_approx(args.param_4);
+        let f144 = cos_approx(args.param_4);
+        let f4 = 1.0f / keep(sqrt(fma(f144, f144, fma(f142, f142, 1.0f))));
+        let t_1 = keep(f4);
+        let f5 = mul_rn(f142, t_1);
+        let f6 = f144 * t_1;
+        let f7 = -f6;
         var f576: f32;
         var f575: f32;
         var f574: f32;
@@ -61,14 +59,14 @@ fn main(
         var f546: f32;
         var f545: f32;
         var f544: f32;
-        if -0.001f < keep(t_7) {
-            let t_16 = clamp_to_unit(t_7 * 3.0f);
+        if -0.001f < keep(f2) {
+            let f239 = clamp_to_unit(f2 * 3.0f);
             let f240 = balls[3];
             let f241 = balls[10];
             let f242 = balls[17];
-            f576 = fma(t_16, 0.100000024f, 0.5f);
-            f575 = fma(t_16, -0.52000004f, 0.72f);
-            f574 = fma(t_16, -0.94f, 1.0f);
+            f576 = fma(f239, 0.100000024f, 0.5f);
+            f575 = fma(f239, -0.52000004f, 0.72f);
+            f574 = fma(f239, -0.94f, 1.0f);
             f555 = balls[0];
             f554 = balls[1];
             f553 = balls[2];
@@ -82,59 +80,59 @@ fn main(
             f545 = f241 * f241;
             f544 = f242 * f242;
         } else {
-            let t_17 = keep(args.param_3 / -t_7);
-            let t_18 = keep(fma(t_6, t_17, keep(0.0f)));
-            let t_19 = keep(fma(t_8, t_17, keep(0.0f)));
-            let t_20 = fma(t_17, t_17, 1.0f);
-            let t_21 = mul_rn(mul_rn(sin_approx(t_18 * 3.0f), sin_approx(t_19 * 3.0f)), 200.0f) / t_20;
+            let t_2 = keep(args.param_3 / -f2);
+            let t_3 = keep(fma(f1, t_2, keep(0.0f)));
+            let t_4 = keep(fma(f3, t_2, keep(0.0f)));
+            let f158 = fma(t_2, t_2, 1.0f);
+            let f160 = mul_rn(mul_rn(sin_approx(t_3 * 3.0f), sin_approx(t_4 * 3.0f)), 200.0f) / f158;
             let f555_1 = balls[0];
-            let t_22 = f555_1 - t_18;
+            let f165 = f555_1 - t_3;
             let f554_1 = balls[1];
-            let t_23 = keep(fma(t_7, t_17, args.param_3));
-            let t_24 = f554_1 - t_23;
+            let t_5 = keep(fma(f2, t_2, args.param_3));
+            let f166 = f554_1 - t_5;
             let f553_1 = balls[2];
-            let t_25 = f553_1 - t_19;
-            let t_26 = keep(t_11);
-            let t_27 = fmax(fma(t_25, t_15, fma(t_13, t_22, mul_rn(t_26, t_24))), 0.0f);
-            let t_28 = keep(t_22) - t_13 * t_27;
-            let t_29 = keep(t_24) - t_26 * t_27;
-            let t_30 = fma(t_14, t_27, keep(t_25));
+            let f167 = f553_1 - t_4;
+            let t_6 = keep(f4);
+            let f171 = fmax(fma(f167, f7, fma(f5, f165, mul_rn(t_6, f166))), 0.0f);
+            let f173 = keep(f165) - f5 * f171;
+            let f175 = keep(f166) - t_6 * f171;
+            let f176 = fma(f6, f171, keep(f167));
             let f177 = balls[3];
-            let t_31 = f177 * f177;
-            let t_32 = clamp_to_unit(fma(t_31 - keep(fma(t_30, t_30, fma(t_28, t_28, mul_rn(t_29, t_29)))), 3.0f, 0.3f));
-            let t_33 = mul_rn(fma(clamp_to_unit(keep(t_21) + 0.5f), 0.6f, 0.08f), 1.0f - t_32 * 0.8f);
+            let f546_1 = f177 * f177;
+            let f183 = clamp_to_unit(fma(f546_1 - keep(fma(f176, f176, fma(f173, f173, mul_rn(f175, f175)))), 3.0f, 0.3f));
+            let f186 = mul_rn(fma(clamp_to_unit(keep(f160) + 0.5f), 0.6f, 0.08f), 1.0f - f183 * 0.8f);
             let f552_1 = balls[7];
-            let t_34 = f552_1 - t_18;
+            let f187 = f552_1 - t_3;
             let f551_1 = balls[8];
-            let t_35 = f551_1 - t_23;
+            let f188 = f551_1 - t_5;
             let f550_1 = balls[9];
-            let t_36 = f550_1 - t_19;
-            let t_37 = fmax(fma(t_36, t_15, fma(t_13, t_34, mul_rn(t_26, t_35))), 0.0f);
-            let t_38 = keep(t_34) - t_13 * t_37;
-            let t_39 = keep(t_35) - t_26 * t_37;
-            let t_40 = fma(t_14, t_37, keep(t_36));
+            let f189 = f550_1 - t_4;
+            let f193 = fmax(fma(f189, f7, fma(f5, f187, mul_rn(t_6, f188))), 0.0f);
+            let f195 = keep(f187) - f5 * f193;
+            let f197 = keep(f188) - t_6 * f193;
+            let f198 = fma(f6, f193, keep(f189));
             let f199 = balls[10];
-            let t_41 = f199 * f199;
-            let t_42 = clamp_to_unit(fma(t_41 - keep(fma(t_40, t_40, fma(t_38, t_38, mul_rn(t_39, t_39)))), 3.0f, 0.3f));
+            let f545_1 = f199 * f199;
+            let f205 = clamp_to_unit(fma(f545_1 - keep(fma(f198, f198, fma(f195, f195, mul_rn(f197, f197)))), 3.0f, 0.3f));
             let f549_1 = balls[14];
-            let t_43 = f549_1 - t_18;
+            let f209 = f549_1 - t_3;
             let f548_1 = balls[15];
-            let t_44 = f548_1 - t_23;
+            let f210 = f548_1 - t_5;
             let f547_1 = balls[16];
-            let t_45 = f547_1 - t_19;
-            let t_46 = fmax(fma(t_45, t_15, fma(t_13, t_43, mul_rn(t_26, t_44))), 0.0f);
-            let t_47 = keep(t_43) - t_13 * t_46;
-            let t_48 = keep(t_44) - t_26 * t_46;
-            let t_49 = fma(t_14, t_46, keep(t_45));
+            let f211 = f547_1 - t_4;
+            let f215 = fmax(fma(f211, f7, fma(f5, f209, mul_rn(t_6, f210))), 0.0f);
+            let f217 = keep(f209) - f5 * f215;
+            let f219 = keep(f210) - t_6 * f215;
+            let f220 = fma(f6, f215, keep(f211));
             let f221 = balls[17];
-            let t_50 = f221 * f221;
-            let t_51 = clamp_to_unit(fma(t_50 - keep(fma(t_49, t_49, fma(t_47, t_47, mul_rn(t_48, t_48)))), 3.0f, 0.3f));
-            let t_52 = mul_rn(mul_rn(t_33, 1.0f - t_42 * 0.8f), 1.0f - t_51 * 0.8f);
-            let t_53 = clamp_to_unit(t_17 / keep(30.0f));
-            let t_54 = t_53 * t_53;
-            f576 = fma(t_54, 0.5f - t_52, t_52);
-            f575 = fma(t_54, 0.72f - t_52, t_52);
-            f574 = fma(t_54, 1.0f - keep(t_52), t_52);
+            let f544_1 = f221 * f221;
+            let f227 = clamp_to_unit(fma(f544_1 - keep(fma(f220, f220, fma(f217, f217, mul_rn(f219, f219)))), 3.0f, 0.3f));
+            let f230 = mul_rn(mul_rn(f186, 1.0f - f205 * 0.8f), 1.0f - f227 * 0.8f);
+            let f232 = clamp_to_unit(t_2 / keep(30.0f));
+            let f233 = f232 * f232;
+            f576 = fma(f233, 0.5f - f230, f230);
+            f575 = fma(f233, 0.72f - f230, f230);
+            f574 = fma(f233, 1.0f - keep(f230), f230);
             f555 = f555_1;
             f554 = f554_1;
             f553 = f553_1;
@@ -144,9 +142,9 @@ fn main(
             f549 = f549_1;
             f548 = f548_1;
             f547 = f547_1;
-            f546 = t_31;
-            f545 = t_41;
-            f544 = t_50;
+            f546 = f546_1;
+            f545 = f545_1;
+            f544 = f544_1;
         }
         let f56 = balls[4];
         let f57 = balls[5];
@@ -160,272 +158,227 @@ fn main(
         var f576_1 = f576;
         var f575_1 = f575;
         var f574_1 = f574;
-        var rd10 = 0x1000000u;
-        var rd10_1 = 0u;
         var r27 = 0xfffffffdu;
+        var rd10 = 0x400000u;
         var f576_2: f32;
         var f575_2: f32;
         var f574_2: f32;
         loop {
-            if runaway(9u) {
-                break;
-            }
-            let t_55 = rd10 + 4u;
-            let t_56 = rd10 + 0xff000004u;
-            let t_57 = rd10_1 - 1u;
-            let t_58 = t_56 >> 2u;
-            let t_59 = t_57 + u32(t_56 < 0xff000004u) == 0u && t_58 < 21u;
-            check(t_59, 1u, t_55, rd10_1 + u32(t_55 < 4u));
-            let f68 = balls[select(0u, t_58, t_59)];
-            let t_60 = f68 - args.param_3;
-            let t_61 = rd10 + 0xff000000u;
-            let t_62 = t_61 >> 2u;
-            let t_63 = t_57 + u32(t_61 < 0xff000000u) == 0u && t_62 < 21u;
-            check(t_63, 2u, rd10, rd10_1);
-            let f69 = balls[select(0u, t_62, t_63)];
-            let t_64 = rd10 + 8u;
-            let t_65 = rd10 + 0xff000008u;
-            let t_66 = t_65 >> 2u;
-            let t_67 = t_57 + u32(t_65 < 0xff000008u) == 0u && t_66 < 21u;
-            check(t_67, 3u, t_64, rd10_1 + u32(t_64 < 8u));
-            let f70 = balls[select(0u, t_66, t_67)];
-            let t_68 = fma(t_8, f70, fma(t_6, f69, mul_rn(t_7, t_60)));
-            let t_69 = fmax(t_68, 0.0f);
-            let t_70 = f69 - t_6 * t_69;
-            let t_71 = keep(t_60) - t_7 * t_69;
-            let t_72 = f70 - t_8 * t_69;
-            let t_73 = rd10 + 12u;
-            let t_74 = rd10 + 0xff00000cu;
-            let t_75 = t_74 >> 2u;
-            let t_76 = t_57 + u32(t_74 < 0xff00000cu) == 0u && t_75 < 21u;
-            check(t_76, 4u, t_73, rd10_1 + u32(t_73 < 12u));
-            let f254 = balls[select(0u, t_75, t_76)];
-            let t_77 = f254 * f254 - keep(fma(t_72, t_72, fma(t_70, t_70, mul_rn(t_71, t_71))));
-            if 0.0f < keep(t_77) {
-                let t_78 = keep(t_68) - keep(sqrt(t_77));
-                let t_79 = fma(t_6, t_78, keep(0.0f));
-                let t_80 = fma(t_7, t_78, args.param_3);
-                let t_81 = fma(t_8, t_78, keep(0.0f));
-                let t_82 = keep(t_79) - f69;
-                let t_83 = keep(t_80) - f68;
-                let t_84 = keep(t_81) - f70;
-                let t_85 = keep(1.0f / keep(sqrt(fma(t_84, t_84, fma(t_82, t_82, mul_rn(t_83, t_83))))));
-                let t_86 = t_85 * t_82;
-                let t_87 = mul_rn(t_85, t_83);
-                let t_88 = t_85 * t_84;
-                let t_89 = fma(t_8, t_88, fma(t_6, t_86, mul_rn(t_7, t_87))) * -2.0f;
-                let t_90 = fma(t_86, t_89, t_6);
-                let t_91 = fma(t_87, t_89, t_7);
-                let t_92 = fma(t_88, t_89, t_8);
-                let t_93 = clamp_to_unit(fma(t_88, t_15, fma(t_13, t_86, mul_rn(keep(t_11), t_87))));
+            let f68 = balls[rd10 + 0xffc00001u];
+            let f243 = f68 - args.param_3;
+            let f69 = balls[rd10 + 0xffc00000u];
+            let f70 = balls[rd10 + 0xffc00002u];
+            let f71 = fma(f3, f70, fma(f1, f69, mul_rn(f2, f243)));
+            let f247 = fmax(f71, 0.0f);
+            let f249 = f69 - f1 * f247;
+            let f251 = keep(f243) - f2 * f247;
+            let f253 = f70 - f3 * f247;
+            let f254 = balls[rd10 + 0xffc00003u];
+            let f72 = f254 * f254 - keep(fma(f253, f253, fma(f249, f249, mul_rn(f251, f251))));
+            if 0.0f < keep(f72) {
+                let f260 = keep(f71) - keep(sqrt(f72));
+                let f73 = fma(f1, f260, keep(0.0f));
+                let f74 = fma(f2, f260, args.param_3);
+                let f75 = fma(f3, f260, keep(0.0f));
+                let f261 = keep(f73) - f69;
+                let f262 = keep(f74) - f68;
+                let f263 = keep(f75) - f70;
+                let t_7 = keep(1.0f / keep(sqrt(fma(f263, f263, fma(f261, f261, mul_rn(f262, f262))))));
+                let f268 = t_7 * f261;
+                let f269 = mul_rn(t_7, f262);
+                let f270 = t_7 * f263;
+                let f274 = fma(f3, f270, fma(f1, f268, mul_rn(f2, f269))) * -2.0f;
+                let f76 = fma(f268, f274, f1);
+                let f77 = fma(f269, f274, f2);
+                let f78 = fma(f270, f274, f3);
+                let f278 = clamp_to_unit(fma(f270, f7, fma(f5, f268, mul_rn(keep(f4), f269))));
                 var f567: f32;
                 var f566: f32;
                 var f565: f32;
-                if -0.001f < t_91 {
-                    let t_94 = clamp_to_unit(t_91 * 3.0f);
-                    f567 = fma(t_94, 0.100000024f, 0.5f);
-                    f566 = fma(t_94, -0.52000004f, 0.72f);
-                    f565 = fma(t_94, -0.94f, 1.0f);
+                if -0.001f < f77 {
+                    let f373 = clamp_to_unit(f77 * 3.0f);
+                    f567 = fma(f373, 0.100000024f, 0.5f);
+                    f566 = fma(f373, -0.52000004f, 0.72f);
+                    f565 = fma(f373, -0.94f, 1.0f);
                 } else {
-                    let t_95 = keep(t_80 / -t_91);
-                    let t_96 = fma(t_90, t_95, t_79);
-                    let t_97 = fma(t_92, t_95, t_81);
-                    let t_98 = fma(t_95, t_95, 1.0f);
-                    let t_99 = mul_rn(mul_rn(sin_approx(t_96 * 3.0f), sin_approx(t_97 * 3.0f)), 200.0f) / t_98;
-                    let t_100 = keep(t_96);
-                    let t_101 = f555 - t_100;
-                    let t_102 = keep(fma(t_91, t_95, t_80));
-                    let t_103 = f554 - t_102;
-                    let t_104 = keep(t_97);
-                    let t_105 = f553 - t_104;
-                    let t_106 = keep(t_11);
-                    let t_107 = fmax(fma(t_105, t_15, fma(t_13, t_101, mul_rn(t_106, t_103))), 0.0f);
-                    let t_108 = keep(t_101) - t_13 * t_107;
-                    let t_109 = keep(t_103) - t_106 * t_107;
-                    let t_110 = fma(t_14, t_107, keep(t_105));
-                    let t_111 = clamp_to_unit(fma(f546 - keep(fma(t_110, t_110, fma(t_108, t_108, mul_rn(t_109, t_109)))), 3.0f, 0.3f));
-                    let t_112 = mul_rn(fma(clamp_to_unit(keep(t_99) + 0.5f), 0.6f, 0.08f), 1.0f - t_111 * 0.8f);
-                    let t_113 = f552 - t_100;
-                    let t_114 = f551 - t_102;
-                    let t_115 = f550 - t_104;
-                    let t_116 = fmax(fma(t_115, t_15, fma(t_13, t_113, mul_rn(t_106, t_114))), 0.0f);
-                    let t_117 = keep(t_113) - t_13 * t_116;
-                    let t_118 = keep(t_114) - t_106 * t_116;
-                    let t_119 = fma(t_14, t_116, keep(t_115));
-                    let t_120 = clamp_to_unit(fma(f545 - keep(fma(t_119, t_119, fma(t_117, t_117, mul_rn(t_118, t_118)))), 3.0f, 0.3f));
-                    let t_121 = f549 - t_100;
-                    let t_122 = f548 - t_102;
-                    let t_123 = f547 - t_104;
-                    let t_124 = fmax(fma(t_123, t_15, fma(t_13, t_121, mul_rn(t_106, t_122))), 0.0f);
-                    let t_125 = keep(t_121) - t_13 * t_124;
-                    let t_126 = keep(t_122) - t_106 * t_124;
-                    let t_127 = fma(t_14, t_124, keep(t_123));
-                    let t_128 = clamp_to_unit(fma(f544 - keep(fma(t_127, t_127, fma(t_125, t_125, mul_rn(t_126, t_126)))), 3.0f, 0.3f));
-                    let t_129 = mul_rn(mul_rn(t_112, 1.0f - t_120 * 0.8f), 1.0f - t_128 * 0.8f);
-                    let t_130 = clamp_to_unit(t_95 / keep(30.0f));
-                    let t_131 = t_130 * t_130;
-                    f567 = fma(t_131, 0.5f - t_129, t_129);
-                    f566 = fma(t_131, 0.72f - t_129, t_129);
-                    f565 = fma(t_131, 1.0f - keep(t_129), t_129);
+                    let t_8 = keep(f74 / -f77);
+                    let f285 = fma(f76, t_8, f73);
+                    let f287 = fma(f78, t_8, f75);
+                    let f294 = fma(t_8, t_8, 1.0f);
+                    let f296 = mul_rn(mul_rn(sin_approx(f285 * 3.0f), sin_approx(f287 * 3.0f)), 200.0f) / f294;
+                    let t_9 = keep(f285);
+                    let f302 = f555 - t_9;
+                    let t_10 = keep(fma(f77, t_8, f74));
+                    let f303 = f554 - t_10;
+                    let t_11 = keep(f287);
+                    let f304 = f553 - t_11;
+                    let t_12 = keep(f4);
+                    let f308 = fmax(fma(f304, f7, fma(f5, f302, mul_rn(t_12, f303))), 0.0f);
+                    let f310 = keep(f302) - f5 * f308;
+                    let f312 = keep(f303) - t_12 * f308;
+                    let f313 = fma(f6, f308, keep(f304));
+                    let f319 = clamp_to_unit(fma(f546 - keep(fma(f313, f313, fma(f310, f310, mul_rn(f312, f312)))), 3.0f, 0.3f));
+                    let f322 = mul_rn(fma(clamp_to_unit(keep(f296) + 0.5f), 0.6f, 0.08f), 1.0f - f319 * 0.8f);
+                    let f323 = f552 - t_9;
+                    let f324 = f551 - t_10;
+                    let f325 = f550 - t_11;
+                    let f329 = fmax(fma(f325, f7, fma(f5, f323, mul_rn(t_12, f324))), 0.0f);
+                    let f331 = keep(f323) - f5 * f329;
+                    let f333 = keep(f324) - t_12 * f329;
+                    let f334 = fma(f6, f329, keep(f325));
+                    let f340 = clamp_to_unit(fma(f545 - keep(fma(f334, f334, fma(f331, f331, mul_rn(f333, f333)))), 3.0f, 0.3f));
+                    let f344 = f549 - t_9;
+                    let f345 = f548 - t_10;
+                    let f346 = f547 - t_11;
+                    let f350 = fmax(fma(f346, f7, fma(f5, f344, mul_rn(t_12, f345))), 0.0f);
+                    let f352 = keep(f344) - f5 * f350;
+                    let f354 = keep(f345) - t_12 * f350;
+                    let f355 = fma(f6, f350, keep(f346));
+                    let f361 = clamp_to_unit(fma(f544 - keep(fma(f355, f355, fma(f352, f352, mul_rn(f354, f354)))), 3.0f, 0.3f));
+                    let f364 = mul_rn(mul_rn(f322, 1.0f - f340 * 0.8f), 1.0f - f361 * 0.8f);
+                    let f366 = clamp_to_unit(t_8 / keep(30.0f));
+                    let f367 = f366 * f366;
+                    f567 = fma(f367, 0.5f - f364, f364);
+                    f566 = fma(f367, 0.72f - f364, f364);
+                    f565 = fma(f367, 1.0f - keep(f364), f364);
                 }
-                let t_132 = f555 - keep(t_79);
-                let t_133 = f554 - keep(t_80);
-                let t_134 = f553 - keep(t_81);
-                let t_135 = fma(t_134, t_92, fma(t_133, t_91, mul_rn(t_132, t_90)));
-                let t_136 = fmax(t_135, 0.0f);
-                let t_137 = keep(t_132) - t_90 * t_136;
-                let t_138 = keep(t_133) - t_91 * t_136;
-                let t_139 = keep(t_134) - t_92 * t_136;
-                let t_140 = f546 - keep(fma(t_139, t_139, fma(t_137, t_137, mul_rn(t_138, t_138))));
+                let f374 = f555 - keep(f73);
+                let f376 = f554 - keep(f74);
+                let f378 = f553 - keep(f75);
+                let f97 = fma(f378, f78, fma(f376, f77, mul_rn(f374, f76)));
+                let f380 = fmax(f97, 0.0f);
+                let f382 = keep(f374) - f76 * f380;
+                let f384 = keep(f376) - f77 * f380;
+                let f386 = keep(f378) - f78 * f380;
+                let f98 = f546 - keep(fma(f386, f386, fma(f382, f382, mul_rn(f384, f384))));
                 var f567_1: f32;
                 var f566_1: f32;
                 var f565_1: f32;
-                if r27 == 0xfffffffdu || !(0.0f < keep(t_140)) {
+                if r27 == 0xfffffffdu || !(0.0f < keep(f98)) {
                     f567_1 = f567;
                     f566_1 = f566;
                     f565_1 = f565;
                 } else {
-                    let t_141 = keep(t_135) - keep(sqrt(t_140));
-                    let t_142 = keep(fma(t_90, t_141, t_79)) - f555;
-                    let t_143 = keep(fma(t_91, t_141, t_80)) - f554;
-                    let t_144 = keep(fma(t_92, t_141, t_81)) - f553;
-                    let t_145 = keep(1.0f / keep(sqrt(fma(t_144, t_144, fma(t_142, t_142, mul_rn(t_143, t_143))))));
-                    let t_146 = fma(t_145 * t_144, t_15, fma(t_13, t_145 * t_142, mul_rn(keep(t_11), mul_rn(t_145, t_143))));
-                    let t_147 = fma(clamp_to_unit(t_146), 0.88f, 0.12f);
-                    let t_148 = clamp_to_unit(t_140 * 10.0f);
-                    let t_149 = keep(f565);
-                    let t_150 = keep(f566);
-                    let t_151 = keep(f567);
-                    f567_1 = fma(t_148, f58 * t_147 - t_151, t_151);
-                    f566_1 = fma(t_148, f57 * t_147 - t_150, t_150);
-                    f565_1 = fma(t_148, f56 * t_147 - t_149, t_149);
+                    let f391 = keep(f97) - keep(sqrt(f98));
+                    let f395 = keep(fma(f76, f391, f73)) - f555;
+                    let f396 = keep(fma(f77, f391, f74)) - f554;
+                    let f397 = keep(fma(f78, f391, f75)) - f553;
+                    let t_13 = keep(1.0f / keep(sqrt(fma(f397, f397, fma(f395, f395, mul_rn(f396, f396))))));
+                    let f407 = fma(t_13 * f397, f7, fma(f5, t_13 * f395, mul_rn(keep(f4), mul_rn(t_13, f396))));
+                    let f409 = fma(clamp_to_unit(f407), 0.88f, 0.12f);
+                    let f414 = clamp_to_unit(f98 * 10.0f);
+                    let t_14 = keep(f565);
+                    let t_15 = keep(f566);
+                    let t_16 = keep(f567);
+                    f567_1 = fma(f414, f58 * f409 - t_16, t_16);
+                    f566_1 = fma(f414, f57 * f409 - t_15, t_15);
+                    f565_1 = fma(f414, f56 * f409 - t_14, t_14);
                 }
-                let t_152 = f552 - keep(t_79);
-                let t_153 = f551 - keep(t_80);
-                let t_154 = f550 - keep(t_81);
-                let t_155 = fma(t_154, t_92, fma(t_152, t_90, mul_rn(t_153, t_91)));
-                let t_156 = fmax(t_155, 0.0f);
-                let t_157 = keep(t_152) - t_90 * t_156;
-                let t_158 = keep(t_153) - t_91 * t_156;
-                let t_159 = keep(t_154) - t_92 * t_156;
-                let t_160 = f545 - keep(fma(t_159, t_159, fma(t_157, t_157, mul_rn(t_158, t_158))));
+                let f418 = f552 - keep(f73);
+                let f419 = f551 - keep(f74);
+                let f422 = f550 - keep(f75);
+                let f105 = fma(f422, f78, fma(f418, f76, mul_rn(f419, f77)));
+                let f424 = fmax(f105, 0.0f);
+                let f426 = keep(f418) - f76 * f424;
+                let f428 = keep(f419) - f77 * f424;
+                let f430 = keep(f422) - f78 * f424;
+                let f106 = f545 - keep(fma(f430, f430, fma(f426, f426, mul_rn(f428, f428))));
                 var f567_2: f32;
                 var f566_2: f32;
                 var f565_2: f32;
-                if r27 == 0xfffffffeu || !(0.0f < keep(t_160)) {
+                if r27 == 0xfffffffeu || !(0.0f < keep(f106)) {
                     f567_2 = f567_1;
                     f566_2 = f566_1;
                     f565_2 = f565_1;
                 } else {
-                    let t_161 = keep(t_155) - keep(sqrt(t_160));
-                    let t_162 = keep(fma(t_90, t_161, t_79)) - f552;
-                    let t_163 = keep(fma(t_91, t_161, t_80)) - f551;
-                    let t_164 = keep(fma(t_92, t_161, t_81)) - f550;
-                    let t_165 = keep(1.0f / keep(sqrt(fma(t_164, t_164, fma(t_162, t_162, mul_rn(t_163, t_163))))));
-                    let t_166 = fma(t_165 * t_164, t_15, fma(t_13, t_165 * t_162, mul_rn(keep(t_11), mul_rn(t_165, t_163))));
-                    let t_167 = fma(clamp_to_unit(t_166), 0.88f, 0.12f);
-                    let t_168 = clamp_to_unit(t_160 * 10.0f);
-                    let t_169 = keep(f565_1);
-                    let t_170 = keep(f566_1);
-                    let t_171 = keep(f567_1);
-                    f567_2 = fma(t_168, f61 * t_167 - t_171, t_171);
-                    f566_2 = fma(t_168, f60 * t_167 - t_170, t_170);
-                    f565_2 = fma(t_168, f59 * t_167 - t_169, t_169);
+                    let f435 = keep(f105) - keep(sqrt(f106));
+                    let f439 = keep(fma(f76, f435, f73)) - f552;
+                    let f440 = keep(fma(f77, f435, f74)) - f551;
+                    let f441 = keep(fma(f78, f435, f75)) - f550;
+                    let t_17 = keep(1.0f / keep(sqrt(fma(f441, f441, fma(f439, f439, mul_rn(f440, f440))))));
+                    let f451 = fma(t_17 * f441, f7, fma(f5, t_17 * f439, mul_rn(keep(f4), mul_rn(t_17, f440))));
+                    let f453 = fma(clamp_to_unit(f451), 0.88f, 0.12f);
+                    let f458 = clamp_to_unit(f106 * 10.0f);
+                    let t_18 = keep(f565_1);
+                    let t_19 = keep(f566_1);
+                    let t_20 = keep(f567_1);
+                    f567_2 = fma(f458, f61 * f453 - t_20, t_20);
+                    f566_2 = fma(f458, f60 * f453 - t_19, t_19);
+                    f565_2 = fma(f458, f59 * f453 - t_18, t_18);
                 }
-                let t_172 = f549 - keep(t_79);
-                let t_173 = f548 - keep(t_80);
-                let t_174 = f547 - keep(t_81);
-                let t_175 = fma(t_174, t_92, fma(t_172, t_90, mul_rn(t_173, t_91)));
-                let t_176 = fmax(t_175, 0.0f);
-                let t_177 = keep(t_172) - t_90 * t_176;
-                let t_178 = keep(t_173) - t_91 * t_176;
-                let t_179 = keep(t_174) - t_92 * t_176;
-                let t_180 = f544 - keep(fma(t_179, t_179, fma(t_177, t_177, mul_rn(t_178, t_178))));
+                let f462 = f549 - keep(f73);
+                let f463 = f548 - keep(f74);
+                let f466 = f547 - keep(f75);
+                let f113 = fma(f466, f78, fma(f462, f76, mul_rn(f463, f77)));
+                let f468 = fmax(f113, 0.0f);
+                let f470 = keep(f462) - f76 * f468;
+                let f472 = keep(f463) - f77 * f468;
+                let f474 = keep(f466) - f78 * f468;
+                let f114 = f544 - keep(fma(f474, f474, fma(f470, f470, mul_rn(f472, f472))));
                 var f567_3: f32;
                 var f566_3: f32;
                 var f565_3: f32;
-                if r27 == 0xffffffffu || !(0.0f < keep(t_180)) {
+                if r27 == 0xffffffffu || !(0.0f < keep(f114)) {
                     f567_3 = f567_2;
                     f566_3 = f566_2;
                     f565_3 = f565_2;
                 } else {
-                    let t_181 = keep(t_175) - keep(sqrt(t_180));
-                    let t_182 = keep(fma(t_90, t_181, t_79)) - f549;
-                    let t_183 = keep(fma(t_91, t_181, t_80)) - f548;
-                    let t_184 = keep(fma(t_92, t_181, t_81)) - f547;
-                    let t_185 = keep(1.0f / keep(sqrt(fma(t_184, t_184, fma(t_182, t_182, mul_rn(t_183, t_183))))));
-                    let t_186 = fma(t_185 * t_184, t_15, fma(t_13, t_185 * t_182, mul_rn(keep(t_11), mul_rn(t_185, t_183))));
-                    let t_187 = fma(clamp_to_unit(t_186), 0.88f, 0.12f);
-                    let t_188 = clamp_to_unit(t_180 * 10.0f);
-                    let t_189 = keep(f565_2);
-                    let t_190 = keep(f566_2);
-                    let t_191 = keep(f567_2);
-                    f567_3 = fma(t_188, f64_1 * t_187 - t_191, t_191);
-                    f566_3 = fma(t_188, f63 * t_187 - t_190, t_190);
-                    f565_3 = fma(t_188, f62 * t_187 - t_189, t_189);
+                    let f479 = keep(f113) - keep(sqrt(f114));
+                    let f483 = keep(fma(f76, f479, f73)) - f549;
+                    let f484 = keep(fma(f77, f479, f74)) - f548;
+                    let f485 = keep(fma(f78, f479, f75)) - f547;
+                    let t_21 = keep(1.0f / keep(sqrt(fma(f485, f485, fma(f483, f483, mul_rn(f484, f484))))));
+                    let f495 = fma(t_21 * f485, f7, fma(f5, t_21 * f483, mul_rn(keep(f4), mul_rn(t_21, f484))));
+                    let f497 = fma(clamp_to_unit(f495), 0.88f, 0.12f);
+                    let f502 = clamp_to_unit(f114 * 10.0f);
+                    let t_22 = keep(f565_2);
+                    let t_23 = keep(f566_2);
+                    let t_24 = keep(f567_2);
+                    f567_3 = fma(f502, f64_1 * f497 - t_24, t_24);
+                    f566_3 = fma(f502, f63 * f497 - t_23, t_23);
+                    f565_3 = fma(f502, f62 * f497 - t_22, t_22);
                 }
-                let t_192 = fma(t_93, 0.88f, 0.12f);
-                let t_193 = rd10 + 24u;
-                let t_194 = rd10 + 0xff000018u;
-                let t_195 = t_194 >> 2u;
-                let t_196 = t_57 + u32(t_194 < 0xff000018u) == 0u && t_195 < 21u;
-                check(t_196, 5u, t_193, rd10_1 + u32(t_193 < 24u));
-                let t_197 = mul_rn(balls[select(0u, t_195, t_196)], t_192);
-                let t_198 = rd10 + 20u;
-                let t_199 = rd10 + 0xff000014u;
-                let t_200 = t_199 >> 2u;
-                let t_201 = t_57 + u32(t_199 < 0xff000014u) == 0u && t_200 < 21u;
-                check(t_201, 6u, t_198, rd10_1 + u32(t_198 < 20u));
-                let t_202 = mul_rn(balls[select(0u, t_200, t_201)], t_192);
-                let t_203 = rd10 + 16u;
-                let t_204 = rd10 + 0xff000010u;
-                let t_205 = t_204 >> 2u;
-                let t_206 = t_57 + u32(t_204 < 0xff000010u) == 0u && t_205 < 21u;
-                check(t_206, 7u, t_203, rd10_1 + u32(t_203 < 16u));
-                let t_207 = mul_rn(balls[select(0u, t_205, t_206)], t_192);
-                let t_208 = clamp_to_unit(fma(fma(t_92, t_15, fma(t_13, t_90, mul_rn(keep(t_11), t_91))), 40.0f, -39.0f));
-                let t_209 = t_208 * t_208;
-                let t_210 = keep(fma(keep(f565_3) - t_207, args.param_5, t_207));
-                let t_211 = keep(fma(keep(f566_3) - t_202, args.param_5, t_202));
-                let t_212 = keep(fma(keep(f567_3) - t_197, args.param_5, t_197));
-                let t_213 = clamp_to_unit(t_77 * 25.0f);
-                let t_214 = keep(f574_1);
-                let t_215 = keep(f575_1);
-                let t_216 = keep(f576_1);
-                f576_2 = fma(t_213, keep(fma(t_209, 1.0f - t_212, t_212)) - t_216, t_216);
-                f575_2 = fma(t_213, keep(fma(t_209, 1.0f - t_211, t_211)) - t_215, t_215);
-                f574_2 = fma(t_213, keep(fma(t_209, 1.0f - t_210, t_210)) - t_214, t_214);
+                let f543 = fma(f278, 0.88f, 0.12f);
+                let f541 = mul_rn(balls[rd10 + 0xffc00006u], f543);
+                let f539 = mul_rn(balls[rd10 + 0xffc00005u], f543);
+                let f537 = mul_rn(balls[rd10 + 0xffc00004u], f543);
+                let f516 = clamp_to_unit(fma(fma(f78, f7, fma(f5, f76, mul_rn(keep(f4), f77))), 40.0f, -39.0f));
+                let f518 = f516 * f516;
+                let t_25 = keep(fma(keep(f565_3) - f537, args.param_5, f537));
+                let t_26 = keep(fma(keep(f566_3) - f539, args.param_5, f539));
+                let t_27 = keep(fma(keep(f567_3) - f541, args.param_5, f541));
+                let f526 = clamp_to_unit(f72 * 25.0f);
+                let t_28 = keep(f574_1);
+                let t_29 = keep(f575_1);
+                let t_30 = keep(f576_1);
+                f576_2 = fma(f526, keep(fma(f518, 1.0f - t_27, t_27)) - t_30, t_30);
+                f575_2 = fma(f526, keep(fma(f518, 1.0f - t_26, t_26)) - t_29, t_29);
+                f574_2 = fma(f526, keep(fma(f518, 1.0f - t_25, t_25)) - t_28, t_28);
             } else {
                 f576_2 = f576_1;
                 f575_2 = f575_1;
                 f574_2 = f574_1;
             }
             let r27_1 = r27 + 1u;
-            let t_217 = rd10 + 28u;
-            let t_218 = rd10_1 + u32(t_217 < 28u);
+            let rd10_1 = rd10 + 7u;
             if r27_1 == 0u {
                 break;
             }
             f576_1 = f576_2;
             f575_1 = f575_2;
             f574_1 = f574_2;
-            rd10 = t_217;
-            rd10_1 = t_218;
             r27 = r27_1;
+            rd10 = rd10_1;
         }
         let r25 = r2 * args.param_1 + r1;
-        let t_219 = (to_u32(keep(sqrt(f575_2)) * 255.0f) & 255u) << 8u;
-        let t_220 = (to_u32(keep(sqrt(f576_2)) * 255.0f) & 255u) << 16u;
-        let t_221 = (to_u32(keep(sqrt(f574_2)) * 255.0f) & 255u) + t_219 + t_220;
-        let t_222 = r25 < args.image_bytes / 4u;
-        check(t_222, 8u, r25, 0u);
-        if t_222 { image[r25] = t_221 + 0xff000000u; }
+        let t_31 = (to_u32(keep(sqrt(f575_2)) * 255.0f) & 255u) << 8u;
+        let t_32 = (to_u32(keep(sqrt(f576_2)) * 255.0f) & 255u) << 16u;
+        let t_33 = (to_u32(keep(sqrt(f574_2)) * 255.0f) & 255u) + t_31 + t_32;
+        let t_34 = r25 < args.image_bytes / 4u;
+        if t_34 { image[r25] = t_33 + 0xff000000u; }
+        check(t_34, 1u, r25, 0u);
     }
     report_fault(vec3(block_x, block_y, block_z), invocation);
-}
-
-fn start_budget(budget: u32, threads: u32) {
-    turns_left = min(budget, 0xfffffffeu / threads) * threads + 1u;
 }
 
 fn from_i32(x: u32) -> f32 {
@@ -433,8 +386,9 @@ fn from_i32(x: u32) -> f32 {
 }
 
 // The same float, hidden from a driver that would fold or reorder what is done with it.
+// It adds the zero, since two xors of it would cancel.
 fn keep(x: f32) -> f32 {
-    return bitcast<f32>(bitcast<u32>(x) ^ opaque_zero());
+    return bitcast<f32>(bitcast<u32>(x) + opaque_zero());
 }
 
 // a * b, in a form that costs the same but that a driver cannot regroup with another product.
@@ -463,25 +417,13 @@ fn fmax(a: f32, b: f32) -> f32 {
     return select(b, a, (float_precedes(bitcast<u32>(b), bitcast<u32>(a), 823u) & !is_nan(a)) | is_nan(b));
 }
 
-// Counts a turn of a loop. Now and then it also looks whether the launch has faulted already.
-fn runaway(site: u32) -> bool {
-    turns_left--;
-    if turns_left % 1024u != 0u {
-        return false;
-    }
-    let spent = turns_left == 0u || first_fault.x != 0u || atomicLoad(&report[0]) != 0u;
-    check(turns_left != 0u, site, 0u, 0u);
-    turns_left = select(turns_left, 1u, spent);
-    return spent;
+// Cuts toward zero and clamps. NaN becomes 0.
+fn to_u32(x: f32) -> u32 {
+    return select(select(u32(x), 0xffffffffu, x >= 0x1p32f), 0u, bitcast<u32>(x) > 0x7f800000u);
 }
 
 fn check(fine: bool, site: u32, low: u32, high: u32) {
     first_fault = select(first_fault, vec3(site, low, high), !fine && first_fault.x == 0u);
-}
-
-// Cuts toward zero and clamps. NaN becomes 0.
-fn to_u32(x: f32) -> u32 {
-    return select(select(u32(x), 0xffffffffu, x >= 0x1p32f), 0u, bitcast<u32>(x) > 0x7f800000u);
 }
 
 // The first invocation to get here with a fault writes the record.
@@ -496,8 +438,6 @@ fn report_fault(block: vec3<u32>, invocation: u32) {
         atomicStore(&report[7], block.z);
     }
 }
-
-var<private> turns_left: u32;
 
 // A zero that the driver cannot see through.
 fn opaque_zero() -> u32 {

@@ -29,16 +29,16 @@ fn main(
     var t = array<u32, 4>();
     var t_1 = array<u32, 4>();
     var t_2 = array<u32, 4>();
-    var t_3 = array<f32, 4>();
+    var f46 = array<f32, 4>();
+    var t_3 = array<u32, 4>();
+    var f48 = array<f32, 4>();
     var t_4 = array<u32, 4>();
-    var t_5 = array<f32, 4>();
+    var f50 = array<f32, 4>();
+    var t_5 = array<u32, 4>();
+    var f52 = array<f32, 4>();
     var t_6 = array<u32, 4>();
-    var t_7 = array<f32, 4>();
-    var t_8 = array<u32, 4>();
-    var t_9 = array<f32, 4>();
-    var t_10 = array<u32, 4>();
     var p2 = array<bool, 4>();
-    var t_11 = array<u32, 4>();
+    var t_7 = array<u32, 4>();
     var f44 = array<f32, 4>();
     var r19 = array<f32, 4>();
     var r22 = array<f32, 4>();
@@ -50,25 +50,61 @@ fn main(
     var detail = array<u32, 4>();
     var result = array<u32, 4>();
     var round_number = array<u32, 4>();
-    var t_12 = array<vec4<u32>, 4>();
+    var t_8 = array<vec4<u32>, 4>();
+    var t_9 = array<u32, 4>();
+    var t_10 = array<bool, 4>();
+    var t_11 = array<bool, 4>();
+    var t_12 = array<bool, 4>();
     var t_13 = array<u32, 4>();
-    var t_14 = array<bool, 4>();
-    var t_15 = array<bool, 4>();
-    var t_16 = array<bool, 4>();
-    var t_17 = array<u32, 4>();
-    var t_18 = array<u32, 4>();
-    for (var turn = 0u; turn < 4u; turn++) {
+    var t_14 = array<u32, 4>();
+    {
+        var turn = 0u;
+        start_machine((turn * 256u + invocation));
+        start_lanes((turn * 256u + invocation));
+    }
+    {
+        var turn = 1u;
+        start_machine((turn * 256u + invocation));
+        start_lanes((turn * 256u + invocation));
+    }
+    {
+        var turn = 2u;
+        start_machine((turn * 256u + invocation));
+        start_lanes((turn * 256u + invocation));
+    }
+    {
+        var turn = 3u;
         start_machine((turn * 256u + invocation));
         start_lanes((turn * 256u + invocation));
     }
     workgroupBarrier();
-    for (var turn = 0u; turn < 4u; turn++) {
+    {
+        var turn = 0u;
+        wait[turn] = 0u;
+        point[turn] = 0u;
+        round_number[turn] = 1u;
+    }
+    {
+        var turn = 1u;
+        wait[turn] = 0u;
+        point[turn] = 0u;
+        round_number[turn] = 1u;
+    }
+    {
+        var turn = 2u;
+        wait[turn] = 0u;
+        point[turn] = 0u;
+        round_number[turn] = 1u;
+    }
+    {
+        var turn = 3u;
         wait[turn] = 0u;
         point[turn] = 0u;
         round_number[turn] = 1u;
     }
     loop {
-        for (var turn = 0u; turn < 4u; turn++) {
+        {
+            var turn = 0u;
             if wait[turn] == 0u {
                 var to_line_0 = false;
                 if point[turn] < 7u {
@@ -78,92 +114,68 @@ fn main(
                             r1[turn] = (block_y << 3u) + r6;
                             let r7 = r1[turn] << 16u;
                             r2[turn] = (turn * 256u + invocation) % 128u;
-                            let t_19 = (block_x << 10u) + r2[turn];
-                            let t_20 = t_19 + r7;
-                            let t_21 = u32(t_19 < r2[turn]) + u32(i32(r7) >> 31u) + u32(t_20 < r7);
-                            let t_22 = t_20 << 2u;
-                            let t_23 = (t_21 << 2u) + (t_20 >> 30u);
-                            let t_24 = t_23 + 256u;
-                            let t_25 = args.input_bytes / 4u;
-                            let t_26 = t_22 >> 2u;
-                            let t_27 = t_23 == 0u && t_26 < t_25;
-                            check(t_27, 1u | (turn << 22u), t_22, t_24);
-                            let f2 = input[select(0u, t_26, t_27)];
-                            let t_28 = keep(f2 + keep(0.0f));
-                            let t_29 = t_22 + 512u;
-                            let t_30 = u32(t_29 < 512u);
-                            let t_31 = t_29 >> 2u;
-                            let t_32 = t_23 + t_30 == 0u && t_31 < t_25;
-                            check(t_32, 2u | (turn << 22u), t_29, t_24 + t_30);
-                            let t_33 = keep(input[select(0u, t_31, t_32)] - keep(t_28 - keep(f2)));
-                            let t_34 = keep(t_28 + t_33);
-                            let t_35 = t_22 + 1024u;
-                            let t_36 = u32(t_35 < 1024u);
-                            let t_37 = t_35 >> 2u;
-                            let t_38 = t_23 + t_36 == 0u && t_37 < t_25;
-                            check(t_38, 3u | (turn << 22u), t_35, t_24 + t_36);
-                            let t_39 = input[select(0u, t_37, t_38)] - keep(keep(t_34 - t_28) - t_33);
-                            let t_40 = keep(t_39);
-                            let t_41 = keep(t_34 + t_40);
-                            let t_42 = t_22 + 1536u;
-                            let t_43 = u32(t_42 < 1536u);
-                            let t_44 = t_42 >> 2u;
-                            let t_45 = t_23 + t_43 == 0u && t_44 < t_25;
-                            check(t_45, 4u | (turn << 22u), t_42, t_24 + t_43);
-                            let t_46 = input[select(0u, t_44, t_45)] - keep(keep(t_41 - t_34) - t_40);
-                            let t_47 = keep(t_46);
-                            let t_48 = keep(t_41 + t_47);
-                            let t_49 = t_22 + 2048u;
-                            let t_50 = u32(t_49 < 2048u);
-                            let t_51 = t_49 >> 2u;
-                            let t_52 = t_23 + t_50 == 0u && t_51 < t_25;
-                            check(t_52, 5u | (turn << 22u), t_49, t_24 + t_50);
-                            let t_53 = input[select(0u, t_51, t_52)] - keep(keep(t_48 - t_41) - t_47);
-                            let t_54 = keep(t_53);
-                            let t_55 = keep(t_48 + t_54);
-                            let t_56 = t_22 + 2560u;
-                            let t_57 = u32(t_56 < 2560u);
-                            let t_58 = t_56 >> 2u;
-                            let t_59 = t_23 + t_57 == 0u && t_58 < t_25;
-                            check(t_59, 6u | (turn << 22u), t_56, t_24 + t_57);
-                            let t_60 = input[select(0u, t_58, t_59)] - keep(keep(t_55 - t_48) - t_54);
-                            let t_61 = keep(t_60);
-                            let t_62 = keep(t_55 + t_61);
-                            let t_63 = t_22 + 3072u;
-                            let t_64 = u32(t_63 < 3072u);
-                            let t_65 = t_63 >> 2u;
-                            let t_66 = t_23 + t_64 == 0u && t_65 < t_25;
-                            check(t_66, 7u | (turn << 22u), t_63, t_24 + t_64);
-                            let t_67 = input[select(0u, t_65, t_66)] - keep(keep(t_62 - t_55) - t_61);
-                            let t_68 = keep(t_67);
-                            let t_69 = keep(t_62 + t_68);
-                            let t_70 = t_22 + 3584u;
-                            let t_71 = u32(t_70 < 3584u);
-                            let t_72 = t_70 >> 2u;
-                            let t_73 = t_23 + t_71 == 0u && t_72 < t_25;
-                            check(t_73, 8u | (turn << 22u), t_70, t_24 + t_71);
-                            let t_74 = input[select(0u, t_72, t_73)] - keep(keep(t_69 - t_62) - t_68);
-                            t_11[turn] = r6 * 128u + r2[turn];
-                            parts[t_11[turn]] = t_69 + keep(t_74);
+                            let rd7 = (block_x << 10u) + r2[turn];
+                            let rd8 = rd7 + r7;
+                            let t_15 = u32(rd7 < r2[turn]) + u32(i32(r7) >> 31u) + u32(rd8 < r7);
+                            let t_16 = rd8 << 2u;
+                            let t_17 = (t_15 << 2u) | (rd8 >> 30u);
+                            let t_18 = t_17 + 256u;
+                            let t_19 = args.input_bytes / 4u;
+                            let t_20 = t_16 >> 2u;
+                            let t_21 = t_17 == 0u && t_20 < t_19;
+                            let f2 = input[t_20];
+                            let t_22 = keep(f2 + keep(0.0f));
+                            let t_23 = rd8 + 128u;
+                            let t_24 = keep(input[t_23] - keep(t_22 - keep(f2)));
+                            let t_25 = keep(t_22 + t_24);
+                            let t_26 = rd8 + 256u;
+                            let t_27 = keep(input[t_26] - keep(keep(t_25 - t_22) - t_24));
+                            let t_28 = keep(t_25 + t_27);
+                            let t_29 = rd8 + 384u;
+                            let t_30 = keep(input[t_29] - keep(keep(t_28 - t_25) - t_27));
+                            let t_31 = keep(t_28 + t_30);
+                            let t_32 = rd8 + 512u;
+                            let t_33 = keep(input[t_32] - keep(keep(t_31 - t_28) - t_30));
+                            let t_34 = keep(t_31 + t_33);
+                            let t_35 = rd8 + 640u;
+                            let t_36 = keep(input[t_35] - keep(keep(t_34 - t_31) - t_33));
+                            let t_37 = keep(t_34 + t_36);
+                            let t_38 = rd8 + 768u;
+                            let t_39 = keep(input[t_38] - keep(keep(t_37 - t_34) - t_36));
+                            let t_40 = keep(t_37 + t_39);
+                            let t_41 = rd8 + 896u;
+                            let t_42 = keep(input[t_41] - keep(keep(t_40 - t_37) - t_39));
+                            t_7[turn] = r6 * 128u + r2[turn];
+                            parts[t_7[turn]] = t_40 + t_42;
+                            if !((t_21 && t_23 < t_19) && t_41 < t_19) {
+                                check(t_21, 1u | (turn << 22u), t_16, t_18);
+                                check((t_23 < t_19), 2u | (turn << 22u), t_23, 0u);
+                                check((t_26 < t_19), 3u | (turn << 22u), t_26, 0u);
+                                check((t_29 < t_19), 4u | (turn << 22u), t_29, 0u);
+                                check((t_32 < t_19), 5u | (turn << 22u), t_32, 0u);
+                                check((t_35 < t_19), 6u | (turn << 22u), t_35, 0u);
+                                check((t_38 < t_19), 7u | (turn << 22u), t_38, 0u);
+                                check((t_41 < t_19), 8u | (turn << 22u), t_41, 0u);
+                            }
                             point[turn] = 1u;
                             wait[turn] = 3u;
                         } else {
                             if point[turn] < 2u {
                                 if r2[turn] <= 63u {
-                                    let t_75 = t_11[turn] + 64u;
-                                    let t_76 = t_75 < 1024u;
-                                    check(t_76, 9u | (turn << 22u), t_75, 0u);
-                                    parts[t_11[turn]] = parts[select(0u, t_75, t_76)] + parts[t_11[turn]];
+                                    let t_43 = t_7[turn] + 64u;
+                                    let t_44 = t_43 < 1024u;
+                                    parts[t_7[turn]] = parts[select(0u, t_43, t_44)] + parts[t_7[turn]];
+                                    check(t_44, 9u | (turn << 22u), t_43, 0u);
                                 }
                                 point[turn] = 2u;
                                 wait[turn] = 3u;
                             } else {
                                 p2[turn] = r2[turn] > 31u;
                                 if !p2[turn] {
-                                    let t_77 = t_11[turn] + 32u;
-                                    let t_78 = t_77 < 1024u;
-                                    check(t_78, 10u | (turn << 22u), t_77, 0u);
-                                    parts[t_11[turn]] = parts[select(0u, t_77, t_78)] + parts[t_11[turn]];
+                                    let t_45 = t_7[turn] + 32u;
+                                    let t_46 = t_45 < 1024u;
+                                    parts[t_7[turn]] = parts[select(0u, t_45, t_46)] + parts[t_7[turn]];
+                                    check(t_46, 10u | (turn << 22u), t_45, 0u);
                                 }
                                 point[turn] = 3u;
                                 wait[turn] = 3u;
@@ -175,32 +187,32 @@ fn main(
                                 if p2[turn] {
                                     to_line_0 = true;
                                 } else {
-                                    f44[turn] = parts[t_11[turn]];
+                                    f44[turn] = parts[t_7[turn]];
                                     t[turn] = (turn * 256u + invocation) & 31u;
-                                    let t_79 = t[turn] + 16u;
-                                    t_1[turn] = select(t[turn], t_79, t_79 <= 31u);
+                                    let t_47 = t[turn] + 16u;
+                                    t_1[turn] = select(t[turn], t_47, t_47 <= 31u);
                                     exchange[(turn * 256u + invocation)] = f44[turn];
                                     point[turn] = 4u;
                                     wait[turn] = 5u;
                                 }
                             } else {
                                 t_2[turn] = (turn * 256u + invocation) & 0xffffffe0u;
-                                let t_80 = t_2[turn] + t_1[turn];
-                                r19[turn] = exchange[select(0u, t_80, t_80 < 1024u)];
+                                let t_48 = t_2[turn] + t_1[turn];
+                                r19[turn] = exchange[select(0u, t_48, t_48 < 1024u)];
                                 point[turn] = 5u;
                                 wait[turn] = 5u;
                             }
                         } else {
                             if point[turn] < 6u {
-                                t_3[turn] = f44[turn] + keep(r19[turn]);
-                                let t_81 = t[turn] + 8u;
-                                t_4[turn] = select(t[turn], t_81, t_81 <= 31u);
-                                exchange[(turn * 256u + invocation)] = t_3[turn];
+                                f46[turn] = f44[turn] + keep(r19[turn]);
+                                let t_49 = t[turn] + 8u;
+                                t_3[turn] = select(t[turn], t_49, t_49 <= 31u);
+                                exchange[(turn * 256u + invocation)] = f46[turn];
                                 point[turn] = 6u;
                                 wait[turn] = 5u;
                             } else {
-                                let t_82 = t_2[turn] + t_4[turn];
-                                r22[turn] = exchange[select(0u, t_82, t_82 < 1024u)];
+                                let t_50 = t_2[turn] + t_3[turn];
+                                r22[turn] = exchange[select(0u, t_50, t_50 < 1024u)];
                                 point[turn] = 7u;
                                 wait[turn] = 5u;
                             }
@@ -209,23 +221,23 @@ fn main(
                 } else {
                     if point[turn] < 10u {
                         if point[turn] < 8u {
-                            t_5[turn] = keep(t_3[turn]) + keep(r22[turn]);
-                            let t_83 = t[turn] + 4u;
-                            t_6[turn] = select(t[turn], t_83, t_83 <= 31u);
-                            exchange[(turn * 256u + invocation)] = t_5[turn];
+                            f48[turn] = keep(f46[turn]) + keep(r22[turn]);
+                            let t_51 = t[turn] + 4u;
+                            t_4[turn] = select(t[turn], t_51, t_51 <= 31u);
+                            exchange[(turn * 256u + invocation)] = f48[turn];
                             point[turn] = 8u;
                             wait[turn] = 5u;
                         } else {
                             if point[turn] < 9u {
-                                let t_84 = t_2[turn] + t_6[turn];
-                                r25[turn] = exchange[select(0u, t_84, t_84 < 1024u)];
+                                let t_52 = t_2[turn] + t_4[turn];
+                                r25[turn] = exchange[select(0u, t_52, t_52 < 1024u)];
                                 point[turn] = 9u;
                                 wait[turn] = 5u;
                             } else {
-                                t_7[turn] = keep(t_5[turn]) + keep(r25[turn]);
-                                let t_85 = t[turn] + 2u;
-                                t_8[turn] = select(t[turn], t_85, t_85 <= 31u);
-                                exchange[(turn * 256u + invocation)] = t_7[turn];
+                                f50[turn] = keep(f48[turn]) + keep(r25[turn]);
+                                let t_53 = t[turn] + 2u;
+                                t_5[turn] = select(t[turn], t_53, t_53 <= 31u);
+                                exchange[(turn * 256u + invocation)] = f50[turn];
                                 point[turn] = 10u;
                                 wait[turn] = 5u;
                             }
@@ -233,32 +245,32 @@ fn main(
                     } else {
                         if point[turn] < 12u {
                             if point[turn] < 11u {
-                                let t_86 = t_2[turn] + t_8[turn];
-                                r27[turn] = exchange[select(0u, t_86, t_86 < 1024u)];
+                                let t_54 = t_2[turn] + t_5[turn];
+                                r27[turn] = exchange[select(0u, t_54, t_54 < 1024u)];
                                 point[turn] = 11u;
                                 wait[turn] = 5u;
                             } else {
-                                t_9[turn] = keep(t_7[turn]) + keep(r27[turn]);
-                                let t_87 = t[turn] + 1u;
-                                t_10[turn] = select(t[turn], t_87, t_87 <= 31u);
-                                exchange[(turn * 256u + invocation)] = t_9[turn];
+                                f52[turn] = keep(f50[turn]) + keep(r27[turn]);
+                                let t_55 = t[turn] + 1u;
+                                t_6[turn] = select(t[turn], t_55, t_55 <= 31u);
+                                exchange[(turn * 256u + invocation)] = f52[turn];
                                 point[turn] = 12u;
                                 wait[turn] = 5u;
                             }
                         } else {
                             if point[turn] < 13u {
-                                let t_88 = t_2[turn] + t_10[turn];
-                                r30[turn] = exchange[select(0u, t_88, t_88 < 1024u)];
+                                let t_56 = t_2[turn] + t_6[turn];
+                                r30[turn] = exchange[select(0u, t_56, t_56 < 1024u)];
                                 point[turn] = 13u;
                                 wait[turn] = 5u;
                             } else {
-                                let f1 = bitcast<u32>(keep(t_9[turn]) + keep(r30[turn]));
+                                let f1 = bitcast<u32>(keep(f52[turn]) + keep(r30[turn]));
                                 if r2[turn] != 0u {
                                     to_line_0 = true;
                                 } else {
-                                    let t_89 = r1[turn] < args.sums_bytes / 4u;
-                                    check(t_89, 11u | (turn << 22u), r1[turn], 0u);
-                                    if t_89 { atomic_add_f32_native_sums(r1[turn], f1); }
+                                    let t_57 = r1[turn] < args.sums_bytes / 4u;
+                                    if t_57 { atomic_add_f32_native_sums(r1[turn], f1); }
+                                    check(t_57, 11u | (turn << 22u), r1[turn], 0u);
                                     to_line_0 = true;
                                 }
                             }
@@ -270,37 +282,665 @@ fn main(
                 }
             } else {
             }
-            t_12[turn] = vec4(round_number[turn], (turn * 256u + invocation), wait[turn], detail[turn]);
-            post_block(t_12[turn]);
-            post_lanes(t_12[turn]);
+            t_8[turn] = vec4(round_number[turn], (turn * 256u + invocation), wait[turn], detail[turn]);
+            post_block(t_8[turn]);
+            post_lanes(t_8[turn]);
+        }
+        {
+            var turn = 1u;
+            if wait[turn] == 0u {
+                var to_line_0 = false;
+                if point[turn] < 7u {
+                    if point[turn] < 3u {
+                        if point[turn] < 1u {
+                            let r6 = (turn * 256u + invocation) / 128u;
+                            r1[turn] = (block_y << 3u) + r6;
+                            let r7 = r1[turn] << 16u;
+                            r2[turn] = (turn * 256u + invocation) % 128u;
+                            let rd7 = (block_x << 10u) + r2[turn];
+                            let rd8 = rd7 + r7;
+                            let t_15 = u32(rd7 < r2[turn]) + u32(i32(r7) >> 31u) + u32(rd8 < r7);
+                            let t_16 = rd8 << 2u;
+                            let t_17 = (t_15 << 2u) | (rd8 >> 30u);
+                            let t_18 = t_17 + 256u;
+                            let t_19 = args.input_bytes / 4u;
+                            let t_20 = t_16 >> 2u;
+                            let t_21 = t_17 == 0u && t_20 < t_19;
+                            let f2 = input[t_20];
+                            let t_22 = keep(f2 + keep(0.0f));
+                            let t_23 = rd8 + 128u;
+                            let t_24 = keep(input[t_23] - keep(t_22 - keep(f2)));
+                            let t_25 = keep(t_22 + t_24);
+                            let t_26 = rd8 + 256u;
+                            let t_27 = keep(input[t_26] - keep(keep(t_25 - t_22) - t_24));
+                            let t_28 = keep(t_25 + t_27);
+                            let t_29 = rd8 + 384u;
+                            let t_30 = keep(input[t_29] - keep(keep(t_28 - t_25) - t_27));
+                            let t_31 = keep(t_28 + t_30);
+                            let t_32 = rd8 + 512u;
+                            let t_33 = keep(input[t_32] - keep(keep(t_31 - t_28) - t_30));
+                            let t_34 = keep(t_31 + t_33);
+                            let t_35 = rd8 + 640u;
+                            let t_36 = keep(input[t_35] - keep(keep(t_34 - t_31) - t_33));
+                            let t_37 = keep(t_34 + t_36);
+                            let t_38 = rd8 + 768u;
+                            let t_39 = keep(input[t_38] - keep(keep(t_37 - t_34) - t_36));
+                            let t_40 = keep(t_37 + t_39);
+                            let t_41 = rd8 + 896u;
+                            let t_42 = keep(input[t_41] - keep(keep(t_40 - t_37) - t_39));
+                            t_7[turn] = r6 * 128u + r2[turn];
+                            parts[t_7[turn]] = t_40 + t_42;
+                            if !((t_21 && t_23 < t_19) && t_41 < t_19) {
+                                check(t_21, 1u | (turn << 22u), t_16, t_18);
+                                check((t_23 < t_19), 2u | (turn << 22u), t_23, 0u);
+                                check((t_26 < t_19), 3u | (turn << 22u), t_26, 0u);
+                                check((t_29 < t_19), 4u | (turn << 22u), t_29, 0u);
+                                check((t_32 < t_19), 5u | (turn << 22u), t_32, 0u);
+                                check((t_35 < t_19), 6u | (turn << 22u), t_35, 0u);
+                                check((t_38 < t_19), 7u | (turn << 22u), t_38, 0u);
+                                check((t_41 < t_19), 8u | (turn << 22u), t_41, 0u);
+                            }
+                            point[turn] = 1u;
+                            wait[turn] = 3u;
+                        } else {
+                            if point[turn] < 2u {
+                                if r2[turn] <= 63u {
+                                    let t_43 = t_7[turn] + 64u;
+                                    let t_44 = t_43 < 1024u;
+                                    parts[t_7[turn]] = parts[select(0u, t_43, t_44)] + parts[t_7[turn]];
+                                    check(t_44, 9u | (turn << 22u), t_43, 0u);
+                                }
+                                point[turn] = 2u;
+                                wait[turn] = 3u;
+                            } else {
+                                p2[turn] = r2[turn] > 31u;
+                                if !p2[turn] {
+                                    let t_45 = t_7[turn] + 32u;
+                                    let t_46 = t_45 < 1024u;
+                                    parts[t_7[turn]] = parts[select(0u, t_45, t_46)] + parts[t_7[turn]];
+                                    check(t_46, 10u | (turn << 22u), t_45, 0u);
+                                }
+                                point[turn] = 3u;
+                                wait[turn] = 3u;
+                            }
+                        }
+                    } else {
+                        if point[turn] < 5u {
+                            if point[turn] < 4u {
+                                if p2[turn] {
+                                    to_line_0 = true;
+                                } else {
+                                    f44[turn] = parts[t_7[turn]];
+                                    t[turn] = (turn * 256u + invocation) & 31u;
+                                    let t_47 = t[turn] + 16u;
+                                    t_1[turn] = select(t[turn], t_47, t_47 <= 31u);
+                                    exchange[(turn * 256u + invocation)] = f44[turn];
+                                    point[turn] = 4u;
+                                    wait[turn] = 5u;
+                                }
+                            } else {
+                                t_2[turn] = (turn * 256u + invocation) & 0xffffffe0u;
+                                let t_48 = t_2[turn] + t_1[turn];
+                                r19[turn] = exchange[select(0u, t_48, t_48 < 1024u)];
+                                point[turn] = 5u;
+                                wait[turn] = 5u;
+                            }
+                        } else {
+                            if point[turn] < 6u {
+                                f46[turn] = f44[turn] + keep(r19[turn]);
+                                let t_49 = t[turn] + 8u;
+                                t_3[turn] = select(t[turn], t_49, t_49 <= 31u);
+                                exchange[(turn * 256u + invocation)] = f46[turn];
+                                point[turn] = 6u;
+                                wait[turn] = 5u;
+                            } else {
+                                let t_50 = t_2[turn] + t_3[turn];
+                                r22[turn] = exchange[select(0u, t_50, t_50 < 1024u)];
+                                point[turn] = 7u;
+                                wait[turn] = 5u;
+                            }
+                        }
+                    }
+                } else {
+                    if point[turn] < 10u {
+                        if point[turn] < 8u {
+                            f48[turn] = keep(f46[turn]) + keep(r22[turn]);
+                            let t_51 = t[turn] + 4u;
+                            t_4[turn] = select(t[turn], t_51, t_51 <= 31u);
+                            exchange[(turn * 256u + invocation)] = f48[turn];
+                            point[turn] = 8u;
+                            wait[turn] = 5u;
+                        } else {
+                            if point[turn] < 9u {
+                                let t_52 = t_2[turn] + t_4[turn];
+                                r25[turn] = exchange[select(0u, t_52, t_52 < 1024u)];
+                                point[turn] = 9u;
+                                wait[turn] = 5u;
+                            } else {
+                                f50[turn] = keep(f48[turn]) + keep(r25[turn]);
+                                let t_53 = t[turn] + 2u;
+                                t_5[turn] = select(t[turn], t_53, t_53 <= 31u);
+                                exchange[(turn * 256u + invocation)] = f50[turn];
+                                point[turn] = 10u;
+                                wait[turn] = 5u;
+                            }
+                        }
+                    } else {
+                        if point[turn] < 12u {
+                            if point[turn] < 11u {
+                                let t_54 = t_2[turn] + t_5[turn];
+                                r27[turn] = exchange[select(0u, t_54, t_54 < 1024u)];
+                                point[turn] = 11u;
+                                wait[turn] = 5u;
+                            } else {
+                                f52[turn] = keep(f50[turn]) + keep(r27[turn]);
+                                let t_55 = t[turn] + 1u;
+                                t_6[turn] = select(t[turn], t_55, t_55 <= 31u);
+                                exchange[(turn * 256u + invocation)] = f52[turn];
+                                point[turn] = 12u;
+                                wait[turn] = 5u;
+                            }
+                        } else {
+                            if point[turn] < 13u {
+                                let t_56 = t_2[turn] + t_6[turn];
+                                r30[turn] = exchange[select(0u, t_56, t_56 < 1024u)];
+                                point[turn] = 13u;
+                                wait[turn] = 5u;
+                            } else {
+                                let f1 = bitcast<u32>(keep(f52[turn]) + keep(r30[turn]));
+                                if r2[turn] != 0u {
+                                    to_line_0 = true;
+                                } else {
+                                    let t_57 = r1[turn] < args.sums_bytes / 4u;
+                                    if t_57 { atomic_add_f32_native_sums(r1[turn], f1); }
+                                    check(t_57, 11u | (turn << 22u), r1[turn], 0u);
+                                    to_line_0 = true;
+                                }
+                            }
+                        }
+                    }
+                }
+                if to_line_0 {
+                    wait[turn] = 1u;
+                }
+            } else {
+            }
+            t_8[turn] = vec4(round_number[turn], (turn * 256u + invocation), wait[turn], detail[turn]);
+            post_block(t_8[turn]);
+            post_lanes(t_8[turn]);
+        }
+        {
+            var turn = 2u;
+            if wait[turn] == 0u {
+                var to_line_0 = false;
+                if point[turn] < 7u {
+                    if point[turn] < 3u {
+                        if point[turn] < 1u {
+                            let r6 = (turn * 256u + invocation) / 128u;
+                            r1[turn] = (block_y << 3u) + r6;
+                            let r7 = r1[turn] << 16u;
+                            r2[turn] = (turn * 256u + invocation) % 128u;
+                            let rd7 = (block_x << 10u) + r2[turn];
+                            let rd8 = rd7 + r7;
+                            let t_15 = u32(rd7 < r2[turn]) + u32(i32(r7) >> 31u) + u32(rd8 < r7);
+                            let t_16 = rd8 << 2u;
+                            let t_17 = (t_15 << 2u) | (rd8 >> 30u);
+                            let t_18 = t_17 + 256u;
+                            let t_19 = args.input_bytes / 4u;
+                            let t_20 = t_16 >> 2u;
+                            let t_21 = t_17 == 0u && t_20 < t_19;
+                            let f2 = input[t_20];
+                            let t_22 = keep(f2 + keep(0.0f));
+                            let t_23 = rd8 + 128u;
+                            let t_24 = keep(input[t_23] - keep(t_22 - keep(f2)));
+                            let t_25 = keep(t_22 + t_24);
+                            let t_26 = rd8 + 256u;
+                            let t_27 = keep(input[t_26] - keep(keep(t_25 - t_22) - t_24));
+                            let t_28 = keep(t_25 + t_27);
+                            let t_29 = rd8 + 384u;
+                            let t_30 = keep(input[t_29] - keep(keep(t_28 - t_25) - t_27));
+                            let t_31 = keep(t_28 + t_30);
+                            let t_32 = rd8 + 512u;
+                            let t_33 = keep(input[t_32] - keep(keep(t_31 - t_28) - t_30));
+                            let t_34 = keep(t_31 + t_33);
+                            let t_35 = rd8 + 640u;
+                            let t_36 = keep(input[t_35] - keep(keep(t_34 - t_31) - t_33));
+                            let t_37 = keep(t_34 + t_36);
+                            let t_38 = rd8 + 768u;
+                            let t_39 = keep(input[t_38] - keep(keep(t_37 - t_34) - t_36));
+                            let t_40 = keep(t_37 + t_39);
+                            let t_41 = rd8 + 896u;
+                            let t_42 = keep(input[t_41] - keep(keep(t_40 - t_37) - t_39));
+                            t_7[turn] = r6 * 128u + r2[turn];
+                            parts[t_7[turn]] = t_40 + t_42;
+                            if !((t_21 && t_23 < t_19) && t_41 < t_19) {
+                                check(t_21, 1u | (turn << 22u), t_16, t_18);
+                                check((t_23 < t_19), 2u | (turn << 22u), t_23, 0u);
+                                check((t_26 < t_19), 3u | (turn << 22u), t_26, 0u);
+                                check((t_29 < t_19), 4u | (turn << 22u), t_29, 0u);
+                                check((t_32 < t_19), 5u | (turn << 22u), t_32, 0u);
+                                check((t_35 < t_19), 6u | (turn << 22u), t_35, 0u);
+                                check((t_38 < t_19), 7u | (turn << 22u), t_38, 0u);
+                                check((t_41 < t_19), 8u | (turn << 22u), t_41, 0u);
+                            }
+                            point[turn] = 1u;
+                            wait[turn] = 3u;
+                        } else {
+                            if point[turn] < 2u {
+                                if r2[turn] <= 63u {
+                                    let t_43 = t_7[turn] + 64u;
+                                    let t_44 = t_43 < 1024u;
+                                    parts[t_7[turn]] = parts[select(0u, t_43, t_44)] + parts[t_7[turn]];
+                                    check(t_44, 9u | (turn << 22u), t_43, 0u);
+                                }
+                                point[turn] = 2u;
+                                wait[turn] = 3u;
+                            } else {
+                                p2[turn] = r2[turn] > 31u;
+                                if !p2[turn] {
+                                    let t_45 = t_7[turn] + 32u;
+                                    let t_46 = t_45 < 1024u;
+                                    parts[t_7[turn]] = parts[select(0u, t_45, t_46)] + parts[t_7[turn]];
+                                    check(t_46, 10u | (turn << 22u), t_45, 0u);
+                                }
+                                point[turn] = 3u;
+                                wait[turn] = 3u;
+                            }
+                        }
+                    } else {
+                        if point[turn] < 5u {
+                            if point[turn] < 4u {
+                                if p2[turn] {
+                                    to_line_0 = true;
+                                } else {
+                                    f44[turn] = parts[t_7[turn]];
+                                    t[turn] = (turn * 256u + invocation) & 31u;
+                                    let t_47 = t[turn] + 16u;
+                                    t_1[turn] = select(t[turn], t_47, t_47 <= 31u);
+                                    exchange[(turn * 256u + invocation)] = f44[turn];
+                                    point[turn] = 4u;
+                                    wait[turn] = 5u;
+                                }
+                            } else {
+                                t_2[turn] = (turn * 256u + invocation) & 0xffffffe0u;
+                                let t_48 = t_2[turn] + t_1[turn];
+                                r19[turn] = exchange[select(0u, t_48, t_48 < 1024u)];
+                                point[turn] = 5u;
+                                wait[turn] = 5u;
+                            }
+                        } else {
+                            if point[turn] < 6u {
+                                f46[turn] = f44[turn] + keep(r19[turn]);
+                                let t_49 = t[turn] + 8u;
+                                t_3[turn] = select(t[turn], t_49, t_49 <= 31u);
+                                exchange[(turn * 256u + invocation)] = f46[turn];
+                                point[turn] = 6u;
+                                wait[turn] = 5u;
+                            } else {
+                                let t_50 = t_2[turn] + t_3[turn];
+                                r22[turn] = exchange[select(0u, t_50, t_50 < 1024u)];
+                                point[turn] = 7u;
+                                wait[turn] = 5u;
+                            }
+                        }
+                    }
+                } else {
+                    if point[turn] < 10u {
+                        if point[turn] < 8u {
+                            f48[turn] = keep(f46[turn]) + keep(r22[turn]);
+                            let t_51 = t[turn] + 4u;
+                            t_4[turn] = select(t[turn], t_51, t_51 <= 31u);
+                            exchange[(turn * 256u + invocation)] = f48[turn];
+                            point[turn] = 8u;
+                            wait[turn] = 5u;
+                        } else {
+                            if point[turn] < 9u {
+                                let t_52 = t_2[turn] + t_4[turn];
+                                r25[turn] = exchange[select(0u, t_52, t_52 < 1024u)];
+                                point[turn] = 9u;
+                                wait[turn] = 5u;
+                            } else {
+                                f50[turn] = keep(f48[turn]) + keep(r25[turn]);
+                                let t_53 = t[turn] + 2u;
+                                t_5[turn] = select(t[turn], t_53, t_53 <= 31u);
+                                exchange[(turn * 256u + invocation)] = f50[turn];
+                                point[turn] = 10u;
+                                wait[turn] = 5u;
+                            }
+                        }
+                    } else {
+                        if point[turn] < 12u {
+                            if point[turn] < 11u {
+                                let t_54 = t_2[turn] + t_5[turn];
+                                r27[turn] = exchange[select(0u, t_54, t_54 < 1024u)];
+                                point[turn] = 11u;
+                                wait[turn] = 5u;
+                            } else {
+                                f52[turn] = keep(f50[turn]) + keep(r27[turn]);
+                                let t_55 = t[turn] + 1u;
+                                t_6[turn] = select(t[turn], t_55, t_55 <= 31u);
+                                exchange[(turn * 256u + invocation)] = f52[turn];
+                                point[turn] = 12u;
+                                wait[turn] = 5u;
+                            }
+                        } else {
+                            if point[turn] < 13u {
+                                let t_56 = t_2[turn] + t_6[turn];
+                                r30[turn] = exchange[select(0u, t_56, t_56 < 1024u)];
+                                point[turn] = 13u;
+                                wait[turn] = 5u;
+                            } else {
+                                let f1 = bitcast<u32>(keep(f52[turn]) + keep(r30[turn]));
+                                if r2[turn] != 0u {
+                                    to_line_0 = true;
+                                } else {
+                                    let t_57 = r1[turn] < args.sums_bytes / 4u;
+                                    if t_57 { atomic_add_f32_native_sums(r1[turn], f1); }
+                                    check(t_57, 11u | (turn << 22u), r1[turn], 0u);
+                                    to_line_0 = true;
+                                }
+                            }
+                        }
+                    }
+                }
+                if to_line_0 {
+                    wait[turn] = 1u;
+                }
+            } else {
+            }
+            t_8[turn] = vec4(round_number[turn], (turn * 256u + invocation), wait[turn], detail[turn]);
+            post_block(t_8[turn]);
+            post_lanes(t_8[turn]);
+        }
+        {
+            var turn = 3u;
+            if wait[turn] == 0u {
+                var to_line_0 = false;
+                if point[turn] < 7u {
+                    if point[turn] < 3u {
+                        if point[turn] < 1u {
+                            let r6 = (turn * 256u + invocation) / 128u;
+                            r1[turn] = (block_y << 3u) + r6;
+                            let r7 = r1[turn] << 16u;
+                            r2[turn] = (turn * 256u + invocation) % 128u;
+                            let rd7 = (block_x << 10u) + r2[turn];
+                            let rd8 = rd7 + r7;
+                            let t_15 = u32(rd7 < r2[turn]) + u32(i32(r7) >> 31u) + u32(rd8 < r7);
+                            let t_16 = rd8 << 2u;
+                            let t_17 = (t_15 << 2u) | (rd8 >> 30u);
+                            let t_18 = t_17 + 256u;
+                            let t_19 = args.input_bytes / 4u;
+                            let t_20 = t_16 >> 2u;
+                            let t_21 = t_17 == 0u && t_20 < t_19;
+                            let f2 = input[t_20];
+                            let t_22 = keep(f2 + keep(0.0f));
+                            let t_23 = rd8 + 128u;
+                            let t_24 = keep(input[t_23] - keep(t_22 - keep(f2)));
+                            let t_25 = keep(t_22 + t_24);
+                            let t_26 = rd8 + 256u;
+                            let t_27 = keep(input[t_26] - keep(keep(t_25 - t_22) - t_24));
+                            let t_28 = keep(t_25 + t_27);
+                            let t_29 = rd8 + 384u;
+                            let t_30 = keep(input[t_29] - keep(keep(t_28 - t_25) - t_27));
+                            let t_31 = keep(t_28 + t_30);
+                            let t_32 = rd8 + 512u;
+                            let t_33 = keep(input[t_32] - keep(keep(t_31 - t_28) - t_30));
+                            let t_34 = keep(t_31 + t_33);
+                            let t_35 = rd8 + 640u;
+                            let t_36 = keep(input[t_35] - keep(keep(t_34 - t_31) - t_33));
+                            let t_37 = keep(t_34 + t_36);
+                            let t_38 = rd8 + 768u;
+                            let t_39 = keep(input[t_38] - keep(keep(t_37 - t_34) - t_36));
+                            let t_40 = keep(t_37 + t_39);
+                            let t_41 = rd8 + 896u;
+                            let t_42 = keep(input[t_41] - keep(keep(t_40 - t_37) - t_39));
+                            t_7[turn] = r6 * 128u + r2[turn];
+                            parts[t_7[turn]] = t_40 + t_42;
+                            if !((t_21 && t_23 < t_19) && t_41 < t_19) {
+                                check(t_21, 1u | (turn << 22u), t_16, t_18);
+                                check((t_23 < t_19), 2u | (turn << 22u), t_23, 0u);
+                                check((t_26 < t_19), 3u | (turn << 22u), t_26, 0u);
+                                check((t_29 < t_19), 4u | (turn << 22u), t_29, 0u);
+                                check((t_32 < t_19), 5u | (turn << 22u), t_32, 0u);
+                                check((t_35 < t_19), 6u | (turn << 22u), t_35, 0u);
+                                check((t_38 < t_19), 7u | (turn << 22u), t_38, 0u);
+                                check((t_41 < t_19), 8u | (turn << 22u), t_41, 0u);
+                            }
+                            point[turn] = 1u;
+                            wait[turn] = 3u;
+                        } else {
+                            if point[turn] < 2u {
+                                if r2[turn] <= 63u {
+                                    let t_43 = t_7[turn] + 64u;
+                                    let t_44 = t_43 < 1024u;
+                                    parts[t_7[turn]] = parts[select(0u, t_43, t_44)] + parts[t_7[turn]];
+                                    check(t_44, 9u | (turn << 22u), t_43, 0u);
+                                }
+                                point[turn] = 2u;
+                                wait[turn] = 3u;
+                            } else {
+                                p2[turn] = r2[turn] > 31u;
+                                if !p2[turn] {
+                                    let t_45 = t_7[turn] + 32u;
+                                    let t_46 = t_45 < 1024u;
+                                    parts[t_7[turn]] = parts[select(0u, t_45, t_46)] + parts[t_7[turn]];
+                                    check(t_46, 10u | (turn << 22u), t_45, 0u);
+                                }
+                                point[turn] = 3u;
+                                wait[turn] = 3u;
+                            }
+                        }
+                    } else {
+                        if point[turn] < 5u {
+                            if point[turn] < 4u {
+                                if p2[turn] {
+                                    to_line_0 = true;
+                                } else {
+                                    f44[turn] = parts[t_7[turn]];
+                                    t[turn] = (turn * 256u + invocation) & 31u;
+                                    let t_47 = t[turn] + 16u;
+                                    t_1[turn] = select(t[turn], t_47, t_47 <= 31u);
+                                    exchange[(turn * 256u + invocation)] = f44[turn];
+                                    point[turn] = 4u;
+                                    wait[turn] = 5u;
+                                }
+                            } else {
+                                t_2[turn] = (turn * 256u + invocation) & 0xffffffe0u;
+                                let t_48 = t_2[turn] + t_1[turn];
+                                r19[turn] = exchange[select(0u, t_48, t_48 < 1024u)];
+                                point[turn] = 5u;
+                                wait[turn] = 5u;
+                            }
+                        } else {
+                            if point[turn] < 6u {
+                                f46[turn] = f44[turn] + keep(r19[turn]);
+                                let t_49 = t[turn] + 8u;
+                                t_3[turn] = select(t[turn], t_49, t_49 <= 31u);
+                                exchange[(turn * 256u + invocation)] = f46[turn];
+                                point[turn] = 6u;
+                                wait[turn] = 5u;
+                            } else {
+                                let t_50 = t_2[turn] + t_3[turn];
+                                r22[turn] = exchange[select(0u, t_50, t_50 < 1024u)];
+                                point[turn] = 7u;
+                                wait[turn] = 5u;
+                            }
+                        }
+                    }
+                } else {
+                    if point[turn] < 10u {
+                        if point[turn] < 8u {
+                            f48[turn] = keep(f46[turn]) + keep(r22[turn]);
+                            let t_51 = t[turn] + 4u;
+                            t_4[turn] = select(t[turn], t_51, t_51 <= 31u);
+                            exchange[(turn * 256u + invocation)] = f48[turn];
+                            point[turn] = 8u;
+                            wait[turn] = 5u;
+                        } else {
+                            if point[turn] < 9u {
+                                let t_52 = t_2[turn] + t_4[turn];
+                                r25[turn] = exchange[select(0u, t_52, t_52 < 1024u)];
+                                point[turn] = 9u;
+                                wait[turn] = 5u;
+                            } else {
+                                f50[turn] = keep(f48[turn]) + keep(r25[turn]);
+                                let t_53 = t[turn] + 2u;
+                                t_5[turn] = select(t[turn], t_53, t_53 <= 31u);
+                                exchange[(turn * 256u + invocation)] = f50[turn];
+                                point[turn] = 10u;
+                                wait[turn] = 5u;
+                            }
+                        }
+                    } else {
+                        if point[turn] < 12u {
+                            if point[turn] < 11u {
+                                let t_54 = t_2[turn] + t_5[turn];
+                                r27[turn] = exchange[select(0u, t_54, t_54 < 1024u)];
+                                point[turn] = 11u;
+                                wait[turn] = 5u;
+                            } else {
+                                f52[turn] = keep(f50[turn]) + keep(r27[turn]);
+                                let t_55 = t[turn] + 1u;
+                                t_6[turn] = select(t[turn], t_55, t_55 <= 31u);
+                                exchange[(turn * 256u + invocation)] = f52[turn];
+                                point[turn] = 12u;
+                                wait[turn] = 5u;
+                            }
+                        } else {
+                            if point[turn] < 13u {
+                                let t_56 = t_2[turn] + t_6[turn];
+                                r30[turn] = exchange[select(0u, t_56, t_56 < 1024u)];
+                                point[turn] = 13u;
+                                wait[turn] = 5u;
+                            } else {
+                                let f1 = bitcast<u32>(keep(f52[turn]) + keep(r30[turn]));
+                                if r2[turn] != 0u {
+                                    to_line_0 = true;
+                                } else {
+                                    let t_57 = r1[turn] < args.sums_bytes / 4u;
+                                    if t_57 { atomic_add_f32_native_sums(r1[turn], f1); }
+                                    check(t_57, 11u | (turn << 22u), r1[turn], 0u);
+                                    to_line_0 = true;
+                                }
+                            }
+                        }
+                    }
+                }
+                if to_line_0 {
+                    wait[turn] = 1u;
+                }
+            } else {
+            }
+            t_8[turn] = vec4(round_number[turn], (turn * 256u + invocation), wait[turn], detail[turn]);
+            post_block(t_8[turn]);
+            post_lanes(t_8[turn]);
         }
         storageBarrier();
         workgroupBarrier();
-        for (var turn = 0u; turn < 4u; turn++) {
-            let t_90 = poll_block(t_12[turn]);
-            let t_91 = poll_warp(t_12[turn]);
-            t_13[turn] = t_90.y | t_91.y;
-            t_14[turn] = (t_90.x | t_91.x) != 0u;
-            note_progress(round_number[turn], t_14[turn]);
+        {
+            var turn = 0u;
+            let t_58 = poll_block(t_8[turn]);
+            let t_59 = poll_warp(t_8[turn]);
+            t_9[turn] = t_58.y | t_59.y;
+            t_10[turn] = (t_58.x | t_59.x) != 0u;
+            note_progress(round_number[turn], t_10[turn]);
         }
-        let t_92 = latest_progress();
-        for (var turn = 0u; turn < 4u; turn++) {
-            t_15[turn] = t_92 == round_number[turn];
-            t_16[turn] = t_15[turn] && round_number[turn] < (args.loop_budget >> 4u) + 27u;
-            t_17[turn] = select(wait[turn], 0u, t_14[turn]);
-            t_18[turn] = round_number[turn] + 1u;
+        {
+            var turn = 1u;
+            let t_58 = poll_block(t_8[turn]);
+            let t_59 = poll_warp(t_8[turn]);
+            t_9[turn] = t_58.y | t_59.y;
+            t_10[turn] = (t_58.x | t_59.x) != 0u;
+            note_progress(round_number[turn], t_10[turn]);
         }
-        if !t_16[0] {
+        {
+            var turn = 2u;
+            let t_58 = poll_block(t_8[turn]);
+            let t_59 = poll_warp(t_8[turn]);
+            t_9[turn] = t_58.y | t_59.y;
+            t_10[turn] = (t_58.x | t_59.x) != 0u;
+            note_progress(round_number[turn], t_10[turn]);
+        }
+        {
+            var turn = 3u;
+            let t_58 = poll_block(t_8[turn]);
+            let t_59 = poll_warp(t_8[turn]);
+            t_9[turn] = t_58.y | t_59.y;
+            t_10[turn] = (t_58.x | t_59.x) != 0u;
+            note_progress(round_number[turn], t_10[turn]);
+        }
+        let t_60 = latest_progress();
+        {
+            var turn = 0u;
+            t_11[turn] = t_60 == round_number[turn];
+            t_12[turn] = t_11[turn] && round_number[turn] < (args.loop_budget >> 4u) + 27u;
+            t_13[turn] = select(wait[turn], 0u, t_10[turn]);
+            t_14[turn] = round_number[turn] + 1u;
+        }
+        {
+            var turn = 1u;
+            t_11[turn] = t_60 == round_number[turn];
+            t_12[turn] = t_11[turn] && round_number[turn] < (args.loop_budget >> 4u) + 27u;
+            t_13[turn] = select(wait[turn], 0u, t_10[turn]);
+            t_14[turn] = round_number[turn] + 1u;
+        }
+        {
+            var turn = 2u;
+            t_11[turn] = t_60 == round_number[turn];
+            t_12[turn] = t_11[turn] && round_number[turn] < (args.loop_budget >> 4u) + 27u;
+            t_13[turn] = select(wait[turn], 0u, t_10[turn]);
+            t_14[turn] = round_number[turn] + 1u;
+        }
+        {
+            var turn = 3u;
+            t_11[turn] = t_60 == round_number[turn];
+            t_12[turn] = t_11[turn] && round_number[turn] < (args.loop_budget >> 4u) + 27u;
+            t_13[turn] = select(wait[turn], 0u, t_10[turn]);
+            t_14[turn] = round_number[turn] + 1u;
+        }
+        if !t_12[0] {
             break;
         }
-        for (var turn = 0u; turn < 4u; turn++) {
-            wait[turn] = t_17[turn];
-            result[turn] = t_13[turn];
-            round_number[turn] = t_18[turn];
+        {
+            var turn = 0u;
+            wait[turn] = t_13[turn];
+            result[turn] = t_9[turn];
+            round_number[turn] = t_14[turn];
+        }
+        {
+            var turn = 1u;
+            wait[turn] = t_13[turn];
+            result[turn] = t_9[turn];
+            round_number[turn] = t_14[turn];
+        }
+        {
+            var turn = 2u;
+            wait[turn] = t_13[turn];
+            result[turn] = t_9[turn];
+            round_number[turn] = t_14[turn];
+        }
+        {
+            var turn = 3u;
+            wait[turn] = t_13[turn];
+            result[turn] = t_9[turn];
+            round_number[turn] = t_14[turn];
         }
     }
-    for (var turn = 0u; turn < 4u; turn++) {
-        check((wait[turn] == 1u), (point[turn] * 2u + select(12u, 13u, t_15[turn])) | (turn << 22u), 0u, 0u);
+    {
+        var turn = 0u;
+        check((wait[turn] == 1u), (point[turn] * 2u + select(12u, 13u, t_11[turn])) | (turn << 22u), 0u, 0u);
+    }
+    {
+        var turn = 1u;
+        check((wait[turn] == 1u), (point[turn] * 2u + select(12u, 13u, t_11[turn])) | (turn << 22u), 0u, 0u);
+    }
+    {
+        var turn = 2u;
+        check((wait[turn] == 1u), (point[turn] * 2u + select(12u, 13u, t_11[turn])) | (turn << 22u), 0u, 0u);
+    }
+    {
+        var turn = 3u;
+        check((wait[turn] == 1u), (point[turn] * 2u + select(12u, 13u, t_11[turn])) | (turn << 22u), 0u, 0u);
     }
     report_fault(vec3(block_x, block_y, block_z), invocation);
 }
@@ -329,13 +969,14 @@ fn start_lanes(thread: u32) {
     clear_masks(1u, thread);
 }
 
-fn check(fine: bool, site: u32, low: u32, high: u32) {
-    first_fault = select(first_fault, vec3(site, low, high), !fine && first_fault.x == 0u);
+// The same float, hidden from a driver that would fold or reorder what is done with it.
+// It adds the zero, since two xors of it would cancel.
+fn keep(x: f32) -> f32 {
+    return bitcast<f32>(bitcast<u32>(x) + opaque_zero());
 }
 
-// The same float, hidden from a driver that would fold or reorder what is done with it.
-fn keep(x: f32) -> f32 {
-    return bitcast<f32>(bitcast<u32>(x) ^ opaque_zero());
+fn check(fine: bool, site: u32, low: u32, high: u32) {
+    first_fault = select(first_fault, vec3(site, low, high), !fine && first_fault.x == 0u);
 }
 
 fn post_block(w: vec4<u32>) {
@@ -412,13 +1053,13 @@ fn clear_masks(round_number: u32, thread: u32) {
     }
 }
 
-// This invocation's first fault: its site, or 0, and two words of detail.
-var<private> first_fault: vec3<u32>;
-
 // A zero that the driver cannot see through.
 fn opaque_zero() -> u32 {
     return args.zero;
 }
+
+// This invocation's first fault: its site, or 0, and two words of detail.
+var<private> first_fault: vec3<u32>;
 
 const GONE = 1u;
 

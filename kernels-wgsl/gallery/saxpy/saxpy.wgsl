@@ -34,98 +34,76 @@ fn main(
         if r26 == 0u {
             r27_1 = r27;
         } else {
-            let t = r27 << 2u;
-            let t_1 = (u32(i32(r27) >> 31u) << 2u) + (r27 >> 30u);
-            let t_2 = r2 << 2u;
-            let t_3 = (u32(i32(r2) >> 31u) << 2u) + (r2 >> 30u);
             var r27_2 = r27;
             var r26_1 = r26;
-            var rd24 = t;
-            var rd24_1 = t_1 + 512u;
-            var rd23 = t;
-            var rd23_1 = t_1 + 256u;
+            var rd24 = r27;
+            var rd23 = r27;
             loop {
                 if runaway(16u) {
                     break;
                 }
-                let t_4 = rd23 >> 2u;
-                let t_5 = rd23_1 - 256u == 0u && t_4 < args.x_bytes / 4u;
-                check(t_5, 1u, rd23, rd23_1);
-                let t_6 = rd24 >> 2u;
-                let t_7 = rd24_1 - 512u == 0u && t_6 < args.y_bytes / 4u;
-                check(t_7, 2u, rd24, rd24_1);
-                check(t_7, 3u, rd24, rd24_1);
-                if t_7 { y[t_6] = fma(x[select(0u, t_4, t_5)], args.param_1, y[select(0u, t_6, t_7)]); }
+                let t = args.x_bytes / 4u;
+                let t_1 = args.y_bytes / 4u;
+                let t_2 = rd24 < t_1;
+                if t_2 { y[rd24] = fma(x[rd23], args.param_1, y[rd24]); }
                 let r27_3 = r27_2 + r2;
-                let t_8 = rd24 + t_2;
-                let t_9 = rd24_1 + t_3 + u32(t_8 < t_2);
-                let t_10 = rd23 + t_2;
-                let t_11 = rd23_1 + t_3 + u32(t_10 < t_2);
                 let r26_2 = r26_1 - 1u;
-                if r26_2 == 0u {
+                let p3 = r26_2 != 0u;
+                let rd24_1 = rd24 + r2;
+                let rd23_1 = rd23 + r2;
+                if !((rd23 < t && t_2) && t_2) {
+                    check((rd23 < t), 1u, rd23, 0u);
+                    check((rd24 < t_1), 2u, rd24, 0u);
+                    check((rd24 < t_1), 3u, rd24, 0u);
+                }
+                if !p3 {
                     r27_1 = r27_3;
                     break;
                 }
                 r27_2 = r27_3;
                 r26_1 = r26_2;
-                rd24 = t_8;
-                rd24_1 = t_9;
-                rd23 = t_10;
-                rd23_1 = t_11;
+                rd24 = rd24_1;
+                rd23 = rd23_1;
             }
         }
         if r3 >= 3u {
-            let t_12 = r2 << 2u;
-            let t_13 = (u32(i32(r2) >> 31u) << 2u) + (r2 >> 30u);
             var r27_4 = r27_1;
             loop {
                 if runaway(17u) {
                     break;
                 }
-                let t_14 = (u32(i32(r27_4) >> 31u) << 2u) + (r27_4 >> 30u);
-                let t_15 = args.x_bytes / 4u;
-                let t_16 = r27_4 < t_15;
-                check(t_16, 4u, r27_4, 0u);
-                let t_17 = args.y_bytes / 4u;
-                let t_18 = r27_4 < t_17;
-                check(t_18, 5u, r27_4, 0u);
-                check(t_18, 6u, r27_4, 0u);
-                if t_18 { y[r27_4] = fma(x[select(0u, r27_4, t_16)], args.param_1, y[select(0u, r27_4, t_18)]); }
-                let t_19 = (r27_4 << 2u) + t_12;
-                let t_20 = u32(t_19 < t_12);
-                let t_21 = t_14 + 256u + t_13 + t_20;
-                let t_22 = t_19 >> 2u;
-                let t_23 = t_21 - 256u == 0u && t_22 < t_15;
-                check(t_23, 7u, t_19, t_21);
-                let t_24 = t_14 + 512u + t_13 + t_20;
-                let t_25 = t_24 - 512u == 0u && t_22 < t_17;
-                check(t_25, 8u, t_19, t_24);
-                check(t_25, 9u, t_19, t_24);
-                if t_25 { y[t_22] = fma(x[select(0u, t_22, t_23)], args.param_1, y[select(0u, t_22, t_25)]); }
-                let t_26 = t_19 + t_12;
-                let t_27 = u32(t_26 < t_12);
-                let t_28 = t_21 + t_13 + t_27;
-                let t_29 = t_26 >> 2u;
-                let t_30 = t_28 - 256u == 0u && t_29 < t_15;
-                check(t_30, 10u, t_26, t_28);
-                let t_31 = t_24 + t_13 + t_27;
-                let t_32 = t_31 - 512u == 0u && t_29 < t_17;
-                check(t_32, 11u, t_26, t_31);
-                check(t_32, 12u, t_26, t_31);
-                if t_32 { y[t_29] = fma(x[select(0u, t_29, t_30)], args.param_1, y[select(0u, t_29, t_32)]); }
-                let t_33 = t_26 + t_12;
-                let t_34 = u32(t_33 < t_12);
-                let t_35 = t_28 + t_13 + t_34;
-                let t_36 = t_33 >> 2u;
-                let t_37 = t_35 - 256u == 0u && t_36 < t_15;
-                check(t_37, 13u, t_33, t_35);
-                let t_38 = t_31 + t_13 + t_34;
-                let t_39 = t_38 - 512u == 0u && t_36 < t_17;
-                check(t_39, 14u, t_33, t_38);
-                check(t_39, 15u, t_33, t_38);
-                if t_39 { y[t_36] = fma(x[select(0u, t_36, t_37)], args.param_1, y[select(0u, t_36, t_39)]); }
-                let r27_5 = r27_4 + r2 + r2 + r2 + r2;
-                if i32(r27_5) >= i32(args.param_0) {
+                let t_3 = args.x_bytes / 4u;
+                let t_4 = args.y_bytes / 4u;
+                let t_5 = r27_4 < t_4;
+                if t_5 { y[r27_4] = fma(x[r27_4], args.param_1, y[r27_4]); }
+                let rd17 = r27_4 + r2;
+                let t_6 = rd17 < t_4;
+                if t_6 { y[rd17] = fma(x[rd17], args.param_1, y[rd17]); }
+                let r23 = rd17 + r2;
+                let t_7 = r23 < t_4;
+                if t_7 { y[r23] = fma(x[r23], args.param_1, y[r23]); }
+                let r24 = r23 + r2;
+                let t_8 = r24 < t_4;
+                if t_8 { y[r24] = fma(x[r24], args.param_1, y[r24]); }
+                let r27_5 = r24 + r2;
+                let p5 = i32(r27_5) < i32(args.param_0);
+                let t_9 = ((((r27_4 < t_3 && t_5) && t_5) && rd17 < t_3) && t_6) && t_6;
+                let t_10 = ((((t_9 && r23 < t_3) && t_7) && t_7) && r24 < t_3) && t_8;
+                if !(t_10 && t_8) {
+                    check((r27_4 < t_3), 4u, r27_4, 0u);
+                    check((r27_4 < t_4), 5u, r27_4, 0u);
+                    check((r27_4 < t_4), 6u, r27_4, 0u);
+                    check((rd17 < t_3), 7u, rd17, 0u);
+                    check((rd17 < t_4), 8u, rd17, 0u);
+                    check((rd17 < t_4), 9u, rd17, 0u);
+                    check((r23 < t_3), 10u, r23, 0u);
+                    check((r23 < t_4), 11u, r23, 0u);
+                    check((r23 < t_4), 12u, r23, 0u);
+                    check((r24 < t_3), 13u, r24, 0u);
+                    check((r24 < t_4), 14u, r24, 0u);
+                    check((r24 < t_4), 15u, r24, 0u);
+                }
+                if !p5 {
                     break;
                 }
                 r27_4 = r27_5;
@@ -136,18 +114,20 @@ fn main(
 }
 
 fn start_budget(budget: u32, threads: u32) {
-    turns_left = min(budget, 0xfffffffeu / threads) * threads + 1u;
+    let all_turns = min(budget, 0xffffffffu / threads) * threads;
+    turns_left = min(all_turns, 4096u) + 1u;
+    turns_in_reserve = all_turns - (turns_left - 1u);
 }
 
-// Counts a turn of a loop. Now and then it also looks whether the launch has faulted already.
 fn runaway(site: u32) -> bool {
     turns_left--;
-    if turns_left % 1024u != 0u {
-        return false;
+    var spent = false;
+    if turns_left == 0u {
+        check(turns_in_reserve != 0u, site, 0u, 0u);
+        spent = first_fault.x != 0u || atomicLoad(&report[0]) != 0u;
+        turns_left = select(min(turns_in_reserve, 4096u), 1u, spent);
+        turns_in_reserve -= min(turns_in_reserve, turns_left);
     }
-    let spent = turns_left == 0u || first_fault.x != 0u || atomicLoad(&report[0]) != 0u;
-    check(turns_left != 0u, site, 0u, 0u);
-    turns_left = select(turns_left, 1u, spent);
     return spent;
 }
 
@@ -168,7 +148,10 @@ fn report_fault(block: vec3<u32>, invocation: u32) {
     }
 }
 
+// The budget is handed out in parts, and each time the launch may be found to have faulted.
 var<private> turns_left: u32;
+
+var<private> turns_in_reserve: u32;
 
 // This invocation's first fault: its site, or 0, and two words of detail.
 var<private> first_fault: vec3<u32>;

@@ -24,12 +24,15 @@ fn main(
     let r2 = (block_x << 8u) + thread;
     if !(block_x == 0u || i32(r2) >= i32(args.param_2)) {
         let r6 = block_x - 1u;
-        let t = r2 < args.walk_bytes / 4u;
-        check(t, 1u, r2, 0u);
-        let t_1 = r6 < args.offsets_bytes / 4u;
-        check(t_1, 2u, r6, 0u);
-        check(t, 3u, r2, 0u);
-        if t { walk[r2] = walk[select(0u, r2, t)] + offsets[select(0u, r6, t_1)]; }
+        let t = args.walk_bytes / 4u;
+        let t_1 = r2 < t;
+        let t_2 = args.offsets_bytes / 4u;
+        if t_1 { walk[r2] = walk[r2] + offsets[r6]; }
+        if !((t_1 && r6 < t_2) && t_1) {
+            check((r2 < t), 1u, r2, 0u);
+            check((r6 < t_2), 2u, r6, 0u);
+            check((r2 < t), 3u, r2, 0u);
+        }
     }
     report_fault(vec3(block_x, block_y, block_z), invocation);
 }

@@ -30,9 +30,8 @@ fn main(
     if p1 {
         r54 = 0u;
     } else {
-        let t = r3 < args.steps_bytes / 4u;
-        check(t, 1u, r3, 0u);
-        r54 = steps[select(0u, r3, t)];
+        check((r3 < args.steps_bytes / 4u), 1u, r3, 0u);
+        r54 = steps[r3];
     }
     sums[thread] = r54;
     workgroupBarrier();
@@ -40,10 +39,10 @@ fn main(
     if thread < 1u {
         r55 = 0u;
     } else {
-        let t_1 = thread - 1u;
-        let t_2 = t_1 < 256u;
-        check(t_2, 2u, t_1, 0u);
-        r55 = sums[select(0u, t_1, t_2)];
+        let t = thread - 1u;
+        let t_1 = t < 256u;
+        check(t_1, 2u, t, 0u);
+        r55 = sums[select(0u, t, t_1)];
     }
     workgroupBarrier();
     sums[thread] = sums[thread] + r55;
@@ -52,10 +51,10 @@ fn main(
     if thread < 2u {
         r56 = 0u;
     } else {
-        let t_3 = thread - 2u;
-        let t_4 = t_3 < 256u;
-        check(t_4, 3u, t_3, 0u);
-        r56 = sums[select(0u, t_3, t_4)];
+        let t_2 = thread - 2u;
+        let t_3 = t_2 < 256u;
+        check(t_3, 3u, t_2, 0u);
+        r56 = sums[select(0u, t_2, t_3)];
     }
     workgroupBarrier();
     sums[thread] = sums[thread] + r56;
@@ -64,10 +63,10 @@ fn main(
     if thread < 4u {
         r57 = 0u;
     } else {
-        let t_5 = thread - 4u;
-        let t_6 = t_5 < 256u;
-        check(t_6, 4u, t_5, 0u);
-        r57 = sums[select(0u, t_5, t_6)];
+        let t_4 = thread - 4u;
+        let t_5 = t_4 < 256u;
+        check(t_5, 4u, t_4, 0u);
+        r57 = sums[select(0u, t_4, t_5)];
     }
     workgroupBarrier();
     sums[thread] = sums[thread] + r57;
@@ -76,10 +75,10 @@ fn main(
     if thread < 8u {
         r58 = 0u;
     } else {
-        let t_7 = thread - 8u;
-        let t_8 = t_7 < 256u;
-        check(t_8, 5u, t_7, 0u);
-        r58 = sums[select(0u, t_7, t_8)];
+        let t_6 = thread - 8u;
+        let t_7 = t_6 < 256u;
+        check(t_7, 5u, t_6, 0u);
+        r58 = sums[select(0u, t_6, t_7)];
     }
     workgroupBarrier();
     sums[thread] = sums[thread] + r58;
@@ -88,10 +87,10 @@ fn main(
     if thread < 16u {
         r59 = 0u;
     } else {
-        let t_9 = thread - 16u;
-        let t_10 = t_9 < 256u;
-        check(t_10, 6u, t_9, 0u);
-        r59 = sums[select(0u, t_9, t_10)];
+        let t_8 = thread - 16u;
+        let t_9 = t_8 < 256u;
+        check(t_9, 6u, t_8, 0u);
+        r59 = sums[select(0u, t_8, t_9)];
     }
     workgroupBarrier();
     sums[thread] = sums[thread] + r59;
@@ -100,10 +99,10 @@ fn main(
     if thread < 32u {
         r60 = 0u;
     } else {
-        let t_11 = thread - 32u;
-        let t_12 = t_11 < 256u;
-        check(t_12, 7u, t_11, 0u);
-        r60 = sums[select(0u, t_11, t_12)];
+        let t_10 = thread - 32u;
+        let t_11 = t_10 < 256u;
+        check(t_11, 7u, t_10, 0u);
+        r60 = sums[select(0u, t_10, t_11)];
     }
     workgroupBarrier();
     sums[thread] = sums[thread] + r60;
@@ -112,10 +111,10 @@ fn main(
     if thread < 64u {
         r61 = 0u;
     } else {
-        let t_13 = thread - 64u;
-        let t_14 = t_13 < 256u;
-        check(t_14, 8u, t_13, 0u);
-        r61 = sums[select(0u, t_13, t_14)];
+        let t_12 = thread - 64u;
+        let t_13 = t_12 < 256u;
+        check(t_13, 8u, t_12, 0u);
+        r61 = sums[select(0u, t_12, t_13)];
     }
     workgroupBarrier();
     sums[thread] = sums[thread] + r61;
@@ -124,23 +123,23 @@ fn main(
     if thread < 128u {
         r62 = 0u;
     } else {
-        let t_15 = thread - 128u;
-        let t_16 = t_15 < 256u;
-        check(t_16, 9u, t_15, 0u);
-        r62 = sums[select(0u, t_15, t_16)];
+        let t_14 = thread - 128u;
+        let t_15 = t_14 < 256u;
+        check(t_15, 9u, t_14, 0u);
+        r62 = sums[select(0u, t_14, t_15)];
     }
     workgroupBarrier();
     sums[thread] = sums[thread] + r62;
     workgroupBarrier();
     if !p1 {
-        let t_17 = r3 < args.walk_bytes / 4u;
-        check(t_17, 10u, r3, 0u);
-        if t_17 { walk[r3] = sums[thread]; }
+        let t_16 = r3 < args.walk_bytes / 4u;
+        if t_16 { walk[r3] = sums[thread]; }
+        check(t_16, 10u, r3, 0u);
     }
     if thread == 255u {
-        let t_18 = block_x < args.totals_bytes / 4u;
-        check(t_18, 11u, block_x, 0u);
-        if t_18 { totals[block_x] = sums[255]; }
+        let t_17 = block_x < args.totals_bytes / 4u;
+        if t_17 { totals[block_x] = sums[255]; }
+        check(t_17, 11u, block_x, 0u);
     }
     report_fault(vec3(block_x, block_y, block_z), invocation);
 }

@@ -24,77 +24,76 @@ fn main(
     let block_z = args.first_block_z + group.z;
     let thread = invocation;
     let r4 = block_x * 128u + thread;
-    let t = r4 < args.scores_bytes / 4u;
-    check(t, 1u, r4, 0u);
-    let t_1 = scores[select(0u, r4, t)] / args.param_2;
-    let t_2 = thread & 31u;
-    exchange[thread] = t_1;
+    let t = args.scores_bytes / 4u;
+    let f3 = scores[r4] / args.param_2;
+    let t_1 = thread & 31u;
+    exchange[thread] = f3;
     workgroupBarrier();
-    let t_3 = thread & 0xffffffe0u;
-    let t_4 = t_3 + (t_2 ^ 16u);
-    let r9 = exchange[t_4];
+    let t_2 = thread & 0xffffffe0u;
+    let t_3 = t_2 + (t_1 ^ 16u);
+    let r9 = exchange[t_3];
     workgroupBarrier();
-    let t_5 = fmax(t_1, r9);
-    exchange[thread] = t_5;
+    let f5 = fmax(f3, r9);
+    exchange[thread] = f5;
     workgroupBarrier();
-    let t_6 = t_3 + (t_2 ^ 8u);
-    let r12 = exchange[t_6];
+    let t_4 = t_2 + (t_1 ^ 8u);
+    let r12 = exchange[t_4];
     workgroupBarrier();
-    let t_7 = fmax(t_5, r12);
-    exchange[thread] = t_7;
+    let f7 = fmax(f5, r12);
+    exchange[thread] = f7;
     workgroupBarrier();
-    let t_8 = t_3 + (t_2 ^ 4u);
-    let r15 = exchange[t_8];
+    let t_5 = t_2 + (t_1 ^ 4u);
+    let r15 = exchange[t_5];
     workgroupBarrier();
-    let t_9 = fmax(t_7, r15);
-    exchange[thread] = t_9;
+    let f9 = fmax(f7, r15);
+    exchange[thread] = f9;
     workgroupBarrier();
-    let t_10 = t_3 + (t_2 ^ 2u);
-    let r18 = exchange[t_10];
+    let t_6 = t_2 + (t_1 ^ 2u);
+    let r18 = exchange[t_6];
     workgroupBarrier();
-    let t_11 = fmax(t_9, r18);
-    exchange[thread] = t_11;
+    let f11 = fmax(f9, r18);
+    exchange[thread] = f11;
     workgroupBarrier();
-    let t_12 = t_3 + (t_2 ^ 1u);
-    let r21 = exchange[t_12];
+    let t_7 = t_2 + (t_1 ^ 1u);
+    let r21 = exchange[t_7];
     workgroupBarrier();
-    let t_13 = keep(t_1) - keep(fmax(t_11, r21));
-    let t_14 = fma_near_addend(clamp_to_unit(fma(t_13, 0.00572498f, 0.5f)), 252.0f, 12582913.0f, 2u);
-    let f27 = bitcast<u32>(fma(t_13, 1.925963e-8f, keep(fma(t_13, 1.442695f, keep(-(t_14 + -12583039.0f))))));
-    let t_15 = bitcast<f32>(bitcast<u32>(t_14) << 23u);
-    let t_16 = mul_rn(bitcast<f32>(float_flush(bitcast<u32>(exp2_approx(bitcast<f32>(float_flush(f27, 823u)))), 823u)), t_15);
-    exchange[thread] = t_16;
+    let f14 = keep(f3) - keep(fmax(f11, r21));
+    let f21 = fma_near_addend(clamp_to_unit(fma(f14, 0.00572498f, 0.5f)), 252.0f, 12582913.0f, 2u);
+    let f27 = bitcast<u32>(fma(f14, 1.925963e-8f, keep(fma(f14, 1.442695f, keep(-(f21 + -12583039.0f))))));
+    let t_8 = bitcast<f32>(bitcast<u32>(f21) << 23u);
+    let f30 = mul_rn(bitcast<f32>(float_flush(bitcast<u32>(exp2_approx(bitcast<f32>(float_flush(f27, 823u)))), 823u)), t_8);
+    exchange[thread] = f30;
     workgroupBarrier();
-    let r25 = exchange[t_4];
+    let r25 = exchange[t_3];
     workgroupBarrier();
-    let t_17 = t_16 + keep(r25);
-    exchange[thread] = t_17;
+    let f32_1 = f30 + r25;
+    exchange[thread] = f32_1;
     workgroupBarrier();
-    let r27 = exchange[t_6];
+    let r27 = exchange[t_4];
     workgroupBarrier();
-    let t_18 = keep(t_17) + keep(r27);
-    exchange[thread] = t_18;
+    let f34 = keep(f32_1) + r27;
+    exchange[thread] = f34;
     workgroupBarrier();
-    let r29 = exchange[t_8];
+    let r29 = exchange[t_5];
     workgroupBarrier();
-    let t_19 = keep(t_18) + keep(r29);
-    exchange[thread] = t_19;
+    let f36 = keep(f34) + r29;
+    exchange[thread] = f36;
     workgroupBarrier();
-    let r31 = exchange[t_10];
+    let r31 = exchange[t_6];
     workgroupBarrier();
-    let t_20 = keep(t_19) + keep(r31);
-    exchange[thread] = t_20;
+    let f38 = keep(f36) + r31;
+    exchange[thread] = f38;
     workgroupBarrier();
-    let r33 = exchange[t_12];
+    let r33 = exchange[t_7];
     workgroupBarrier();
-    let t_21 = r4 < args.probabilities_bytes / 4u;
-    check(t_21, 2u, r4, 0u);
-    if t_21 { probabilities[r4] = t_16 / (keep(t_20) + keep(r33)); }
+    let t_9 = args.probabilities_bytes / 4u;
+    let t_10 = r4 < t_9;
+    if t_10 { probabilities[r4] = f30 / (keep(f38) + r33); }
+    if !(r4 < t && t_10) {
+        check((r4 < t), 1u, r4, 0u);
+        check((r4 < t_9), 2u, r4, 0u);
+    }
     report_fault(vec3(block_x, block_y, block_z), invocation);
-}
-
-fn check(fine: bool, site: u32, low: u32, high: u32) {
-    first_fault = select(first_fault, vec3(site, low, high), !fine && first_fault.x == 0u);
 }
 
 // The greater, or the number if one is NaN.
@@ -103,8 +102,9 @@ fn fmax(a: f32, b: f32) -> f32 {
 }
 
 // The same float, hidden from a driver that would fold or reorder what is done with it.
+// It adds the zero, since two xors of it would cancel.
 fn keep(x: f32) -> f32 {
-    return bitcast<f32>(bitcast<u32>(x) ^ opaque_zero());
+    return bitcast<f32>(bitcast<u32>(x) + opaque_zero());
 }
 
 // a * b + c in a directed mode, where the nearest result has the sign and exponent of c, so that
@@ -149,6 +149,10 @@ fn exp2_approx(x: f32) -> f32 {
     return bitcast<f32>(select(select(normal, subnormal, field < 1), 0x7fffffffu, is_nan(x)));
 }
 
+fn check(fine: bool, site: u32, low: u32, high: u32) {
+    first_fault = select(first_fault, vec3(site, low, high), !fine && first_fault.x == 0u);
+}
+
 // The first invocation to get here with a fault writes the record.
 fn report_fault(block: vec3<u32>, invocation: u32) {
     if first_fault.x != 0u && (atomicOr(&report[0], 1u) & 1u) == 0u {
@@ -161,9 +165,6 @@ fn report_fault(block: vec3<u32>, invocation: u32) {
         atomicStore(&report[7], block.z);
     }
 }
-
-// This invocation's first fault: its site, or 0, and two words of detail.
-var<private> first_fault: vec3<u32>;
 
 // Whether a comes before b, with -0 before +0. Either answer is right for equal bits.
 fn float_precedes(a: u32, b: u32, format: u32) -> bool {
@@ -192,6 +193,9 @@ fn float_sign_bit(format: u32) -> u32 {
 fn float_infinity(format: u32) -> u32 {
     return float_sign_bit(format) - float_least_normal(format);
 }
+
+// This invocation's first fault: its site, or 0, and two words of detail.
+var<private> first_fault: vec3<u32>;
 
 fn float_is_negative(x: u32, format: u32) -> bool {
     return x >= float_sign_bit(format);

@@ -33,159 +33,108 @@ fn main(
             r22 = 0u;
         } else {
             let r18 = args.param_3 * r1;
-            let t = r18 << 2u;
-            let t_1 = (u32(i32(r18) >> 31u) << 2u) + (r18 >> 30u);
             var r22_1 = 0u;
             var r21 = args.param_3 - r23;
-            var rd27 = 0u;
-            var rd27_1 = 256u;
-            var rd28 = 0u;
-            var rd28_1 = 512u;
             var rd29 = 0u;
-            var rd29_1 = 768u;
+            var rd28 = 0u;
+            var rd27 = 0u;
             loop {
                 if runaway(16u) {
                     break;
                 }
-                let t_2 = rd27 + t;
-                let t_3 = rd27_1 + t_1 + u32(t_2 < t);
-                let t_4 = args.input_bytes / 4u;
-                let t_5 = t_3 - 256u;
-                let t_6 = t_2 >> 2u;
-                let t_7 = t_5 == 0u && t_6 < t_4;
-                check(t_7, 1u, t_2, t_3);
-                let t_8 = rd28 + t;
-                let t_9 = rd28_1 + t_1 + u32(t_8 < t);
-                let t_10 = args.output_bytes / 4u;
-                let t_11 = t_9 - 512u;
-                let t_12 = t_8 >> 2u;
-                let t_13 = t_11 == 0u && t_12 < t_10;
-                check(t_13, 2u, t_8, t_9);
-                if t_13 { output[t_12] = input[select(0u, t_6, t_7)]; }
-                let t_14 = rd29 + t;
-                let t_15 = rd29_1 + t_1 + u32(t_14 < t);
-                let t_16 = args.owner_bytes / 4u;
-                let t_17 = t_15 - 768u;
-                let t_18 = t_14 >> 2u;
-                let t_19 = t_17 == 0u && t_18 < t_16;
-                check(t_19, 3u, t_14, t_15);
-                if t_19 { owner[t_18] = r1; }
-                let t_20 = t_2 + 4u;
-                let t_21 = u32(t_20 < 4u);
-                let t_22 = t_20 >> 2u;
-                let t_23 = t_5 + t_21 == 0u && t_22 < t_4;
-                check(t_23, 4u, t_20, t_3 + t_21);
-                let t_24 = t_8 + 4u;
-                let t_25 = u32(t_24 < 4u);
-                let t_26 = t_24 >> 2u;
-                let t_27 = t_11 + t_25 == 0u && t_26 < t_10;
-                check(t_27, 5u, t_24, t_9 + t_25);
-                if t_27 { output[t_26] = input[select(0u, t_22, t_23)]; }
-                let t_28 = t_14 + 4u;
-                let t_29 = u32(t_28 < 4u);
-                let t_30 = t_28 >> 2u;
-                let t_31 = t_17 + t_29 == 0u && t_30 < t_16;
-                check(t_31, 6u, t_28, t_15 + t_29);
-                if t_31 { owner[t_30] = r1; }
-                let t_32 = t_2 + 8u;
-                let t_33 = u32(t_32 < 8u);
-                let t_34 = t_32 >> 2u;
-                let t_35 = t_5 + t_33 == 0u && t_34 < t_4;
-                check(t_35, 7u, t_32, t_3 + t_33);
-                let t_36 = t_8 + 8u;
-                let t_37 = u32(t_36 < 8u);
-                let t_38 = t_36 >> 2u;
-                let t_39 = t_11 + t_37 == 0u && t_38 < t_10;
-                check(t_39, 8u, t_36, t_9 + t_37);
-                if t_39 { output[t_38] = input[select(0u, t_34, t_35)]; }
-                let t_40 = t_14 + 8u;
-                let t_41 = u32(t_40 < 8u);
-                let t_42 = t_40 >> 2u;
-                let t_43 = t_17 + t_41 == 0u && t_42 < t_16;
-                check(t_43, 9u, t_40, t_15 + t_41);
-                if t_43 { owner[t_42] = r1; }
-                let t_44 = t_2 + 12u;
-                let t_45 = u32(t_44 < 12u);
-                let t_46 = t_44 >> 2u;
-                let t_47 = t_5 + t_45 == 0u && t_46 < t_4;
-                check(t_47, 10u, t_44, t_3 + t_45);
-                let t_48 = t_8 + 12u;
-                let t_49 = u32(t_48 < 12u);
-                let t_50 = t_48 >> 2u;
-                let t_51 = t_11 + t_49 == 0u && t_50 < t_10;
-                check(t_51, 11u, t_48, t_9 + t_49);
-                if t_51 { output[t_50] = input[select(0u, t_46, t_47)]; }
-                let t_52 = t_14 + 12u;
-                let t_53 = u32(t_52 < 12u);
-                let t_54 = t_52 >> 2u;
-                let t_55 = t_17 + t_53 == 0u && t_54 < t_16;
-                check(t_55, 12u, t_52, t_15 + t_53);
-                if t_55 { owner[t_54] = r1; }
+                let t = args.input_bytes / 4u;
+                let rd23 = rd27 + r18;
+                let t_1 = args.output_bytes / 4u;
+                let rd24 = rd28 + r18;
+                let t_2 = rd24 < t_1;
+                if t_2 { output[rd24] = input[rd23]; }
+                let t_3 = args.owner_bytes / 4u;
+                let rd25 = rd29 + r18;
+                let t_4 = rd25 < t_3;
+                if t_4 { owner[rd25] = r1; }
+                let t_5 = rd23 + 1u;
+                let t_6 = rd24 + 1u;
+                if t_6 < t_1 { output[t_6] = input[t_5]; }
+                let t_7 = rd25 + 1u;
+                if t_7 < t_3 { owner[t_7] = r1; }
+                let t_8 = rd23 + 2u;
+                let t_9 = rd24 + 2u;
+                if t_9 < t_1 { output[t_9] = input[t_8]; }
+                let t_10 = rd25 + 2u;
+                if t_10 < t_3 { owner[t_10] = r1; }
+                let t_11 = rd23 + 3u;
+                let t_12 = rd24 + 3u;
+                let t_13 = t_12 < t_1;
+                if t_13 { output[t_12] = input[t_11]; }
+                let t_14 = rd25 + 3u;
+                let t_15 = t_14 < t_3;
+                if t_15 { owner[t_14] = r1; }
                 let r22_2 = r22_1 + 4u;
-                let t_56 = rd29 + 16u;
-                let t_57 = rd29_1 + u32(t_56 < 16u);
-                let t_58 = rd28 + 16u;
-                let t_59 = rd28_1 + u32(t_58 < 16u);
-                let t_60 = rd27 + 16u;
-                let t_61 = rd27_1 + u32(t_60 < 16u);
                 let r21_1 = r21 - 4u;
-                if r21_1 == 0u {
+                let p3 = r21_1 != 0u;
+                let rd29_1 = rd29 + 4u;
+                let rd28_1 = rd28 + 4u;
+                let rd27_1 = rd27 + 4u;
+                let t_16 = ((((rd23 < t && t_2) && t_4) && t_11 < t) && t_13) && t_15;
+                if !t_16 {
+                    check((rd23 < t), 1u, rd23, 0u);
+                    check((rd24 < t_1), 2u, rd24, 0u);
+                    check((rd25 < t_3), 3u, rd25, 0u);
+                    check((t_5 < t), 4u, t_5, 0u);
+                    check((t_6 < t_1), 5u, t_6, 0u);
+                    check((t_7 < t_3), 6u, t_7, 0u);
+                    check((t_8 < t), 7u, t_8, 0u);
+                    check((t_9 < t_1), 8u, t_9, 0u);
+                    check((t_10 < t_3), 9u, t_10, 0u);
+                    check((t_11 < t), 10u, t_11, 0u);
+                    check((t_12 < t_1), 11u, t_12, 0u);
+                    check((t_14 < t_3), 12u, t_14, 0u);
+                }
+                if !p3 {
                     r22 = r22_2;
                     break;
                 }
                 r22_1 = r22_2;
                 r21 = r21_1;
-                rd27 = t_60;
-                rd27_1 = t_61;
-                rd28 = t_58;
-                rd28_1 = t_59;
-                rd29 = t_56;
-                rd29_1 = t_57;
+                rd29 = rd29_1;
+                rd28 = rd28_1;
+                rd27 = rd27_1;
             }
         }
         if r23 != 0u {
             let r19 = args.param_3 * r1 + r22;
-            let t_62 = r19 << 2u;
-            let t_63 = (u32(i32(r19) >> 31u) << 2u) + (r19 >> 30u);
             var r23_1 = r23;
-            var rd32 = t_62;
-            var rd32_1 = t_63 + 768u;
-            var rd31 = t_62;
-            var rd31_1 = t_63 + 512u;
-            var rd30 = t_62;
-            var rd30_1 = t_63 + 256u;
+            var rd32 = r19;
+            var rd31 = r19;
+            var rd30 = r19;
             loop {
                 if runaway(17u) {
                     break;
                 }
-                let t_64 = rd30 >> 2u;
-                let t_65 = rd30_1 - 256u == 0u && t_64 < args.input_bytes / 4u;
-                check(t_65, 13u, rd30, rd30_1);
-                let t_66 = rd31 >> 2u;
-                let t_67 = rd31_1 - 512u == 0u && t_66 < args.output_bytes / 4u;
-                check(t_67, 14u, rd31, rd31_1);
-                if t_67 { output[t_66] = input[select(0u, t_64, t_65)]; }
-                let t_68 = rd32 >> 2u;
-                let t_69 = rd32_1 - 768u == 0u && t_68 < args.owner_bytes / 4u;
-                check(t_69, 15u, rd32, rd32_1);
-                if t_69 { owner[t_68] = r1; }
-                let t_70 = rd32 + 4u;
-                let t_71 = rd32_1 + u32(t_70 < 4u);
-                let t_72 = rd31 + 4u;
-                let t_73 = rd31_1 + u32(t_72 < 4u);
-                let t_74 = rd30 + 4u;
-                let t_75 = rd30_1 + u32(t_74 < 4u);
+                let t_17 = args.input_bytes / 4u;
+                let t_18 = args.output_bytes / 4u;
+                let t_19 = rd31 < t_18;
+                if t_19 { output[rd31] = input[rd30]; }
+                let t_20 = args.owner_bytes / 4u;
+                let t_21 = rd32 < t_20;
+                if t_21 { owner[rd32] = r1; }
                 let r23_2 = r23_1 - 1u;
-                if r23_2 == 0u {
+                let p5 = r23_2 != 0u;
+                let rd32_1 = rd32 + 1u;
+                let rd31_1 = rd31 + 1u;
+                let rd30_1 = rd30 + 1u;
+                if !((rd30 < t_17 && t_19) && t_21) {
+                    check((rd30 < t_17), 13u, rd30, 0u);
+                    check((rd31 < t_18), 14u, rd31, 0u);
+                    check((rd32 < t_20), 15u, rd32, 0u);
+                }
+                if !p5 {
                     break;
                 }
                 r23_1 = r23_2;
-                rd32 = t_70;
-                rd32_1 = t_71;
-                rd31 = t_72;
-                rd31_1 = t_73;
-                rd30 = t_74;
-                rd30_1 = t_75;
+                rd32 = rd32_1;
+                rd31 = rd31_1;
+                rd30 = rd30_1;
             }
         }
     }
@@ -193,18 +142,20 @@ fn main(
 }
 
 fn start_budget(budget: u32, threads: u32) {
-    turns_left = min(budget, 0xfffffffeu / threads) * threads + 1u;
+    let all_turns = min(budget, 0xffffffffu / threads) * threads;
+    turns_left = min(all_turns, 4096u) + 1u;
+    turns_in_reserve = all_turns - (turns_left - 1u);
 }
 
-// Counts a turn of a loop. Now and then it also looks whether the launch has faulted already.
 fn runaway(site: u32) -> bool {
     turns_left--;
-    if turns_left % 1024u != 0u {
-        return false;
+    var spent = false;
+    if turns_left == 0u {
+        check(turns_in_reserve != 0u, site, 0u, 0u);
+        spent = first_fault.x != 0u || atomicLoad(&report[0]) != 0u;
+        turns_left = select(min(turns_in_reserve, 4096u), 1u, spent);
+        turns_in_reserve -= min(turns_in_reserve, turns_left);
     }
-    let spent = turns_left == 0u || first_fault.x != 0u || atomicLoad(&report[0]) != 0u;
-    check(turns_left != 0u, site, 0u, 0u);
-    turns_left = select(turns_left, 1u, spent);
     return spent;
 }
 
@@ -225,7 +176,10 @@ fn report_fault(block: vec3<u32>, invocation: u32) {
     }
 }
 
+// The budget is handed out in parts, and each time the launch may be found to have faulted.
 var<private> turns_left: u32;
+
+var<private> turns_in_reserve: u32;
 
 // This invocation's first fault: its site, or 0, and two words of detail.
 var<private> first_fault: vec3<u32>;

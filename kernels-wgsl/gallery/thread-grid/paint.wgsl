@@ -37,8 +37,8 @@ fn main(
         let t_1 = (((r37 >> 5u) + (r37 >> 31u)) & 255u) << 16u;
         let t_2 = (((r27 >> 5u) + (r27 >> 31u)) & 255u) + t + t_1 + 0xff000000u;
         let t_3 = r41 < args.image_bytes / 4u;
-        check(t_3, 1u, r41, 0u);
         if t_3 { image[r41] = t_2; }
+        check(t_3, 1u, r41, 0u);
     }
     report_fault(vec3(block_x, block_y, block_z), invocation);
 }

@@ -22,10 +22,13 @@ fn main(
     let block_z = args.first_block_z + group.z;
     if block_x < args.grid_x {
         if i32(block_x) < i32(args.param_2) {
-            let t = block_x < args.a_bytes / 4u;
-            check(t, 1u, block_x, 0u);
-            check(t, 2u, block_x, 0u);
-            if t { a[block_x] = a[select(0u, block_x, t)] * args.param_1; }
+            let t = args.a_bytes / 4u;
+            let t_1 = block_x < t;
+            if t_1 { a[block_x] = a[block_x] * args.param_1; }
+            if !(t_1 && t_1) {
+                check((block_x < t), 1u, block_x, 0u);
+                check((block_x < t), 2u, block_x, 0u);
+            }
         }
     }
     report_fault(vec3(block_x, block_y, block_z), invocation);

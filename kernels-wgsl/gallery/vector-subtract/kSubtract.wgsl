@@ -23,12 +23,15 @@ fn main(
     let block_z = args.first_block_z + group.z;
     if block_x < args.grid_x {
         if i32(block_x) < i32(args.param_2) {
-            let t = block_x < args.b_bytes / 4u;
-            check(t, 1u, block_x, 0u);
-            let t_1 = block_x < args.a_bytes / 4u;
-            check(t_1, 2u, block_x, 0u);
-            check(t_1, 3u, block_x, 0u);
-            if t_1 { a[block_x] = a[select(0u, block_x, t_1)] - b[select(0u, block_x, t)]; }
+            let t = args.b_bytes / 4u;
+            let t_1 = args.a_bytes / 4u;
+            let t_2 = block_x < t_1;
+            if t_2 { a[block_x] = a[block_x] - b[block_x]; }
+            if !((block_x < t && t_2) && t_2) {
+                check((block_x < t), 1u, block_x, 0u);
+                check((block_x < t_1), 2u, block_x, 0u);
+                check((block_x < t_1), 3u, block_x, 0u);
+            }
         }
     }
     report_fault(vec3(block_x, block_y, block_z), invocation);

@@ -21,12 +21,10 @@ fn main(
     let block_y = args.first_block_y + group.y;
     let block_z = args.first_block_z + group.z;
     let thread = invocation;
-    let t = thread < args.input_bytes / 4u;
-    check(t, 1u, thread, 0u);
-    let r2 = input[select(0u, thread, t)];
+    let t = args.input_bytes / 4u;
+    let r2 = input[thread];
     let t_1 = args.rounds_bytes / 4u;
     let t_2 = thread < t_1;
-    check(t_2, 2u, thread, 0u);
     if t_2 { rounds[thread] = r2; }
     exchange[thread] = r2;
     storageBarrier();
@@ -37,9 +35,7 @@ fn main(
     workgroupBarrier();
     let r7 = r6 + r2;
     let t_4 = thread + 32u;
-    let t_5 = t_4 < t_1;
-    check(t_5, 3u, t_4, 0u);
-    if t_5 { rounds[t_4] = r7; }
+    if t_4 < t_1 { rounds[t_4] = r7; }
     exchange[thread] = r7;
     storageBarrier();
     workgroupBarrier();
@@ -47,10 +43,8 @@ fn main(
     storageBarrier();
     workgroupBarrier();
     let r10 = r9 + r7;
-    let t_6 = thread + 64u;
-    let t_7 = t_6 < t_1;
-    check(t_7, 4u, t_6, 0u);
-    if t_7 { rounds[t_6] = r10; }
+    let t_5 = thread + 64u;
+    if t_5 < t_1 { rounds[t_5] = r10; }
     exchange[thread] = r10;
     storageBarrier();
     workgroupBarrier();
@@ -58,10 +52,8 @@ fn main(
     storageBarrier();
     workgroupBarrier();
     let r13 = r12 + r10;
-    let t_8 = thread + 96u;
-    let t_9 = t_8 < t_1;
-    check(t_9, 5u, t_8, 0u);
-    if t_9 { rounds[t_8] = r13; }
+    let t_6 = thread + 96u;
+    if t_6 < t_1 { rounds[t_6] = r13; }
     exchange[thread] = r13;
     storageBarrier();
     workgroupBarrier();
@@ -69,20 +61,26 @@ fn main(
     storageBarrier();
     workgroupBarrier();
     let r16 = r15 + r13;
-    let t_10 = thread + 128u;
-    let t_11 = t_10 < t_1;
-    check(t_11, 6u, t_10, 0u);
-    if t_11 { rounds[t_10] = r16; }
+    let t_7 = thread + 128u;
+    if t_7 < t_1 { rounds[t_7] = r16; }
     exchange[thread] = r16;
     storageBarrier();
     workgroupBarrier();
     let r18 = exchange[t_3 + (thread ^ 16u)];
     storageBarrier();
     workgroupBarrier();
-    let t_12 = thread + 160u;
-    let t_13 = t_12 < t_1;
-    check(t_13, 7u, t_12, 0u);
-    if t_13 { rounds[t_12] = r18 + r16; }
+    let t_8 = thread + 160u;
+    let t_9 = t_8 < t_1;
+    if t_9 { rounds[t_8] = r18 + r16; }
+    if !((thread < t && t_2) && t_9) {
+        check((thread < t), 1u, thread, 0u);
+        check((thread < t_1), 2u, thread, 0u);
+        check((t_4 < t_1), 3u, t_4, 0u);
+        check((t_5 < t_1), 4u, t_5, 0u);
+        check((t_6 < t_1), 5u, t_6, 0u);
+        check((t_7 < t_1), 6u, t_7, 0u);
+        check((t_8 < t_1), 7u, t_8, 0u);
+    }
     report_fault(vec3(block_x, block_y, block_z), invocation);
 }
 

@@ -70,33 +70,35 @@ fn main(
     }
     workgroupBarrier();
     if rs4 != 0u {
-        let r20 = r1 << 5u;
-        let r26 = countOneBits(acc_1 & ~select(0u, 0xffffffffu << r2, r2 < 32u)) + r20;
+        let r25 = countOneBits(acc_1 & ~select(0u, 0xffffffffu << (r2 & 31u), r2 < 32u));
+        let r26 = r25 + (r1 << 5u);
         let t = r26 < args.primes_bytes / 4u;
-        check(t, 1u, r26, 0u);
         if t { primes[r26] = r3; }
+        check(t, 1u, r26, 0u);
     }
     if r2 == 0u {
         let t_1 = r1 < args.counts_bytes / 4u;
-        check(t_1, 2u, r1, 0u);
         if t_1 { counts[r1] = countOneBits(acc_1); }
+        check(t_1, 2u, r1, 0u);
     }
     report_fault(vec3(block_x, block_y, block_z), invocation);
 }
 
 fn start_budget(budget: u32, threads: u32) {
-    turns_left = min(budget, 0xfffffffeu / threads) * threads + 1u;
+    let all_turns = min(budget, 0xffffffffu / threads) * threads;
+    turns_left = min(all_turns, 4096u) + 1u;
+    turns_in_reserve = all_turns - (turns_left - 1u);
 }
 
-// Counts a turn of a loop. Now and then it also looks whether the launch has faulted already.
 fn runaway(site: u32) -> bool {
     turns_left--;
-    if turns_left % 1024u != 0u {
-        return false;
+    var spent = false;
+    if turns_left == 0u {
+        check(turns_in_reserve != 0u, site, 0u, 0u);
+        spent = first_fault.x != 0u || atomicLoad(&report[0]) != 0u;
+        turns_left = select(min(turns_in_reserve, 4096u), 1u, spent);
+        turns_in_reserve -= min(turns_in_reserve, turns_left);
     }
-    let spent = turns_left == 0u || first_fault.x != 0u || atomicLoad(&report[0]) != 0u;
-    check(turns_left != 0u, site, 0u, 0u);
-    turns_left = select(turns_left, 1u, spent);
     return spent;
 }
 
@@ -122,7 +124,10 @@ fn report_fault(block: vec3<u32>, invocation: u32) {
     }
 }
 
+// The budget is handed out in parts, and each time the launch may be found to have faulted.
 var<private> turns_left: u32;
+
+var<private> turns_in_reserve: u32;
 
 // This invocation's first fault: its site, or 0, and two words of detail.
 var<private> first_fault: vec3<u32>;

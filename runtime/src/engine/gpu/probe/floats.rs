@@ -186,6 +186,7 @@ mod tests {
                 small.round_ties_even(), small.floor(), small.ceil(), small.trunc(),
                 a / b, a.sqrt(), f16::from_bits(integer as u16).to_f32(), half,
                 power.exp2(), a.log2(), b.sqrt().recip(), angle.sin(), angle.cos(),
+                extreme(r, Ordering::Less), extreme(r, Ordering::Greater),
             ];
             spoil(r, &mut results);
             results.map(f32::to_bits)
@@ -196,7 +197,7 @@ mod tests {
     #[test]
     fn each_shortcoming_withdraws_its_own_trust() {
         type Case = (fn(Row, &mut [f32; RESULTS]), fn(&mut Floats) -> &mut bool);
-        let cases: [Case; 8] = [
+        let cases: [Case; 9] = [
             (|r, found| found[2] = if r.b == 0.0 { 0.0 } else { r.a * r.b }, |f| &mut f.ieee),
             (|r, found| found[3] = r.a * r.b + r.c, |f| &mut f.fused_fma),
             (|r, found| found[5] = r.a.min(r.c), |f| &mut f.ordered_comparisons),
@@ -207,6 +208,7 @@ mod tests {
                 |f| &mut f.half_widening,
             ),
             (|_, found| found[17] *= 1.0 + 4.0 * f32::EPSILON, |f| &mut f.close_exp2),
+            (|r, found| found[23] = if r.a > r.b { r.a } else { r.b }, |f| &mut f.extremes),
             (|_, found| found[20] += 1e-5, |f| &mut f.close_sines),
         ];
         for (spoil, field) in cases {
