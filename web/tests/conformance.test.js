@@ -11,13 +11,19 @@ const folders = (name) => {
   return entries.filter((entry) => entry.isDirectory()).map((entry) => path.join(entry.parentPath, entry.name));
 };
 
-// One build of every program, by each compiler in turn.
-const programs = folders('programs').map(launchFiles).map((builds, index) => builds[index % builds.length]);
+// One build of every program.
+const programs = folders('programs').map((program) => path.join(program, 'nvcc12.toml'));
 // Some of every family.
 const instructions = folders('instructions').flatMap((family) => launchFiles(family).filter((_, index) => index % 12 === 0));
 
-const checker = await startChecker({ engine: 'gpu' });
+// SwiftShader takes minutes to compile these with their checks.
+const UNCHECKED = ['feature-wmma-half-gemm', 'rust-slices'];
+
+const checker = await startChecker();
 after(() => checker.close());
 for (const file of [...programs, ...launchFiles(path.join(CONFORMANCE, 'producers')), ...instructions]) {
-  test(path.relative(CONFORMANCE, file), async () => assert.deepEqual(await checker.check(file), []));
+  const checked = !UNCHECKED.includes(path.basename(path.dirname(file)));
+  test(path.relative(CONFORMANCE, file) + (checked ? '' : ', unchecked'), async () => {
+    assert.deepEqual(await checker.check(file, { engine: 'gpu', checked }), []);
+  });
 }

@@ -34,9 +34,10 @@ test('a frame computes, shows only what was chosen, and leaves the page around i
   await page.waitForFunction(() => scrollY > 0);
 
   await playground.click('scale', 0.9);
-  const moved = (await playground.result((state) => state.edited)).buffers.y.values;
+  const edited = await playground.result((state) => state.edited);
+  const moved = edited.buffers.y.values;
   assert.ok(moved[0] > 12 && Math.abs(moved[2] - 3 * moved[0]) < 1e-4, String(moved));
-  assert.equal(await playground.frame.evaluate(() => localStorage.length), 0);
+  assert.deepEqual(Object.keys(edited.widgets).filter((text) => /saved/i.test(text)), []);
 
   const tab = site.context.waitForEvent('page');
   await playground.click('Open in ptxplay');

@@ -14,5 +14,6 @@ export function launch({ webgpu = true, webgl = true } = {}) {
     webgpu ? '--enable-unsafe-webgpu' : '--disable-features=WebGPUService',
     webgl ? '--enable-unsafe-swiftshader' : '--disable-3d-apis',
   ];
-  return chromium.launch({ executablePath, args });
+  // Playwright's own handler would close the browser and let the script go on.
+  return chromium.launch({ executablePath, args, handleSIGTERM: false });
 }

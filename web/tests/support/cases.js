@@ -21,8 +21,7 @@ export function launchFiles(place) {
   return names.filter((name) => name.endsWith('.toml')).sort().map((name) => path.join(place, name));
 }
 
-/** @param {RunOptions} options */
-export async function startChecker(options) {
+export async function startChecker() {
   const server = await serve({ '/': path.join(PACKAGE, 'ptxplay') });
   server.files.set('/index.html', '<!doctype html>');
   const open = async () => {
@@ -37,9 +36,10 @@ export async function startChecker(options) {
     /**
      * What is wrong with the case's result: nothing, if it passes.
      * @param {string} file
+     * @param {RunOptions} options
      * @returns {Promise<string[]>}
      */
-    async check(file) {
+    async check(file, options) {
       const text = readFileSync(file, 'utf8');
       const paths = [...text.matchAll(/\b(?:ptx|file) *= *"([^"]+)"/g)].map((match) => match[1]);
       paths.forEach((name, index) => server.files.set(`/${index}`, readFileSync(path.resolve(file, '..', name))));
