@@ -107,11 +107,9 @@ fn shaders(tools: &mut Tools) -> Result<()> {
     let out = target().join("shaders");
     files::make_empty(&out)?;
     let mut cases = String::new();
-    for folder in
-        ["conformance/cases", "conformance/bench", "conformance/faulty", "kernels-wgsl/gallery"]
-    {
+    for folder in ["conformance", "kernels-wgsl/gallery"] {
         for file in files::below(&root().join(folder))? {
-            if file.extension().is_some_and(|extension| extension == "toml") {
+            if file.extension().is_some_and(|it| it == "toml") && !file.ends_with("ruff.toml") {
                 cases += &format!("{}\n", file.strip_prefix(root())?.display());
             }
         }
