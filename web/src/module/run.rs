@@ -96,7 +96,8 @@ fn type_numbers(launch: &mut Launch, program: &Program) -> Result<(), JsValue> {
             (&Argument::Number(number), Role::Scalar(element)) if element.is_float() => {
                 *argument = Argument::Typed(element, number);
             }
-            (&Argument::Number(Number::Float(x)), Role::Scalar(_)) if x == 0.0 => {
+            // JavaScript's -0.
+            (&Argument::Number(Number::Float(0.0)), Role::Scalar(_)) => {
                 *argument = Argument::Number(Number::Integer(0));
             }
             (&Argument::Number(Number::Float(x)), Role::Scalar(element)) => {
