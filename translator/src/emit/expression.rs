@@ -14,7 +14,6 @@ enum Level {
     /// WGSL gives these no precedence over any other binary operator.
     Bits,
     Comparison,
-    Logic,
 }
 
 struct Expr(String, Level);
@@ -35,7 +34,6 @@ fn infix(a: Expr, symbol: &str, b: Expr) -> Expr {
         "*" | "/" | "%" => (Level::Product, Level::Product, Level::Prefix),
         "+" | "-" => (Level::Sum, Level::Sum, Level::Product),
         "&" | "|" | "^" | "<<" | ">>" => (Level::Bits, Level::Prefix, Level::Prefix),
-        "&&" | "||" => (Level::Logic, Level::Comparison, Level::Comparison),
         _ => (Level::Comparison, Level::Sum, Level::Sum),
     };
     let side = |side: Expr, most| match side.1 {
@@ -280,13 +278,12 @@ impl Emitter<'_> {
             MaxS => return call("u32", [call("max", [a, b].map(|arg| self.signed(arg)))]),
             DivS => return call("u32", [infix(self.signed(a), "/", self.signed(b))]),
             ShrS => return call("u32", [infix(self.signed(a), ">>", self.operand(b))]),
-            And if is_bool => "&&",
-            Or if is_bool => "||",
             Xor if is_bool => "!=",
             Sub => "-",
             Mul => "*",
             DivU => "/",
             RemU => "%",
+            // On `bool`s too: `&&` is a branch, and a run of those takes SwiftShader minutes.
             And => "&",
             Or => "|",
             Xor => "^",
