@@ -28,7 +28,7 @@ fn main(
         let t_1 = args.counts_bytes / 4u;
         let t_2 = r7 < t_1;
         if t_2 { atomicAdd(&counts[r7], 1u); }
-        if !(r1 < t && t_2) {
+        if !((r1 < t) & t_2) {
             check((r1 < t), 1u, r1, 0u);
             check((r7 < t_1), 2u, r7, 0u);
         }
@@ -37,7 +37,7 @@ fn main(
 }
 
 fn check(fine: bool, site: u32, low: u32, high: u32) {
-    first_fault = select(first_fault, vec3(site, low, high), !fine && first_fault.x == 0u);
+    first_fault = select(first_fault, vec3(site, low, high), !fine & (first_fault.x == 0u));
 }
 
 // The first invocation to get here with a fault writes the record.

@@ -132,7 +132,7 @@ fn main(
                             let t_31 = r20 + 7u;
                             let f32_1 = tokens[t_31];
                             let t_32 = r19 + 7u;
-                            let t_33 = ((r20 < t_17 && r19 < t_17) && t_31 < t_17) && t_32 < t_17;
+                            let t_33 = (((r20 < t_17) & (r19 < t_17)) & (t_31 < t_17)) & (t_32 < t_17);
                             if !t_33 {
                                 check((r20 < t_17), 1u, r20, 0u);
                                 check((r19 < t_17), 2u, r19, 0u);
@@ -172,7 +172,7 @@ fn main(
                             let t_48 = r20 + 15u;
                             let f56 = tokens[t_48];
                             let t_49 = r19 + 15u;
-                            let t_50 = ((t_34 < t_17 && t_35 < t_17) && t_48 < t_17) && t_49 < t_17;
+                            let t_50 = (((t_34 < t_17) & (t_35 < t_17)) & (t_48 < t_17)) & (t_49 < t_17);
                             if !t_50 {
                                 check((t_34 < t_17), 17u, t_34, 0u);
                                 check((t_35 < t_17), 18u, t_35, 0u);
@@ -212,7 +212,7 @@ fn main(
                             let t_65 = r20 + 23u;
                             let f80 = tokens[t_65];
                             let t_66 = r19 + 23u;
-                            let t_67 = ((t_51 < t_17 && t_52 < t_17) && t_65 < t_17) && t_66 < t_17;
+                            let t_67 = (((t_51 < t_17) & (t_52 < t_17)) & (t_65 < t_17)) & (t_66 < t_17);
                             if !t_67 {
                                 check((t_51 < t_17), 33u, t_51, 0u);
                                 check((t_52 < t_17), 34u, t_52, 0u);
@@ -252,7 +252,7 @@ fn main(
                             let t_82 = r20 + 31u;
                             let f104 = tokens[t_82];
                             let t_83 = r19 + 31u;
-                            let t_84 = ((t_68 < t_17 && t_69 < t_17) && t_82 < t_17) && t_83 < t_17;
+                            let t_84 = (((t_68 < t_17) & (t_69 < t_17)) & (t_82 < t_17)) & (t_83 < t_17);
                             if !t_84 {
                                 check((t_68 < t_17), 49u, t_68, 0u);
                                 check((t_69 < t_17), 50u, t_69, 0u);
@@ -580,7 +580,7 @@ fn main(
         t_18 = t_96 == round_number;
         let t_97 = select(wait, 0u, t_95);
         let t_98 = round_number + 1u;
-        if !(t_18 && round_number < (args.loop_budget >> 4u) + 61u) {
+        if !(t_18 & (round_number < (args.loop_budget >> 4u) + 61u)) {
             break;
         }
         wait = t_97;
@@ -610,7 +610,7 @@ fn keep(x: f32) -> f32 {
 }
 
 fn check(fine: bool, site: u32, low: u32, high: u32) {
-    first_fault = select(first_fault, vec3(site, low, high), !fine && first_fault.x == 0u);
+    first_fault = select(first_fault, vec3(site, low, high), !fine & (first_fault.x == 0u));
 }
 
 // The greater, or the number if one is NaN.

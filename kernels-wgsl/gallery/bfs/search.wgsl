@@ -76,7 +76,7 @@ fn main(
                         let t_5 = t_4 > 0u;
                         if t_5 { queue[0] = r27; }
                         atomicStore(&queued[0], 1u);
-                        if !(t_3 && t_5) {
+                        if !(t_3 & t_5) {
                             check((r27 < t_2), 1u, r27, 0u);
                             check((t_4 > 0u), 2u, 0u, 0u);
                         }
@@ -205,7 +205,7 @@ fn main(
                         r9 = r6 - 1u;
                         r10 = r33 + r9;
                         check((r66 < t), 3u, r66, 0u);
-                        if p7 || (i32(r8) >= i32(args.param_3) || i32(r7 | r8) < 0i) {
+                        if p7 | ((i32(r8) >= i32(args.param_3)) | (i32(r7 | r8) < 0i)) {
                             target_1 = 2u;
                         } else {
                             let t_14 = r10 + 2u;
@@ -219,7 +219,7 @@ fn main(
                         }
                     } else {
                         if target_1 < 3u {
-                            if p7 || (i32(r9) >= i32(args.param_3) || i32(r7 | r9) < 0i) {
+                            if p7 | ((i32(r9) >= i32(args.param_3)) | (i32(r7 | r9) < 0i)) {
                                 target_1 = 3u;
                             } else {
                                 let p16 = i32((terrain[r10 >> 2u] >> ((r10 * 8u) & 31u)) & 255u) < i32(args.param_5);
@@ -233,7 +233,7 @@ fn main(
                         } else {
                             if target_1 < 4u {
                                 let r11 = r7 + 1u;
-                                if i32(r11) >= i32(args.param_4) || i32((r11 | r6) | args.param_3) < 0i {
+                                if (i32(r11) >= i32(args.param_4)) | (i32((r11 | r6) | args.param_3) < 0i) {
                                     target_1 = 4u;
                                 } else {
                                     r12 = r11 * args.param_3 + r6;
@@ -247,7 +247,7 @@ fn main(
                                 }
                             } else {
                                 let r13 = r7 - 1u;
-                                if i32(r13) >= i32(args.param_4) || i32((r13 | r6) | args.param_3) < 0i {
+                                if (i32(r13) >= i32(args.param_4)) | (i32((r13 | r6) | args.param_3) < 0i) {
                                     target_1 = 0u;
                                 } else {
                                     r14 = r13 * args.param_3 + r6;
@@ -305,7 +305,7 @@ fn main(
         t_1 = t_20 == round_number;
         let t_21 = select(wait, 0u, t_19);
         let t_22 = round_number + 1u;
-        if !(t_1 && round_number < (args.loop_budget >> 4u) + 13u) {
+        if !(t_1 & (round_number < (args.loop_budget >> 4u) + 13u)) {
             break;
         }
         wait = t_21;
@@ -339,7 +339,7 @@ fn start_machine(thread: u32) {
 }
 
 fn check(fine: bool, site: u32, low: u32, high: u32) {
-    first_fault = select(first_fault, vec3(site, low, high), !fine && first_fault.x == 0u);
+    first_fault = select(first_fault, vec3(site, low, high), !fine & (first_fault.x == 0u));
 }
 
 fn runaway(site: u32) -> bool {
@@ -347,7 +347,7 @@ fn runaway(site: u32) -> bool {
     var spent = false;
     if turns_left == 0u {
         check(turns_in_reserve != 0u, site, 0u, 0u);
-        spent = first_fault.x != 0u || atomicLoad(&report[0]) != 0u;
+        spent = (first_fault.x | atomicLoad(&report[0])) != 0u;
         turns_left = select(min(turns_in_reserve, 4096u), 1u, spent);
         turns_in_reserve -= min(turns_in_reserve, turns_left);
     }

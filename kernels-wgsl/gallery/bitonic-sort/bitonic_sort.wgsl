@@ -74,7 +74,7 @@ fn main(
             workgroupBarrier();
             let r110_3 = r110_2 - 1u;
             let r108_1 = r108 >> 1u;
-            if !(i32(r110_2) > 1i && r108_1 != 0u) {
+            if !((i32(r110_2) > 1i) & (r108_1 != 0u)) {
                 r110_1 = r110_3;
                 break;
             }
@@ -112,7 +112,7 @@ fn main(
             workgroupBarrier();
             let r110_6 = r110_5 - 1u;
             let r111_1 = r111 >> 1u;
-            if !(i32(r110_5) > 1i && r111_1 != 0u) {
+            if !((i32(r110_5) > 1i) & (r111_1 != 0u)) {
                 r110_4 = r110_6;
                 break;
             }
@@ -150,7 +150,7 @@ fn main(
             workgroupBarrier();
             let r110_9 = r110_8 - 1u;
             let r114_1 = r114 >> 1u;
-            if !(i32(r110_8) > 1i && r114_1 != 0u) {
+            if !((i32(r110_8) > 1i) & (r114_1 != 0u)) {
                 r110_7 = r110_9;
                 break;
             }
@@ -188,7 +188,7 @@ fn main(
             workgroupBarrier();
             let r110_12 = r110_11 - 1u;
             let r117_1 = r117 >> 1u;
-            if !(i32(r110_11) > 1i && r117_1 != 0u) {
+            if !((i32(r110_11) > 1i) & (r117_1 != 0u)) {
                 r110_10 = r110_12;
                 break;
             }
@@ -226,7 +226,7 @@ fn main(
             workgroupBarrier();
             let r110_15 = r110_14 - 1u;
             let r120_1 = r120 >> 1u;
-            if !(i32(r110_14) > 1i && r120_1 != 0u) {
+            if !((i32(r110_14) > 1i) & (r120_1 != 0u)) {
                 r110_13 = r110_15;
                 break;
             }
@@ -264,7 +264,7 @@ fn main(
             workgroupBarrier();
             let r110_18 = r110_17 - 1u;
             let r123_1 = r123 >> 1u;
-            if !(i32(r110_17) > 1i && r123_1 != 0u) {
+            if !((i32(r110_17) > 1i) & (r123_1 != 0u)) {
                 r110_16 = r110_18;
                 break;
             }
@@ -299,7 +299,7 @@ fn main(
             workgroupBarrier();
             let r110_20 = r110_19 - 1u;
             let r126_1 = r126 >> 1u;
-            if !(i32(r110_19) > 1i && r126_1 != 0u) {
+            if !((i32(r110_19) > 1i) & (r126_1 != 0u)) {
                 break;
             }
             r110_19 = r110_20;
@@ -312,7 +312,7 @@ fn main(
 }
 
 fn check(fine: bool, site: u32, low: u32, high: u32) {
-    first_fault = select(first_fault, vec3(site, low, high), !fine && first_fault.x == 0u);
+    first_fault = select(first_fault, vec3(site, low, high), !fine & (first_fault.x == 0u));
 }
 
 // The first invocation to get here with a fault writes the record.

@@ -53,7 +53,7 @@ fn main(
     let t_11 = t_10 > 0u;
     let f269 = clock[0];
     let p1 = i32(args.param_5) < 1i;
-    if !((((t_1 && t_5) && t_7) && t_9) && t_11) {
+    if !((((t_1 & t_5) & t_7) & t_9) & t_11) {
         check((rd8 < t), 1u, rd8, 0u);
         check((t_2 < t), 2u, t_2, 0u);
         check((t_4 < t), 3u, t_4, 0u);
@@ -152,7 +152,7 @@ fn main(
                             var f241_5: f32;
                             var f240_5: f32;
                             var f239_5: f32;
-                            if p5 && r7 == r2 {
+                            if p5 & (r7 == r2) {
                                 f241_5 = f241_2;
                                 f240_5 = f240_2;
                                 f239_5 = f239_2;
@@ -166,11 +166,11 @@ fn main(
                                 let t_17 = t_16 < 756u;
                                 let f113 = net[select(0u, t_16, t_17)] - keep(f257_2);
                                 let t_18 = keep(1.0f / keep(sqrt(fma(f113, f113, fma(f109, f109, mul_rn(f111, f111))))));
-                                let f122 = (1.0f - select(0.08f, 0.1131368f, r56 != r1 && r7 != r2) * t_18) * args.param_4;
+                                let f122 = (1.0f - select(0.08f, 0.1131368f, (r56 != r1) & (r7 != r2)) * t_18) * args.param_4;
                                 let f241_6 = fma(f109, f122, keep(f241_2));
                                 let f240_6 = fma(f111, f122, keep(f240_2));
                                 let f239_6 = fma(f113, f122, keep(f239_2));
-                                if !(t_14 && t_17) {
+                                if !(t_14 & t_17) {
                                     check((t_13 < 756u), 8u, t_13, 0u);
                                     check((t_15 < 756u), 9u, t_15, 0u);
                                     check((t_16 < 756u), 10u, t_16, 0u);
@@ -188,7 +188,7 @@ fn main(
                                 var f241_7: f32;
                                 var f240_7: f32;
                                 var f239_7: f32;
-                                if p5 && r11 == r2 {
+                                if p5 & (r11 == r2) {
                                     f241_7 = f241_5;
                                     f240_7 = f240_5;
                                     f239_7 = f239_5;
@@ -203,11 +203,11 @@ fn main(
                                     let t_24 = t_23 < 756u;
                                     let f128 = net[select(0u, t_23, t_24)] - keep(f257_2);
                                     let t_25 = keep(1.0f / keep(sqrt(fma(f128, f128, fma(f124, f124, mul_rn(f126, f126))))));
-                                    let f137 = (1.0f - select(0.08f, 0.1131368f, r56 != r1 && r11 != r2) * t_25) * args.param_4;
+                                    let f137 = (1.0f - select(0.08f, 0.1131368f, (r56 != r1) & (r11 != r2)) * t_25) * args.param_4;
                                     let f241_8 = fma(f124, f137, keep(f241_5));
                                     let f240_8 = fma(f126, f137, keep(f240_5));
                                     let f239_8 = fma(f128, f137, keep(f239_5));
-                                    if !(t_21 && t_24) {
+                                    if !(t_21 & t_24) {
                                         check((t_20 < 756u), 11u, t_20, 0u);
                                         check((t_22 < 756u), 12u, t_22, 0u);
                                         check((t_23 < 756u), 13u, t_23, 0u);
@@ -222,7 +222,7 @@ fn main(
                                     f239_4 = f239_7;
                                     r57 = r12;
                                 } else {
-                                    if p5 && r12 == r2 {
+                                    if p5 & (r12 == r2) {
                                         f241_4 = f241_7;
                                         f240_4 = f240_7;
                                         f239_4 = f239_7;
@@ -238,11 +238,11 @@ fn main(
                                         let t_31 = t_30 < 756u;
                                         let f143 = net[select(0u, t_30, t_31)] - keep(f257_2);
                                         let t_32 = keep(1.0f / keep(sqrt(fma(f143, f143, fma(f139, f139, mul_rn(f141, f141))))));
-                                        let f152 = (1.0f - select(0.08f, 0.1131368f, r56 != r1 && r12 != r2) * t_32) * args.param_4;
+                                        let f152 = (1.0f - select(0.08f, 0.1131368f, (r56 != r1) & (r12 != r2)) * t_32) * args.param_4;
                                         let f241_9 = fma(f139, f152, keep(f241_7));
                                         let f240_9 = fma(f141, f152, keep(f240_7));
                                         let f239_9 = fma(f143, f152, keep(f239_7));
-                                        if !(t_28 && t_31) {
+                                        if !(t_28 & t_31) {
                                             check((t_27 < 756u), 14u, t_27, 0u);
                                             check((t_29 < 756u), 15u, t_29, 0u);
                                             check((t_30 < 756u), 16u, t_30, 0u);
@@ -275,7 +275,7 @@ fn main(
                                 var f241_11: f32;
                                 var f240_11: f32;
                                 var f239_11: f32;
-                                if p27 && r60 == 0xffffffffu {
+                                if p27 & (r60 == 0xffffffffu) {
                                     f241_11 = f241_10;
                                     f240_11 = f240_10;
                                     f239_11 = f239_10;
@@ -290,11 +290,11 @@ fn main(
                                     let t_38 = t_37 < 756u;
                                     let f158 = net[select(0u, t_37, t_38)] - keep(f257_2);
                                     let t_39 = keep(1.0f / keep(sqrt(fma(f158, f158, fma(f154, f154, mul_rn(f156, f156))))));
-                                    let f167 = (1.0f - select(0.08f, 0.1131368f, r56 != r1 && r60 != 0xffffffffu) * t_39) * args.param_4;
+                                    let f167 = (1.0f - select(0.08f, 0.1131368f, (r56 != r1) & (r60 != 0xffffffffu)) * t_39) * args.param_4;
                                     let f241_12 = fma(f154, f167, keep(f241_10));
                                     let f240_12 = fma(f156, f167, keep(f240_10));
                                     let f239_12 = fma(f158, f167, keep(f239_10));
-                                    if !(t_35 && t_38) {
+                                    if !(t_35 & t_38) {
                                         check((t_34 < 756u), 17u, t_34, 0u);
                                         check((t_36 < 756u), 18u, t_36, 0u);
                                         check((t_37 < 756u), 19u, t_37, 0u);
@@ -306,7 +306,7 @@ fn main(
                                 var f241_13: f32;
                                 var f240_13: f32;
                                 var f239_13: f32;
-                                if p27 && r60 == 0u {
+                                if p27 & (r60 == 0u) {
                                     f241_13 = f241_11;
                                     f240_13 = f240_11;
                                     f239_13 = f239_11;
@@ -321,11 +321,11 @@ fn main(
                                     let t_45 = t_44 < 756u;
                                     let f173 = net[select(0u, t_44, t_45)] - keep(f257_2);
                                     let t_46 = keep(1.0f / keep(sqrt(fma(f173, f173, fma(f169, f169, mul_rn(f171, f171))))));
-                                    let f182 = (1.0f - select(0.08f, 0.1131368f, r56 != r1 && r60 != 0u) * t_46) * args.param_4;
+                                    let f182 = (1.0f - select(0.08f, 0.1131368f, (r56 != r1) & (r60 != 0u)) * t_46) * args.param_4;
                                     let f241_14 = fma(f169, f182, keep(f241_11));
                                     let f240_14 = fma(f171, f182, keep(f240_11));
                                     let f239_14 = fma(f173, f182, keep(f239_11));
-                                    if !(t_42 && t_45) {
+                                    if !(t_42 & t_45) {
                                         check((t_41 < 756u), 20u, t_41, 0u);
                                         check((t_43 < 756u), 21u, t_43, 0u);
                                         check((t_44 < 756u), 22u, t_44, 0u);
@@ -337,7 +337,7 @@ fn main(
                                 var f241_15: f32;
                                 var f240_15: f32;
                                 var f239_15: f32;
-                                if p27 && r58 == 0xfffffffeu {
+                                if p27 & (r58 == 0xfffffffeu) {
                                     f241_15 = f241_13;
                                     f240_15 = f240_13;
                                     f239_15 = f239_13;
@@ -351,11 +351,11 @@ fn main(
                                     let t_51 = t_50 < 756u;
                                     let f188 = net[select(0u, t_50, t_51)] - keep(f257_2);
                                     let t_52 = keep(1.0f / keep(sqrt(fma(f188, f188, fma(f184, f184, mul_rn(f186, f186))))));
-                                    let f197 = (1.0f - select(0.08f, 0.1131368f, r56 != r1 && r58 != 0xfffffffeu) * t_52) * args.param_4;
+                                    let f197 = (1.0f - select(0.08f, 0.1131368f, (r56 != r1) & (r58 != 0xfffffffeu)) * t_52) * args.param_4;
                                     let f241_16 = fma(f184, f197, keep(f241_13));
                                     let f240_16 = fma(f186, f197, keep(f240_13));
                                     let f239_16 = fma(f188, f197, keep(f239_13));
-                                    if !(t_48 && t_51) {
+                                    if !(t_48 & t_51) {
                                         check((t_47 < 756u), 23u, t_47, 0u);
                                         check((t_49 < 756u), 24u, t_49, 0u);
                                         check((t_50 < 756u), 25u, t_50, 0u);
@@ -367,7 +367,7 @@ fn main(
                                 var f241_17: f32;
                                 var f240_17: f32;
                                 var f239_17: f32;
-                                if p27 && r60 == 2u {
+                                if p27 & (r60 == 2u) {
                                     f241_17 = f241_15;
                                     f240_17 = f240_15;
                                     f239_17 = f239_15;
@@ -382,11 +382,11 @@ fn main(
                                     let t_58 = t_57 < 756u;
                                     let f203 = net[select(0u, t_57, t_58)] - keep(f257_2);
                                     let t_59 = keep(1.0f / keep(sqrt(fma(f203, f203, fma(f199, f199, mul_rn(f201, f201))))));
-                                    let f212 = (1.0f - select(0.08f, 0.1131368f, r56 != r1 && r60 != 2u) * t_59) * args.param_4;
+                                    let f212 = (1.0f - select(0.08f, 0.1131368f, (r56 != r1) & (r60 != 2u)) * t_59) * args.param_4;
                                     let f241_18 = fma(f199, f212, keep(f241_15));
                                     let f240_18 = fma(f201, f212, keep(f240_15));
                                     let f239_18 = fma(f203, f212, keep(f239_15));
-                                    if !(t_55 && t_58) {
+                                    if !(t_55 & t_58) {
                                         check((t_54 < 756u), 26u, t_54, 0u);
                                         check((t_56 < 756u), 27u, t_56, 0u);
                                         check((t_57 < 756u), 28u, t_57, 0u);
@@ -483,7 +483,7 @@ fn main(
     if t_8 { velocities[t_2] = f261_1; }
     if t_9 { velocities[t_4] = f260_1; }
     let p54 = (r2 | r1) != 0u;
-    if !(((t_1 && t_5) && t_7) && t_9) {
+    if !(((t_1 & t_5) & t_7) & t_9) {
         check((rd8 < t), 29u, rd8, 0u);
         check((t_2 < t), 30u, t_2, 0u);
         check((t_4 < t), 31u, t_4, 0u);
@@ -505,7 +505,7 @@ fn start_budget(budget: u32, threads: u32) {
 }
 
 fn check(fine: bool, site: u32, low: u32, high: u32) {
-    first_fault = select(first_fault, vec3(site, low, high), !fine && first_fault.x == 0u);
+    first_fault = select(first_fault, vec3(site, low, high), !fine & (first_fault.x == 0u));
 }
 
 fn sin_approx(x: f32) -> f32 {
@@ -529,7 +529,7 @@ fn runaway(site: u32) -> bool {
     var spent = false;
     if turns_left == 0u {
         check(turns_in_reserve != 0u, site, 0u, 0u);
-        spent = first_fault.x != 0u || atomicLoad(&report[0]) != 0u;
+        spent = (first_fault.x | atomicLoad(&report[0])) != 0u;
         turns_left = select(min(turns_in_reserve, 4096u), 1u, spent);
         turns_in_reserve -= min(turns_in_reserve, turns_left);
     }

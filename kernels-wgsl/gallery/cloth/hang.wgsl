@@ -32,7 +32,7 @@ fn main(
     let t_3 = rd3 + 2u;
     let t_4 = t_3 < t;
     if t_4 { knots[t_3] = mul_rn(f1, 0.005f) * sin_approx(fma(f1, 0.4f, mul_rn(f3, -0.2f))); }
-    if !(t_1 && t_4) {
+    if !(t_1 & t_4) {
         check((rd3 < t), 1u, rd3, 0u);
         check((t_2 < t), 2u, t_2, 0u);
         check((t_3 < t), 3u, t_3, 0u);
@@ -55,7 +55,7 @@ fn sin_approx(x: f32) -> f32 {
 }
 
 fn check(fine: bool, site: u32, low: u32, high: u32) {
-    first_fault = select(first_fault, vec3(site, low, high), !fine && first_fault.x == 0u);
+    first_fault = select(first_fault, vec3(site, low, high), !fine & (first_fault.x == 0u));
 }
 
 // The first invocation to get here with a fault writes the record.

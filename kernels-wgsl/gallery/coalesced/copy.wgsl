@@ -67,9 +67,9 @@ fn main(
                 let r26_1 = r26 + r8;
                 let r28_2 = r28_1 + 4u;
                 let p3 = r9 + r28_2 != 0u;
-                let t_11 = ((((r26 < t && t_2) && t_4) && rd12 < t) && t_5) && t_6;
-                let t_12 = ((((t_11 && rd15 < t) && t_7) && t_8) && rd18 < t) && t_9;
-                if !(t_12 && t_10) {
+                let t_11 = (((((r26 < t) & t_2) & t_4) & (rd12 < t)) & t_5) & t_6;
+                let t_12 = ((((t_11 & (rd15 < t)) & t_7) & t_8) & (rd18 < t)) & t_9;
+                if !(t_12 & t_10) {
                     check((r26 < t), 1u, r26, 0u);
                     check((r26 < t_1), 2u, r26, 0u);
                     check((r26 < t_3), 3u, r26, 0u);
@@ -108,7 +108,7 @@ fn main(
                 let r29_1 = r29 + r6;
                 let r30_2 = r30_1 - 1u;
                 let p5 = r30_2 != 0u;
-                if !((r29 < t_13 && t_15) && t_17) {
+                if !(((r29 < t_13) & t_15) & t_17) {
                     check((r29 < t_13), 13u, r29, 0u);
                     check((r29 < t_14), 14u, r29, 0u);
                     check((r29 < t_16), 15u, r29, 0u);
@@ -135,7 +135,7 @@ fn runaway(site: u32) -> bool {
     var spent = false;
     if turns_left == 0u {
         check(turns_in_reserve != 0u, site, 0u, 0u);
-        spent = first_fault.x != 0u || atomicLoad(&report[0]) != 0u;
+        spent = (first_fault.x | atomicLoad(&report[0])) != 0u;
         turns_left = select(min(turns_in_reserve, 4096u), 1u, spent);
         turns_in_reserve -= min(turns_in_reserve, turns_left);
     }
@@ -143,7 +143,7 @@ fn runaway(site: u32) -> bool {
 }
 
 fn check(fine: bool, site: u32, low: u32, high: u32) {
-    first_fault = select(first_fault, vec3(site, low, high), !fine && first_fault.x == 0u);
+    first_fault = select(first_fault, vec3(site, low, high), !fine & (first_fault.x == 0u));
 }
 
 // The first invocation to get here with a fault writes the record.

@@ -26,7 +26,7 @@ fn main(
     let thread = invocation;
     let r1 = block_x * 16u + thread % 16u;
     let r2 = block_y * 16u + thread / 16u;
-    if !(i32(r1) >= i32(args.param_2) || i32(r2) >= i32(args.param_3)) {
+    if !((i32(r1) >= i32(args.param_2)) | (i32(r2) >= i32(args.param_3))) {
         let r12 = args.param_4 << 1u;
         let r15 = args.param_2 - 1u;
         let r16 = u32(min(i32(u32(max(i32(r1 - r12), 0i))), i32(r15)));
@@ -93,10 +93,10 @@ fn main(
         let r117 = u32(min(i32(u32(max(i32(r2 + args.param_4), 0i))), i32(r19))) * args.param_2;
         let r118 = r16 + r117;
         let t_16 = r118 < args.input_bytes;
-        let t_17 = ((r22 < args.input_bytes && r29 < args.input_bytes) && r36 < args.input_bytes) && r44 < args.input_bytes;
-        let t_18 = (((t_17 && r52 < args.input_bytes) && r61 < args.input_bytes) && r66 < args.input_bytes) && t_6;
-        let t_19 = (((t_18 && r76 < args.input_bytes) && r81 < args.input_bytes) && r89 < args.input_bytes) && t_11;
-        let t_20 = (((t_19 && r99 < args.input_bytes) && r104 < args.input_bytes) && r109 < args.input_bytes) && t_16;
+        let t_17 = (((r22 < args.input_bytes) & (r29 < args.input_bytes)) & (r36 < args.input_bytes)) & (r44 < args.input_bytes);
+        let t_18 = (((t_17 & (r52 < args.input_bytes)) & (r61 < args.input_bytes)) & (r66 < args.input_bytes)) & t_6;
+        let t_19 = (((t_18 & (r76 < args.input_bytes)) & (r81 < args.input_bytes)) & (r89 < args.input_bytes)) & t_11;
+        let t_20 = (((t_19 & (r99 < args.input_bytes)) & (r104 < args.input_bytes)) & (r109 < args.input_bytes)) & t_16;
         if !t_20 {
             check((r22 < args.input_bytes), 1u, r22, 0u);
             check((r29 < args.input_bytes), 2u, r29, 0u);
@@ -152,9 +152,9 @@ fn main(
         let r176 = r2 * args.param_2 + r1;
         let t_32 = r176 < args.output_bytes;
         if t_32 { write_u8_output(r176, min(u32(max(i32(u32(i32(t_31 + (t_30 + (t_28 + r155))) / i32(r172))), 0i)), 255u)); }
-        let t_33 = ((r123 < args.input_bytes && r128 < args.input_bytes) && r133 < args.input_bytes) && r138 < args.input_bytes;
-        let t_34 = (((t_33 && r147 < args.input_bytes) && r152 < args.input_bytes) && r157 < args.input_bytes) && t_29;
-        if !((t_34 && r167 < args.input_bytes) && t_32) {
+        let t_33 = (((r123 < args.input_bytes) & (r128 < args.input_bytes)) & (r133 < args.input_bytes)) & (r138 < args.input_bytes);
+        let t_34 = (((t_33 & (r147 < args.input_bytes)) & (r152 < args.input_bytes)) & (r157 < args.input_bytes)) & t_29;
+        if !((t_34 & (r167 < args.input_bytes)) & t_32) {
             check((r123 < args.input_bytes), 17u, r123, 0u);
             check((r128 < args.input_bytes), 18u, r128, 0u);
             check((r133 < args.input_bytes), 19u, r133, 0u);
@@ -184,7 +184,7 @@ fn write_u8_output(index: u32, x: u32) {
 }
 
 fn check(fine: bool, site: u32, low: u32, high: u32) {
-    first_fault = select(first_fault, vec3(site, low, high), !fine && first_fault.x == 0u);
+    first_fault = select(first_fault, vec3(site, low, high), !fine & (first_fault.x == 0u));
 }
 
 // The first invocation to get here with a fault writes the record.

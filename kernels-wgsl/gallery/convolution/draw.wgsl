@@ -22,7 +22,7 @@ fn main(
     let thread = invocation;
     let r1 = block_x * 16u + thread % 16u;
     let r2 = block_y * 16u + thread / 16u;
-    if !(i32(r1) >= i32(args.param_1) || i32(r2) >= i32(args.param_2)) {
+    if !((i32(r1) >= i32(args.param_1)) | (i32(r2) >= i32(args.param_2))) {
         let r25 = (r2 + ((r2 >> 31u) >> 27u)) >> 5u;
         let p4 = ((((r1 + (u32(i32(r1) >> 31u) >> 27u)) >> 5u) + r25) & 1u) == 1u;
         let r47 = select(30u, 70u, p4);
@@ -41,7 +41,7 @@ fn main(
             r47_2 = r47_1;
         } else {
             let r41 = mul_wide_signed(r1, 0x55555556u).y;
-            r47_2 = select(200u, 20u, r2 > 96u && ((r41 + (r41 >> 31u)) & 1u) == 1u);
+            r47_2 = select(200u, 20u, (r2 > 96u) & (((r41 + (r41 >> 31u)) & 1u) == 1u));
         }
         let r45 = r2 * args.param_1 + r1;
         let t = r45 < args.input_bytes;
@@ -70,7 +70,7 @@ fn mul_wide_signed(a: u32, b: u32) -> vec2<u32> {
 }
 
 fn check(fine: bool, site: u32, low: u32, high: u32) {
-    first_fault = select(first_fault, vec3(site, low, high), !fine && first_fault.x == 0u);
+    first_fault = select(first_fault, vec3(site, low, high), !fine & (first_fault.x == 0u));
 }
 
 // The first invocation to get here with a fault writes the record.

@@ -48,7 +48,7 @@ fn main(
             let f35_3 = bitcast<u32>(f35_2);
             let r13_2 = r13_1 + r4;
             let p2 = i32(r13_2) < i32(args.param_4);
-            if !(r13_1 < t && r13_1 < t_1) {
+            if !((r13_1 < t) & (r13_1 < t_1)) {
                 check((r13_1 < t), 1u, r13_1, 0u);
                 check((r13_1 < t_1), 2u, r13_1, 0u);
             }
@@ -134,7 +134,7 @@ fn main(
         let t_20 = args.result_bytes / 4u;
         let t_21 = t_20 > 0u;
         if t_21 { atomic_add_f32_native_result(0u, f32_1); }
-        if !(t_19 && t_21) {
+        if !(t_19 & t_21) {
             check((block_x < t_18), 11u, block_x, 0u);
             check((t_20 > 0u), 12u, 0u, 0u);
         }
@@ -171,7 +171,7 @@ fn runaway(site: u32) -> bool {
     var spent = false;
     if turns_left == 0u {
         check(turns_in_reserve != 0u, site, 0u, 0u);
-        spent = first_fault.x != 0u || atomicLoad(&report[0]) != 0u;
+        spent = (first_fault.x | atomicLoad(&report[0])) != 0u;
         turns_left = select(min(turns_in_reserve, 4096u), 1u, spent);
         turns_in_reserve -= min(turns_in_reserve, turns_left);
     }
@@ -179,7 +179,7 @@ fn runaway(site: u32) -> bool {
 }
 
 fn check(fine: bool, site: u32, low: u32, high: u32) {
-    first_fault = select(first_fault, vec3(site, low, high), !fine && first_fault.x == 0u);
+    first_fault = select(first_fault, vec3(site, low, high), !fine & (first_fault.x == 0u));
 }
 
 // The first invocation to get here with a fault writes the record.

@@ -26,11 +26,11 @@ fn main(
     let thread = invocation;
     let r1 = block_x * 16u + thread % 16u;
     let r2 = block_y * 16u + thread / 16u;
-    if !(i32(r1) >= i32(args.param_2) || i32(r2) >= i32(args.param_3)) {
-        let p8 = r2 < 1u || (i32(r1) < 1i || i32(args.param_2 - 1u) <= i32(r1));
+    if !((i32(r1) >= i32(args.param_2)) | (i32(r2) >= i32(args.param_3))) {
+        let p8 = (r2 < 1u) | ((i32(r1) < 1i) | (i32(args.param_2 - 1u) <= i32(r1)));
         var r50: u32;
         var r51: u32;
-        if i32(args.param_3 - 1u) <= i32(r2) || p8 {
+        if (i32(args.param_3 - 1u) <= i32(r2)) | p8 {
             r50 = 0u;
             r51 = 0u;
         } else {
@@ -44,7 +44,7 @@ fn main(
             let t_3 = rd8 + 1u;
             let t_4 = u32(t_3 < 1u);
             let t_5 = t_2 + 256u + t_4;
-            let t_6 = t_2 + t_4 == 0u && t_3 < args.input_bytes;
+            let t_6 = (t_2 + t_4 == 0u) & (t_3 < args.input_bytes);
             let r24 = (input[t_3 >> 2u] >> ((t_3 * 8u) & 31u)) & 255u;
             let t_7 = rd6 + 1u;
             let rd11 = rd6 + args.param_2;
@@ -62,8 +62,8 @@ fn main(
             let r36 = (input[rd8 >> 2u] >> ((rd8 * 8u) & 31u)) & 255u;
             let r37 = ((input[rd11 >> 2u] >> ((rd11 * 8u) & 31u)) & 255u) - r36;
             let r51_1 = r26 + r29 - r27 - r24 + (r37 << 1u);
-            let t_13 = (((t_6 && t_7 < args.input_bytes) && t_8 < args.input_bytes) && t_9 < args.input_bytes) && t_11;
-            if !((t_13 && t_12 < args.input_bytes) && rd8 < args.input_bytes) {
+            let t_13 = (((t_6 & (t_7 < args.input_bytes)) & (t_8 < args.input_bytes)) & (t_9 < args.input_bytes)) & t_11;
+            if !((t_13 & (t_12 < args.input_bytes)) & (rd8 < args.input_bytes)) {
                 check(t_6, 1u, t_3, t_5);
                 check((t_7 < args.input_bytes), 2u, t_7, 0u);
                 check((t_8 < args.input_bytes), 3u, t_8, 0u);
@@ -101,7 +101,7 @@ fn main(
 }
 
 fn check(fine: bool, site: u32, low: u32, high: u32) {
-    first_fault = select(first_fault, vec3(site, low, high), !fine && first_fault.x == 0u);
+    first_fault = select(first_fault, vec3(site, low, high), !fine & (first_fault.x == 0u));
 }
 
 // The first invocation to get here with a fault writes the record.

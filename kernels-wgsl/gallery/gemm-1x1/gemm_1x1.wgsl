@@ -75,7 +75,7 @@ fn main(
             let p2 = i32(r28_1) < i32(args.param_3);
             let rd19_1 = rd19 + r24;
             let rd18_1 = rd18 + 16u;
-            if !(rd18 < t && rd19 < t_2) {
+            if !((rd18 < t) & (rd19 < t_2)) {
                 check((rd18 < t), 1u, rd18, 0u);
                 check((rd19 < t_2), 2u, rd19, 0u);
             }
@@ -103,7 +103,7 @@ fn keep(x: f32) -> f32 {
 }
 
 fn check(fine: bool, site: u32, low: u32, high: u32) {
-    first_fault = select(first_fault, vec3(site, low, high), !fine && first_fault.x == 0u);
+    first_fault = select(first_fault, vec3(site, low, high), !fine & (first_fault.x == 0u));
 }
 
 // The first invocation to get here with a fault writes the record.

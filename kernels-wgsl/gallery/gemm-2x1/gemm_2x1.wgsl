@@ -95,7 +95,7 @@ fn main(
             let rd26_1 = rd26 + r24;
             let rd25_1 = rd25 + 16u;
             let rd24_1 = rd24 + 16u;
-            if !((rd24 < t && rd25 < t) && rd26 < t_2) {
+            if !(((rd24 < t) & (rd25 < t)) & (rd26 < t_2)) {
                 check((rd24 < t), 1u, rd24, 0u);
                 check((rd25 < t), 2u, rd25, 0u);
                 check((rd26 < t_2), 3u, rd26, 0u);
@@ -124,7 +124,7 @@ fn main(
     let r31 = (r4 + 16u) * args.param_3 + r28;
     let t_5 = r31 < t_3;
     if t_5 { c[r31] = f95; }
-    if !(t_4 && t_5) {
+    if !(t_4 & t_5) {
         check((r30 < t_3), 4u, r30, 0u);
         check((r31 < t_3), 5u, r31, 0u);
     }
@@ -138,7 +138,7 @@ fn keep(x: f32) -> f32 {
 }
 
 fn check(fine: bool, site: u32, low: u32, high: u32) {
-    first_fault = select(first_fault, vec3(site, low, high), !fine && first_fault.x == 0u);
+    first_fault = select(first_fault, vec3(site, low, high), !fine & (first_fault.x == 0u));
 }
 
 // The first invocation to get here with a fault writes the record.

@@ -28,7 +28,7 @@ fn main(
     start_budget(args.loop_budget, 1u);
     let r1 = block_x * 16u + thread % 16u;
     let r2 = block_y * 16u + thread / 16u;
-    if !(i32(r1) >= i32(args.param_3) || i32(r2) >= i32(args.param_3)) {
+    if !((i32(r1) >= i32(args.param_3)) | (i32(r2) >= i32(args.param_3))) {
         let r3 = r2 * args.param_3;
         var f29: f32;
         if i32(args.param_3) < 1i {
@@ -67,8 +67,8 @@ fn main(
                     let p6 = r27_1 != 0u;
                     let rd31_1 = rd31 + 4u;
                     let rd30_1 = rd24 + args.param_3;
-                    let t_6 = ((rd30 < t_1 && rd21 < t_2) && rd22 < t_1) && rd23 < t_1;
-                    if !((t_6 && rd24 < t_1) && t_5 < t_2) {
+                    let t_6 = (((rd30 < t_1) & (rd21 < t_2)) & (rd22 < t_1)) & (rd23 < t_1);
+                    if !((t_6 & (rd24 < t_1)) & (t_5 < t_2)) {
                         check((rd30 < t_1), 1u, rd30, 0u);
                         check((rd21 < t_2), 2u, rd21, 0u);
                         check((rd22 < t_1), 3u, rd22, 0u);
@@ -108,7 +108,7 @@ fn main(
                     let p8 = r29_2 != 0u;
                     let rd32_1 = rd32 + 1u;
                     let rd33_1 = rd33 + args.param_3;
-                    if !(rd33 < t_7 && rd32 < t_8) {
+                    if !((rd33 < t_7) & (rd32 < t_8)) {
                         check((rd33 < t_7), 9u, rd33, 0u);
                         check((rd32 < t_8), 10u, rd32, 0u);
                     }
@@ -148,7 +148,7 @@ fn runaway(site: u32) -> bool {
     var spent = false;
     if turns_left == 0u {
         check(turns_in_reserve != 0u, site, 0u, 0u);
-        spent = first_fault.x != 0u || atomicLoad(&report[0]) != 0u;
+        spent = (first_fault.x | atomicLoad(&report[0])) != 0u;
         turns_left = select(min(turns_in_reserve, 4096u), 1u, spent);
         turns_in_reserve -= min(turns_in_reserve, turns_left);
     }
@@ -156,7 +156,7 @@ fn runaway(site: u32) -> bool {
 }
 
 fn check(fine: bool, site: u32, low: u32, high: u32) {
-    first_fault = select(first_fault, vec3(site, low, high), !fine && first_fault.x == 0u);
+    first_fault = select(first_fault, vec3(site, low, high), !fine & (first_fault.x == 0u));
 }
 
 // The first invocation to get here with a fault writes the record.

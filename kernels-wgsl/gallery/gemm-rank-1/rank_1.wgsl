@@ -29,14 +29,14 @@ fn main(
     let thread = invocation;
     let r1 = block_x * 16u + thread % 16u;
     let r2 = block_y * 16u + thread / 16u;
-    if !(i32(r1) >= i32(args.param_0_word_1) || i32(r2) >= i32(args.param_0_word_0)) {
+    if !((i32(r1) >= i32(args.param_0_word_1)) | (i32(r2) >= i32(args.param_0_word_0))) {
         let r12 = args.param_0_word_1 * r2 + r1;
         let t = args.x_bytes / 4u;
         let t_1 = args.y_bytes / 4u;
         let t_2 = args.c_bytes / 4u;
         let t_3 = r12 < t_2;
         if t_3 { c[r12] = fma(args.param_0_word_2 * x[r2], y[r1], mul_rn(args.param_0_word_3, c[r12])); }
-        if !(((r2 < t && r1 < t_1) && t_3) && t_3) {
+        if !((((r2 < t) & (r1 < t_1)) & t_3) & t_3) {
             check((r2 < t), 1u, r2, 0u);
             check((r1 < t_1), 2u, r1, 0u);
             check((r12 < t_2), 3u, r12, 0u);
@@ -52,7 +52,7 @@ fn mul_rn(a: f32, b: f32) -> f32 {
 }
 
 fn check(fine: bool, site: u32, low: u32, high: u32) {
-    first_fault = select(first_fault, vec3(site, low, high), !fine && first_fault.x == 0u);
+    first_fault = select(first_fault, vec3(site, low, high), !fine & (first_fault.x == 0u));
 }
 
 // The first invocation to get here with a fault writes the record.

@@ -80,7 +80,7 @@ fn main(
             let r27_2 = r27_1 + 16u;
             let r29_1 = r29 + 16u;
             let p2 = i32(r29_1) < i32(args.param_3);
-            if !(t_1 < t_2 && t_5 < t_6) {
+            if !((t_1 < t_2) & (t_5 < t_6)) {
                 check((t_1 < t_2), 3u, t_1, 0u);
                 check((t_5 < t_6), 4u, t_5, 0u);
             }
@@ -112,7 +112,7 @@ fn keep(x: f32) -> f32 {
 }
 
 fn check(fine: bool, site: u32, low: u32, high: u32) {
-    first_fault = select(first_fault, vec3(site, low, high), !fine && first_fault.x == 0u);
+    first_fault = select(first_fault, vec3(site, low, high), !fine & (first_fault.x == 0u));
 }
 
 // The texel that an f32 coordinate lies in: 0 if it is negative or NaN.

@@ -23,7 +23,7 @@ fn main(
     let thread = invocation;
     let r1 = block_x * 16u + thread % 16u;
     let r2 = block_y * 16u + thread / 16u;
-    if !(i32(r1) >= i32(args.param_2) || i32(r2) >= i32(args.param_2)) {
+    if !((i32(r1) >= i32(args.param_2)) | (i32(r2) >= i32(args.param_2))) {
         let r10 = r2 & r1;
         let r11 = r2 * args.param_2 + r1;
         let t = args.a_bytes / 4u;
@@ -32,7 +32,7 @@ fn main(
         let t_2 = args.b_bytes / 4u;
         let t_3 = r11 < t_2;
         if t_3 { b[r11] = select(0u, 0x3f800000u, r10 == r2); }
-        if !(t_1 && t_3) {
+        if !(t_1 & t_3) {
             check((r11 < t), 1u, r11, 0u);
             check((r11 < t_2), 2u, r11, 0u);
         }
@@ -41,7 +41,7 @@ fn main(
 }
 
 fn check(fine: bool, site: u32, low: u32, high: u32) {
-    first_fault = select(first_fault, vec3(site, low, high), !fine && first_fault.x == 0u);
+    first_fault = select(first_fault, vec3(site, low, high), !fine & (first_fault.x == 0u));
 }
 
 // The first invocation to get here with a fault writes the record.

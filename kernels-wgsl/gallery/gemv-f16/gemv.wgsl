@@ -77,7 +77,7 @@ fn main(
                         let p4 = r20_1 != 0u;
                         let rd28_1 = rd28 + 4u;
                         let rd27_1 = rd27 + 4u;
-                        let t_10 = ((t_3 < t_2 && rd28 < t_4) && t_8 < t_2) && t_9 < t_4;
+                        let t_10 = (((t_3 < t_2) & (rd28 < t_4)) & (t_8 < t_2)) & (t_9 < t_4);
                         if !t_10 {
                             check((t_3 < t_2), 1u, t_3, 0u);
                             check((rd28 < t_4), 2u, rd28, 0u);
@@ -116,7 +116,7 @@ fn main(
                             break;
                         }
                         let t_14 = rd29 >> 1u;
-                        let t_15 = rd29_1 - 256u == 0u && t_14 < args.a_bytes / 2u;
+                        let t_15 = (rd29_1 - 256u == 0u) & (t_14 < args.a_bytes / 2u);
                         let f23 = f16_to_f32((a[rd29 >> 2u] >> ((t_14 * 16u) & 31u)) & 0xffffu);
                         let t_16 = args.x_bytes / 2u;
                         let f24 = f16_to_f32((x[rd30 >> 1u] >> ((rd30 * 16u) & 31u)) & 0xffffu);
@@ -126,7 +126,7 @@ fn main(
                         let r22_2 = r22_1 - 1u;
                         let p6 = r22_2 != 0u;
                         let rd30_1 = rd30 + 1u;
-                        if !(t_15 && rd30 < t_16) {
+                        if !(t_15 & (rd30 < t_16)) {
                             check(t_15, 9u, rd29, rd29_1);
                             check((rd30 < t_16), 10u, rd30, 0u);
                         }
@@ -185,7 +185,7 @@ fn runaway(site: u32) -> bool {
     var spent = false;
     if turns_left == 0u {
         check(turns_in_reserve != 0u, site, 0u, 0u);
-        spent = first_fault.x != 0u || atomicLoad(&report[0]) != 0u;
+        spent = (first_fault.x | atomicLoad(&report[0])) != 0u;
         turns_left = select(min(turns_in_reserve, 4096u), 1u, spent);
         turns_in_reserve -= min(turns_in_reserve, turns_left);
     }
@@ -201,7 +201,7 @@ fn f16_to_f32(x: u32) -> u32 {
 }
 
 fn check(fine: bool, site: u32, low: u32, high: u32) {
-    first_fault = select(first_fault, vec3(site, low, high), !fine && first_fault.x == 0u);
+    first_fault = select(first_fault, vec3(site, low, high), !fine & (first_fault.x == 0u));
 }
 
 fn float_convert(x: u32, source: u32, format: u32, mode: u32) -> u32 {

@@ -76,8 +76,8 @@ fn main(
                         let p4 = r20_1 != 0u;
                         let rd31_1 = rd31 + 4u;
                         let rd32_1 = rd23 + args.param_3;
-                        let t_7 = ((rd32 < t_2 && rd31 < t_3) && rd21 < t_2) && rd22 < t_2;
-                        if !((t_7 && rd23 < t_2) && t_6 < t_3) {
+                        let t_7 = (((rd32 < t_2) & (rd31 < t_3)) & (rd21 < t_2)) & (rd22 < t_2);
+                        if !((t_7 & (rd23 < t_2)) & (t_6 < t_3)) {
                             check((rd32 < t_2), 1u, rd32, 0u);
                             check((rd31 < t_3), 2u, rd31, 0u);
                             check((rd21 < t_2), 3u, rd21, 0u);
@@ -118,7 +118,7 @@ fn main(
                             break;
                         }
                         let t_13 = rd33 >> 1u;
-                        let t_14 = rd33_1 - 256u == 0u && t_13 < args.a_bytes / 2u;
+                        let t_14 = (rd33_1 - 256u == 0u) & (t_13 < args.a_bytes / 2u);
                         let f23 = f16_to_f32((a[rd33 >> 2u] >> ((t_13 * 16u) & 31u)) & 0xffffu);
                         let t_15 = args.x_bytes / 2u;
                         let f24 = f16_to_f32((x[rd34 >> 1u] >> ((rd34 * 16u) & 31u)) & 0xffffu);
@@ -128,7 +128,7 @@ fn main(
                         let r22_2 = r22_1 - 1u;
                         let p6 = r22_2 != 0u;
                         let rd34_1 = rd34 + 1u;
-                        if !(t_14 && rd34 < t_15) {
+                        if !(t_14 & (rd34 < t_15)) {
                             check(t_14, 9u, rd33, rd33_1);
                             check((rd34 < t_15), 10u, rd34, 0u);
                         }
@@ -187,7 +187,7 @@ fn runaway(site: u32) -> bool {
     var spent = false;
     if turns_left == 0u {
         check(turns_in_reserve != 0u, site, 0u, 0u);
-        spent = first_fault.x != 0u || atomicLoad(&report[0]) != 0u;
+        spent = (first_fault.x | atomicLoad(&report[0])) != 0u;
         turns_left = select(min(turns_in_reserve, 4096u), 1u, spent);
         turns_in_reserve -= min(turns_in_reserve, turns_left);
     }
@@ -203,7 +203,7 @@ fn f16_to_f32(x: u32) -> u32 {
 }
 
 fn check(fine: bool, site: u32, low: u32, high: u32) {
-    first_fault = select(first_fault, vec3(site, low, high), !fine && first_fault.x == 0u);
+    first_fault = select(first_fault, vec3(site, low, high), !fine & (first_fault.x == 0u));
 }
 
 fn float_convert(x: u32, source: u32, format: u32, mode: u32) -> u32 {

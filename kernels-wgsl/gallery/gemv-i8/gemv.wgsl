@@ -89,7 +89,7 @@ fn main(
                         let p4 = r50_1 != 0u;
                         let rd24_1 = rd24 + 4u;
                         let rd23_1 = rd23 + 4u;
-                        let t_25 = ((t_1 < t && t_3 < t_2) && rd23 < t) && rd24 < t_2;
+                        let t_25 = (((t_1 < t) & (t_3 < t_2)) & (rd23 < t)) & (rd24 < t_2);
                         if !t_25 {
                             check((t_1 < t), 1u, t_1, 0u);
                             check((t_3 < t_2), 2u, t_3, 0u);
@@ -136,7 +136,7 @@ fn main(
                         let p6 = r55_2 != 0u;
                         let rd25_1 = rd25 + 1u;
                         let rd26_1 = rd26 + 1u;
-                        if !(rd26 < t_26 && rd25 < t_27) {
+                        if !((rd26 < t_26) & (rd25 < t_27)) {
                             check((rd26 < t_26), 9u, rd26, 0u);
                             check((rd25 < t_27), 10u, rd25, 0u);
                         }
@@ -170,7 +170,7 @@ fn runaway(site: u32) -> bool {
     var spent = false;
     if turns_left == 0u {
         check(turns_in_reserve != 0u, site, 0u, 0u);
-        spent = first_fault.x != 0u || atomicLoad(&report[0]) != 0u;
+        spent = (first_fault.x | atomicLoad(&report[0])) != 0u;
         turns_left = select(min(turns_in_reserve, 4096u), 1u, spent);
         turns_in_reserve -= min(turns_in_reserve, turns_left);
     }
@@ -178,7 +178,7 @@ fn runaway(site: u32) -> bool {
 }
 
 fn check(fine: bool, site: u32, low: u32, high: u32) {
-    first_fault = select(first_fault, vec3(site, low, high), !fine && first_fault.x == 0u);
+    first_fault = select(first_fault, vec3(site, low, high), !fine & (first_fault.x == 0u));
 }
 
 // The first invocation to get here with a fault writes the record.

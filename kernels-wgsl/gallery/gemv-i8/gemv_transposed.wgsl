@@ -80,8 +80,8 @@ fn main(
                         let t_11 = rd37 + r30;
                         let r55_1 = r55 - 4u;
                         let p4 = r55_1 != 0u;
-                        let t_12 = ((t < args.x_bytes && rd39 < args.x_bytes) && rd40 < args.a_bytes) && rd37 < args.a_bytes;
-                        if !((t_12 && rd38 < args.a_bytes) && rd41 < args.a_bytes) {
+                        let t_12 = (((t < args.x_bytes) & (rd39 < args.x_bytes)) & (rd40 < args.a_bytes)) & (rd37 < args.a_bytes);
+                        if !((t_12 & (rd38 < args.a_bytes)) & (rd41 < args.a_bytes)) {
                             check((t < args.x_bytes), 1u, t, 0u);
                             check((t_1 < args.x_bytes), 2u, t_1, 0u);
                             check((t_2 < args.x_bytes), 3u, t_2, 0u);
@@ -124,7 +124,7 @@ fn main(
                         let t_16 = rd42 + args.param_3;
                         let r60_2 = r60_1 - 1u;
                         let p6 = r60_2 != 0u;
-                        if !(rd42 < args.a_bytes && rd43 < args.x_bytes) {
+                        if !((rd42 < args.a_bytes) & (rd43 < args.x_bytes)) {
                             check((rd42 < args.a_bytes), 9u, rd42, 0u);
                             check((rd43 < args.x_bytes), 10u, rd43, 0u);
                         }
@@ -158,7 +158,7 @@ fn runaway(site: u32) -> bool {
     var spent = false;
     if turns_left == 0u {
         check(turns_in_reserve != 0u, site, 0u, 0u);
-        spent = first_fault.x != 0u || atomicLoad(&report[0]) != 0u;
+        spent = (first_fault.x | atomicLoad(&report[0])) != 0u;
         turns_left = select(min(turns_in_reserve, 4096u), 1u, spent);
         turns_in_reserve -= min(turns_in_reserve, turns_left);
     }
@@ -172,7 +172,7 @@ fn permute_bytes(a: u32, b: u32, choices: u32) -> u32 {
 }
 
 fn check(fine: bool, site: u32, low: u32, high: u32) {
-    first_fault = select(first_fault, vec3(site, low, high), !fine && first_fault.x == 0u);
+    first_fault = select(first_fault, vec3(site, low, high), !fine & (first_fault.x == 0u));
 }
 
 // The first invocation to get here with a fault writes the record.

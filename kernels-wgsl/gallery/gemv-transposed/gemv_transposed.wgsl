@@ -67,8 +67,8 @@ fn main(
                         let p4 = r21_1 != 0u;
                         let rd29_1 = rd22 + args.param_4;
                         let rd28_1 = rd28 + 4u;
-                        let t_6 = ((rd28 < t_1 && rd29 < t_2) && rd20 < t_2) && rd21 < t_2;
-                        if !((t_6 && t_5 < t_1) && rd22 < t_2) {
+                        let t_6 = (((rd28 < t_1) & (rd29 < t_2)) & (rd20 < t_2)) & (rd21 < t_2);
+                        if !((t_6 & (t_5 < t_1)) & (rd22 < t_2)) {
                             check((rd28 < t_1), 1u, rd28, 0u);
                             check((rd29 < t_2), 2u, rd29, 0u);
                             check((t_3 < t_1), 3u, t_3, 0u);
@@ -108,7 +108,7 @@ fn main(
                         let p6 = r23_2 != 0u;
                         let rd30_1 = rd30 + args.param_4;
                         let rd31_1 = rd31 + 1u;
-                        if !(rd31 < t_7 && rd30 < t_8) {
+                        if !((rd31 < t_7) & (rd30 < t_8)) {
                             check((rd31 < t_7), 9u, rd31, 0u);
                             check((rd30 < t_8), 10u, rd30, 0u);
                         }
@@ -148,7 +148,7 @@ fn runaway(site: u32) -> bool {
     var spent = false;
     if turns_left == 0u {
         check(turns_in_reserve != 0u, site, 0u, 0u);
-        spent = first_fault.x != 0u || atomicLoad(&report[0]) != 0u;
+        spent = (first_fault.x | atomicLoad(&report[0])) != 0u;
         turns_left = select(min(turns_in_reserve, 4096u), 1u, spent);
         turns_in_reserve -= min(turns_in_reserve, turns_left);
     }
@@ -156,7 +156,7 @@ fn runaway(site: u32) -> bool {
 }
 
 fn check(fine: bool, site: u32, low: u32, high: u32) {
-    first_fault = select(first_fault, vec3(site, low, high), !fine && first_fault.x == 0u);
+    first_fault = select(first_fault, vec3(site, low, high), !fine & (first_fault.x == 0u));
 }
 
 // The first invocation to get here with a fault writes the record.

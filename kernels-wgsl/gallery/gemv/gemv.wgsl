@@ -57,7 +57,7 @@ fn main(
                 let p3 = r22_2 != 0u;
                 let rd26_1 = rd26 + 64u;
                 let rd27_1 = rd27 + 64u;
-                if !(rd27 < t_1 && rd26 < t_2) {
+                if !((rd27 < t_1) & (rd26 < t_2)) {
                     check((rd27 < t_1), 1u, rd27, 0u);
                     check((rd26 < t_2), 2u, rd26, 0u);
                 }
@@ -98,7 +98,7 @@ fn main(
                 let p5 = i32(r23_4) < i32(args.param_3);
                 let rd29_1 = rd29 + 256u;
                 let rd28_1 = rd28 + 256u;
-                let t_11 = ((t_4 < t_3 && rd29 < t_5) && t_9 < t_3) && t_10 < t_5;
+                let t_11 = (((t_4 < t_3) & (rd29 < t_5)) & (t_9 < t_3)) & (t_10 < t_5);
                 if !t_11 {
                     check((t_4 < t_3), 3u, t_4, 0u);
                     check((rd29 < t_5), 4u, rd29, 0u);
@@ -189,7 +189,7 @@ fn runaway(site: u32) -> bool {
     var spent = false;
     if turns_left == 0u {
         check(turns_in_reserve != 0u, site, 0u, 0u);
-        spent = first_fault.x != 0u || atomicLoad(&report[0]) != 0u;
+        spent = (first_fault.x | atomicLoad(&report[0])) != 0u;
         turns_left = select(min(turns_in_reserve, 4096u), 1u, spent);
         turns_in_reserve -= min(turns_in_reserve, turns_left);
     }
@@ -197,7 +197,7 @@ fn runaway(site: u32) -> bool {
 }
 
 fn check(fine: bool, site: u32, low: u32, high: u32) {
-    first_fault = select(first_fault, vec3(site, low, high), !fine && first_fault.x == 0u);
+    first_fault = select(first_fault, vec3(site, low, high), !fine & (first_fault.x == 0u));
 }
 
 // The first invocation to get here with a fault writes the record.

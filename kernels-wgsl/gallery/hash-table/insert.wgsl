@@ -39,7 +39,7 @@ fn main(
             if t { r15 = compare_swap_table(rd8, r2, 0u); }
             let r16_1 = r16 + 1u;
             check(t, 2u, rd8, 0u);
-            if !(r16_1 < 2048u && (r15 != 0u && r15 != r2)) {
+            if !((r16_1 < 2048u) & ((r15 != 0u) & (r15 != r2))) {
                 break;
             }
             r16 = r16_1;
@@ -63,7 +63,7 @@ fn start_budget(budget: u32, threads: u32) {
 }
 
 fn check(fine: bool, site: u32, low: u32, high: u32) {
-    first_fault = select(first_fault, vec3(site, low, high), !fine && first_fault.x == 0u);
+    first_fault = select(first_fault, vec3(site, low, high), !fine & (first_fault.x == 0u));
 }
 
 fn runaway(site: u32) -> bool {
@@ -71,7 +71,7 @@ fn runaway(site: u32) -> bool {
     var spent = false;
     if turns_left == 0u {
         check(turns_in_reserve != 0u, site, 0u, 0u);
-        spent = first_fault.x != 0u || atomicLoad(&report[0]) != 0u;
+        spent = (first_fault.x | atomicLoad(&report[0])) != 0u;
         turns_left = select(min(turns_in_reserve, 4096u), 1u, spent);
         turns_in_reserve -= min(turns_in_reserve, turns_left);
     }

@@ -40,7 +40,7 @@ fn main(
             r5 = table[rd11];
             let r16_1 = r16 + 1u;
             check((rd11 < args.table_bytes / 4u), 2u, rd11, 0u);
-            if !((r5 != r2 && r5 != 0u) && r16_1 < 2048u) {
+            if !(((r5 != r2) & (r5 != 0u)) & (r16_1 < 2048u)) {
                 break;
             }
             r16 = r16_1;
@@ -59,7 +59,7 @@ fn start_budget(budget: u32, threads: u32) {
 }
 
 fn check(fine: bool, site: u32, low: u32, high: u32) {
-    first_fault = select(first_fault, vec3(site, low, high), !fine && first_fault.x == 0u);
+    first_fault = select(first_fault, vec3(site, low, high), !fine & (first_fault.x == 0u));
 }
 
 fn runaway(site: u32) -> bool {
@@ -67,7 +67,7 @@ fn runaway(site: u32) -> bool {
     var spent = false;
     if turns_left == 0u {
         check(turns_in_reserve != 0u, site, 0u, 0u);
-        spent = first_fault.x != 0u || atomicLoad(&report[0]) != 0u;
+        spent = (first_fault.x | atomicLoad(&report[0])) != 0u;
         turns_left = select(min(turns_in_reserve, 4096u), 1u, spent);
         turns_in_reserve -= min(turns_in_reserve, turns_left);
     }

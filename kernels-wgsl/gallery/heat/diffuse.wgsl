@@ -28,10 +28,10 @@ fn main(
     let thread = invocation;
     let r1 = block_x * 16u + thread % 16u;
     let r2 = block_y * 16u + thread / 16u;
-    if !(i32(r1) >= i32(args.param_2) || i32(r2) >= i32(args.param_3)) {
+    if !((i32(r1) >= i32(args.param_2)) | (i32(r2) >= i32(args.param_3))) {
         let r3 = r2 * args.param_2 + r1;
         let p9 = r2 == args.param_3 - 1u;
-        let p10 = ((r1 == 0u || r2 == 0u) || r1 == args.param_2 - 1u) || p9;
+        let p10 = (((r1 == 0u) | (r2 == 0u)) | (r1 == args.param_2 - 1u)) | p9;
         if p10 {
             let t = r3 < args.other_bytes / 4u;
             if t { other[r3] = 0.0f; }
@@ -54,8 +54,8 @@ fn main(
                 let t_6 = args.other_bytes / 4u;
                 let t_7 = r3 < t_6;
                 if t_7 { other[r3] = fma(fma(f9, -4.0f, keep(t_5 + plate[r21])), args.param_4, keep(f9)); }
-                let t_8 = ((t_3 < t_2 && t_4 < t_2) && r20 < t_2) && r21 < t_2;
-                if !(t_8 && t_7) {
+                let t_8 = (((t_3 < t_2) & (t_4 < t_2)) & (r20 < t_2)) & (r21 < t_2);
+                if !(t_8 & t_7) {
                     check((t_3 < t_2), 3u, t_3, 0u);
                     check((t_4 < t_2), 4u, t_4, 0u);
                     check((r20 < t_2), 5u, r20, 0u);
@@ -70,7 +70,7 @@ fn main(
 }
 
 fn check(fine: bool, site: u32, low: u32, high: u32) {
-    first_fault = select(first_fault, vec3(site, low, high), !fine && first_fault.x == 0u);
+    first_fault = select(first_fault, vec3(site, low, high), !fine & (first_fault.x == 0u));
 }
 
 // The same float, hidden from a driver that would fold or reorder what is done with it.

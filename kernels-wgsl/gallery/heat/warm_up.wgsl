@@ -22,7 +22,7 @@ fn main(
     let thread = invocation;
     let r1 = block_x * 16u + thread % 16u;
     let r2 = block_y * 16u + thread / 16u;
-    if !(i32(r1) >= i32(args.param_1) || i32(r2) >= i32(args.param_2)) {
+    if !((i32(r1) >= i32(args.param_1)) | (i32(r2) >= i32(args.param_2))) {
         let r14 = r1 - u32(i32(args.param_1 + (args.param_1 >> 31u)) >> 1u);
         let r19 = r2 - u32(i32(args.param_2 + (args.param_2 >> 31u)) >> 1u);
         let r20 = r19 * r19 + r14 * r14;
@@ -44,7 +44,7 @@ fn main(
 }
 
 fn check(fine: bool, site: u32, low: u32, high: u32) {
-    first_fault = select(first_fault, vec3(site, low, high), !fine && first_fault.x == 0u);
+    first_fault = select(first_fault, vec3(site, low, high), !fine & (first_fault.x == 0u));
 }
 
 // The first invocation to get here with a fault writes the record.

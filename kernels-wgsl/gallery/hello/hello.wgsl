@@ -55,7 +55,7 @@ fn print_word(at: u32, word: u32) {
 }
 
 fn check(fine: bool, site: u32, low: u32, high: u32) {
-    first_fault = select(first_fault, vec3(site, low, high), !fine && first_fault.x == 0u);
+    first_fault = select(first_fault, vec3(site, low, high), !fine & (first_fault.x == 0u));
 }
 
 // The first invocation to get here with a fault writes the record.

@@ -70,7 +70,7 @@ fn main(
                         let t_3 = rd16 + 4u;
                         let r72_1 = r72 - 4u;
                         let p7 = r72_1 != 0u;
-                        if !(t < args.rolls_bytes && rd16 < args.rolls_bytes) {
+                        if !((t < args.rolls_bytes) & (rd16 < args.rolls_bytes)) {
                             check((t < args.rolls_bytes), 2u, t, 0u);
                             check((t_1 < args.rolls_bytes), 3u, t_1, 0u);
                             check((t_2 < args.rolls_bytes), 4u, t_2, 0u);
@@ -139,7 +139,7 @@ fn main(
         let t_7 = args.counts_bytes / 4u;
         let t_8 = thread < t_7;
         if t_8 { atomicAdd(&counts[thread], atomicLoad(&own[select(0u, thread, p1)])); }
-        if !(p1 && t_8) {
+        if !(p1 & t_8) {
             check((thread < 50u), 10u, thread, 0u);
             check((thread < t_7), 11u, thread, 0u);
         }
@@ -154,7 +154,7 @@ fn start_budget(budget: u32, threads: u32) {
 }
 
 fn check(fine: bool, site: u32, low: u32, high: u32) {
-    first_fault = select(first_fault, vec3(site, low, high), !fine && first_fault.x == 0u);
+    first_fault = select(first_fault, vec3(site, low, high), !fine & (first_fault.x == 0u));
 }
 
 fn runaway(site: u32) -> bool {
@@ -162,7 +162,7 @@ fn runaway(site: u32) -> bool {
     var spent = false;
     if turns_left == 0u {
         check(turns_in_reserve != 0u, site, 0u, 0u);
-        spent = first_fault.x != 0u || atomicLoad(&report[0]) != 0u;
+        spent = (first_fault.x | atomicLoad(&report[0])) != 0u;
         turns_left = select(min(turns_in_reserve, 4096u), 1u, spent);
         turns_in_reserve -= min(turns_in_reserve, turns_left);
     }

@@ -32,7 +32,7 @@ fn main(
         let t_3 = r1 < args.cells_bytes;
         if t_3 { write_u8_cells(r1, (next[t_1] >> t_2) & 255u); }
         let p2 = ((next[t_1] >> t_2) & 255u) != 0u;
-        if !((t && t_3) && t) {
+        if !((t & t_3) & t) {
             check((r1 < args.next_bytes), 1u, r1, 0u);
             check((r1 < args.cells_bytes), 2u, r1, 0u);
             check((r1 < args.next_bytes), 3u, r1, 0u);
@@ -79,7 +79,7 @@ fn write_u8_glow(index: u32, x: u32) {
 }
 
 fn check(fine: bool, site: u32, low: u32, high: u32) {
-    first_fault = select(first_fault, vec3(site, low, high), !fine && first_fault.x == 0u);
+    first_fault = select(first_fault, vec3(site, low, high), !fine & (first_fault.x == 0u));
 }
 
 fn mul_wide_signed(a: u32, b: u32) -> vec2<u32> {

@@ -31,7 +31,7 @@ fn main(
     start_budget(args.loop_budget, 1u);
     let r1 = block_x * 16u + thread % 16u;
     let r2 = block_y * 16u + thread / 16u;
-    if !(i32(r1) >= i32(args.param_2) || i32(r2) >= i32(args.param_3)) {
+    if !((i32(r1) >= i32(args.param_2)) | (i32(r2) >= i32(args.param_3))) {
         var r31: u32;
         var f39: f32;
         if i32(args.param_7) < 1i {
@@ -52,7 +52,7 @@ fn main(
                 let f37_1 = fma(f38 + f38, f37, f1);
                 let f39_1 = fma(f5, f5, mul_rn(f37_1, f37_1));
                 let r31_2 = r31_1 + 1u;
-                if !(f39_1 < 256.0f && i32(r31_2) < i32(args.param_7)) {
+                if !((f39_1 < 256.0f) & (i32(r31_2) < i32(args.param_7))) {
                     r31 = r31_2;
                     f39 = f39_1;
                     break;
@@ -122,7 +122,7 @@ fn runaway(site: u32) -> bool {
     var spent = false;
     if turns_left == 0u {
         check(turns_in_reserve != 0u, site, 0u, 0u);
-        spent = first_fault.x != 0u || atomicLoad(&report[0]) != 0u;
+        spent = (first_fault.x | atomicLoad(&report[0])) != 0u;
         turns_left = select(min(turns_in_reserve, 4096u), 1u, spent);
         turns_in_reserve -= min(turns_in_reserve, turns_left);
     }
@@ -135,7 +135,7 @@ fn mul_rn(a: f32, b: f32) -> f32 {
 }
 
 fn check(fine: bool, site: u32, low: u32, high: u32) {
-    first_fault = select(first_fault, vec3(site, low, high), !fine && first_fault.x == 0u);
+    first_fault = select(first_fault, vec3(site, low, high), !fine & (first_fault.x == 0u));
 }
 
 fn log2_approx(x: f32) -> f32 {

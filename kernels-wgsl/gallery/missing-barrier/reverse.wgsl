@@ -26,7 +26,7 @@ fn main(
     let t_1 = args.output_bytes / 4u;
     let t_2 = thread < t_1;
     if t_2 { output[thread] = slots[~thread + 256u]; }
-    if !(thread < t && t_2) {
+    if !((thread < t) & t_2) {
         check((thread < t), 1u, thread, 0u);
         check((thread < t_1), 2u, thread, 0u);
     }
@@ -34,7 +34,7 @@ fn main(
 }
 
 fn check(fine: bool, site: u32, low: u32, high: u32) {
-    first_fault = select(first_fault, vec3(site, low, high), !fine && first_fault.x == 0u);
+    first_fault = select(first_fault, vec3(site, low, high), !fine & (first_fault.x == 0u));
 }
 
 // The first invocation to get here with a fault writes the record.

@@ -138,7 +138,7 @@ fn main(
     let t_21 = args.velocities_bytes / 4u;
     let t_22 = t_18 < t_21;
     if t_22 { velocities[t_18] = fma(f125 * args.param_3, args.param_4, f112); }
-    if !((r12 < t_16 && t_20) && t_22) {
+    if !(((r12 < t_16) & t_20) & t_22) {
         check((r12 < t_16), 3u, r12, 0u);
         check((rd10_1 < t_19), 4u, rd10_1, 0u);
         check((t_18 < t_21), 5u, t_18, 0u);
@@ -153,7 +153,7 @@ fn keep(x: f32) -> f32 {
 }
 
 fn check(fine: bool, site: u32, low: u32, high: u32) {
-    first_fault = select(first_fault, vec3(site, low, high), !fine && first_fault.x == 0u);
+    first_fault = select(first_fault, vec3(site, low, high), !fine & (first_fault.x == 0u));
 }
 
 // a * b, in a form that costs the same but that a driver cannot regroup with another product.

@@ -45,7 +45,7 @@ fn main(
     let t_8 = r5 < t_7;
     if t_8 { velocities[r5] = vec4(bitcast<u32>(-(f19 * f29)), bitcast<u32>(f18 * f29), 0u, 0u); }
     let p1 = r5 != 0u;
-    if !((t_1 && t_1) && t_8) {
+    if !((t_1 & t_1) & t_8) {
         check((r5 < t), 1u, r5, 0u);
         check((r5 < t), 2u, r5, 0u);
         check((r5 < t_7), 3u, r5, 0u);
@@ -55,7 +55,7 @@ fn main(
         if t_9 { stars[0] = vec4(0u, 0u, 0u, 0x3f800000u); }
         let t_10 = t_7 > 0u;
         if t_10 { velocities[0] = vec4(0u, 0u, 0u, 0u); }
-        if !(t_9 && t_10) {
+        if !(t_9 & t_10) {
             check((t > 0u), 4u, 0u, 0u);
             check((t_7 > 0u), 5u, 0u, 0u);
         }
@@ -89,7 +89,7 @@ fn sin_approx(x: f32) -> f32 {
 }
 
 fn check(fine: bool, site: u32, low: u32, high: u32) {
-    first_fault = select(first_fault, vec3(site, low, high), !fine && first_fault.x == 0u);
+    first_fault = select(first_fault, vec3(site, low, high), !fine & (first_fault.x == 0u));
 }
 
 // The first invocation to get here with a fault writes the record.

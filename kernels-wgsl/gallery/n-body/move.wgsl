@@ -38,7 +38,7 @@ fn main(
     let t_7 = args.stars_bytes / 4u;
     let t_8 = t_4 < t_7;
     if t_8 { stars[t_4] = fma(bitcast<f32>(t_1.z), args.param_2, f11); }
-    if !(((r4 < t && r4 < t_2) && t_6) && t_8) {
+    if !((((r4 < t) & (r4 < t_2)) & t_6) & t_8) {
         check((r4 < t), 1u, r4, 0u);
         check((r4 < t_2), 2u, r4, 0u);
         check((rd5_1 < t_5), 3u, rd5_1, 0u);
@@ -48,7 +48,7 @@ fn main(
 }
 
 fn check(fine: bool, site: u32, low: u32, high: u32) {
-    first_fault = select(first_fault, vec3(site, low, high), !fine && first_fault.x == 0u);
+    first_fault = select(first_fault, vec3(site, low, high), !fine & (first_fault.x == 0u));
 }
 
 // The first invocation to get here with a fault writes the record.

@@ -27,7 +27,7 @@ fn main(
             let t_1 = args.mean_bytes / 4u;
             let t_2 = block_x < t_1;
             if t_2 { mean[block_x] = float_add(float_shorten(x[block_x], 823u, 807u, 1u), float_shorten(mean[block_x], 823u, 807u, 1u), 807u, 0u) << 16u; }
-            if !((block_x < t && t_2) && t_2) {
+            if !(((block_x < t) & t_2) & t_2) {
                 check((block_x < t), 1u, block_x, 0u);
                 check((block_x < t_1), 2u, block_x, 0u);
                 check((block_x < t_1), 3u, block_x, 0u);
@@ -65,7 +65,7 @@ fn float_shorten(x: u32, source: u32, format: u32, mode: u32) -> u32 {
 }
 
 fn check(fine: bool, site: u32, low: u32, high: u32) {
-    first_fault = select(first_fault, vec3(site, low, high), !fine && first_fault.x == 0u);
+    first_fault = select(first_fault, vec3(site, low, high), !fine & (first_fault.x == 0u));
 }
 
 // The first invocation to get here with a fault writes the record.

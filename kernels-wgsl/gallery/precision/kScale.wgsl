@@ -25,7 +25,7 @@ fn main(
             let t = args.mean_bytes / 4u;
             let t_1 = block_x < t;
             if t_1 { mean[block_x] = float_mul(float_shorten(mean[block_x], 823u, 807u, 1u), float_shorten(args.param_1, 823u, 807u, 1u), 807u, 0u) << 16u; }
-            if !(t_1 && t_1) {
+            if !(t_1 & t_1) {
                 check((block_x < t), 1u, block_x, 0u);
                 check((block_x < t), 2u, block_x, 0u);
             }
@@ -56,7 +56,7 @@ fn float_shorten(x: u32, source: u32, format: u32, mode: u32) -> u32 {
 }
 
 fn check(fine: bool, site: u32, low: u32, high: u32) {
-    first_fault = select(first_fault, vec3(site, low, high), !fine && first_fault.x == 0u);
+    first_fault = select(first_fault, vec3(site, low, high), !fine & (first_fault.x == 0u));
 }
 
 // The first invocation to get here with a fault writes the record.

@@ -27,7 +27,7 @@ fn main(
     let thread = invocation;
     let r1 = block_x * 16u + thread % 16u;
     let r2 = block_y * 16u + thread / 16u;
-    if !(i32(r1) >= i32(args.param_1) || i32(r2) >= i32(args.param_2)) {
+    if !((i32(r1) >= i32(args.param_1)) | (i32(r2) >= i32(args.param_2))) {
         let f133 = from_i32(args.param_2);
         let f134 = from_i32(r1 - u32(i32(args.param_1 + (args.param_1 >> 31u)) >> 1u));
         let f135 = from_i32(u32(i32(args.param_2 + (args.param_2 >> 31u)) >> 1u) - r2);
@@ -254,7 +254,7 @@ fn main(
                 var f567_1: f32;
                 var f566_1: f32;
                 var f565_1: f32;
-                if r27 == 0xfffffffdu || !(0.0f < keep(f98)) {
+                if (r27 == 0xfffffffdu) | !(0.0f < keep(f98)) {
                     f567_1 = f567;
                     f566_1 = f566;
                     f565_1 = f565;
@@ -286,7 +286,7 @@ fn main(
                 var f567_2: f32;
                 var f566_2: f32;
                 var f565_2: f32;
-                if r27 == 0xfffffffeu || !(0.0f < keep(f106)) {
+                if (r27 == 0xfffffffeu) | !(0.0f < keep(f106)) {
                     f567_2 = f567_1;
                     f566_2 = f566_1;
                     f565_2 = f565_1;
@@ -318,7 +318,7 @@ fn main(
                 var f567_3: f32;
                 var f566_3: f32;
                 var f565_3: f32;
-                if r27 == 0xffffffffu || !(0.0f < keep(f114)) {
+                if (r27 == 0xffffffffu) | !(0.0f < keep(f114)) {
                     f567_3 = f567_2;
                     f566_3 = f566_2;
                     f565_3 = f565_2;
@@ -423,7 +423,7 @@ fn to_u32(x: f32) -> u32 {
 }
 
 fn check(fine: bool, site: u32, low: u32, high: u32) {
-    first_fault = select(first_fault, vec3(site, low, high), !fine && first_fault.x == 0u);
+    first_fault = select(first_fault, vec3(site, low, high), !fine & (first_fault.x == 0u));
 }
 
 // The first invocation to get here with a fault writes the record.

@@ -122,7 +122,7 @@ fn main(
                             let t_18 = t_17 + 256u;
                             let t_19 = args.input_bytes / 4u;
                             let t_20 = t_16 >> 2u;
-                            let t_21 = t_17 == 0u && t_20 < t_19;
+                            let t_21 = (t_17 == 0u) & (t_20 < t_19);
                             let f2 = input[t_20];
                             let t_22 = keep(f2 + keep(0.0f));
                             let t_23 = rd8 + 128u;
@@ -147,7 +147,7 @@ fn main(
                             let t_42 = keep(input[t_41] - keep(keep(t_40 - t_37) - t_39));
                             t_7[turn] = r6 * 128u + r2[turn];
                             parts[t_7[turn]] = t_40 + t_42;
-                            if !((t_21 && t_23 < t_19) && t_41 < t_19) {
+                            if !((t_21 & (t_23 < t_19)) & (t_41 < t_19)) {
                                 check(t_21, 1u | (turn << 22u), t_16, t_18);
                                 check((t_23 < t_19), 2u | (turn << 22u), t_23, 0u);
                                 check((t_26 < t_19), 3u | (turn << 22u), t_26, 0u);
@@ -305,7 +305,7 @@ fn main(
                             let t_18 = t_17 + 256u;
                             let t_19 = args.input_bytes / 4u;
                             let t_20 = t_16 >> 2u;
-                            let t_21 = t_17 == 0u && t_20 < t_19;
+                            let t_21 = (t_17 == 0u) & (t_20 < t_19);
                             let f2 = input[t_20];
                             let t_22 = keep(f2 + keep(0.0f));
                             let t_23 = rd8 + 128u;
@@ -330,7 +330,7 @@ fn main(
                             let t_42 = keep(input[t_41] - keep(keep(t_40 - t_37) - t_39));
                             t_7[turn] = r6 * 128u + r2[turn];
                             parts[t_7[turn]] = t_40 + t_42;
-                            if !((t_21 && t_23 < t_19) && t_41 < t_19) {
+                            if !((t_21 & (t_23 < t_19)) & (t_41 < t_19)) {
                                 check(t_21, 1u | (turn << 22u), t_16, t_18);
                                 check((t_23 < t_19), 2u | (turn << 22u), t_23, 0u);
                                 check((t_26 < t_19), 3u | (turn << 22u), t_26, 0u);
@@ -488,7 +488,7 @@ fn main(
                             let t_18 = t_17 + 256u;
                             let t_19 = args.input_bytes / 4u;
                             let t_20 = t_16 >> 2u;
-                            let t_21 = t_17 == 0u && t_20 < t_19;
+                            let t_21 = (t_17 == 0u) & (t_20 < t_19);
                             let f2 = input[t_20];
                             let t_22 = keep(f2 + keep(0.0f));
                             let t_23 = rd8 + 128u;
@@ -513,7 +513,7 @@ fn main(
                             let t_42 = keep(input[t_41] - keep(keep(t_40 - t_37) - t_39));
                             t_7[turn] = r6 * 128u + r2[turn];
                             parts[t_7[turn]] = t_40 + t_42;
-                            if !((t_21 && t_23 < t_19) && t_41 < t_19) {
+                            if !((t_21 & (t_23 < t_19)) & (t_41 < t_19)) {
                                 check(t_21, 1u | (turn << 22u), t_16, t_18);
                                 check((t_23 < t_19), 2u | (turn << 22u), t_23, 0u);
                                 check((t_26 < t_19), 3u | (turn << 22u), t_26, 0u);
@@ -671,7 +671,7 @@ fn main(
                             let t_18 = t_17 + 256u;
                             let t_19 = args.input_bytes / 4u;
                             let t_20 = t_16 >> 2u;
-                            let t_21 = t_17 == 0u && t_20 < t_19;
+                            let t_21 = (t_17 == 0u) & (t_20 < t_19);
                             let f2 = input[t_20];
                             let t_22 = keep(f2 + keep(0.0f));
                             let t_23 = rd8 + 128u;
@@ -696,7 +696,7 @@ fn main(
                             let t_42 = keep(input[t_41] - keep(keep(t_40 - t_37) - t_39));
                             t_7[turn] = r6 * 128u + r2[turn];
                             parts[t_7[turn]] = t_40 + t_42;
-                            if !((t_21 && t_23 < t_19) && t_41 < t_19) {
+                            if !((t_21 & (t_23 < t_19)) & (t_41 < t_19)) {
                                 check(t_21, 1u | (turn << 22u), t_16, t_18);
                                 check((t_23 < t_19), 2u | (turn << 22u), t_23, 0u);
                                 check((t_26 < t_19), 3u | (turn << 22u), t_26, 0u);
@@ -873,28 +873,28 @@ fn main(
         {
             var turn = 0u;
             t_11[turn] = t_60 == round_number[turn];
-            t_12[turn] = t_11[turn] && round_number[turn] < (args.loop_budget >> 4u) + 27u;
+            t_12[turn] = t_11[turn] & (round_number[turn] < (args.loop_budget >> 4u) + 27u);
             t_13[turn] = select(wait[turn], 0u, t_10[turn]);
             t_14[turn] = round_number[turn] + 1u;
         }
         {
             var turn = 1u;
             t_11[turn] = t_60 == round_number[turn];
-            t_12[turn] = t_11[turn] && round_number[turn] < (args.loop_budget >> 4u) + 27u;
+            t_12[turn] = t_11[turn] & (round_number[turn] < (args.loop_budget >> 4u) + 27u);
             t_13[turn] = select(wait[turn], 0u, t_10[turn]);
             t_14[turn] = round_number[turn] + 1u;
         }
         {
             var turn = 2u;
             t_11[turn] = t_60 == round_number[turn];
-            t_12[turn] = t_11[turn] && round_number[turn] < (args.loop_budget >> 4u) + 27u;
+            t_12[turn] = t_11[turn] & (round_number[turn] < (args.loop_budget >> 4u) + 27u);
             t_13[turn] = select(wait[turn], 0u, t_10[turn]);
             t_14[turn] = round_number[turn] + 1u;
         }
         {
             var turn = 3u;
             t_11[turn] = t_60 == round_number[turn];
-            t_12[turn] = t_11[turn] && round_number[turn] < (args.loop_budget >> 4u) + 27u;
+            t_12[turn] = t_11[turn] & (round_number[turn] < (args.loop_budget >> 4u) + 27u);
             t_13[turn] = select(wait[turn], 0u, t_10[turn]);
             t_14[turn] = round_number[turn] + 1u;
         }
@@ -976,7 +976,7 @@ fn keep(x: f32) -> f32 {
 }
 
 fn check(fine: bool, site: u32, low: u32, high: u32) {
-    first_fault = select(first_fault, vec3(site, low, high), !fine && first_fault.x == 0u);
+    first_fault = select(first_fault, vec3(site, low, high), !fine & (first_fault.x == 0u));
 }
 
 fn post_block(w: vec4<u32>) {

@@ -51,7 +51,7 @@ fn main(
                 let p3 = r26_2 != 0u;
                 let rd24_1 = rd24 + r2;
                 let rd23_1 = rd23 + r2;
-                if !((rd23 < t && t_2) && t_2) {
+                if !(((rd23 < t) & t_2) & t_2) {
                     check((rd23 < t), 1u, rd23, 0u);
                     check((rd24 < t_1), 2u, rd24, 0u);
                     check((rd24 < t_1), 3u, rd24, 0u);
@@ -87,9 +87,9 @@ fn main(
                 if t_8 { y[r24] = fma(x[r24], args.param_1, y[r24]); }
                 let r27_5 = r24 + r2;
                 let p5 = i32(r27_5) < i32(args.param_0);
-                let t_9 = ((((r27_4 < t_3 && t_5) && t_5) && rd17 < t_3) && t_6) && t_6;
-                let t_10 = ((((t_9 && r23 < t_3) && t_7) && t_7) && r24 < t_3) && t_8;
-                if !(t_10 && t_8) {
+                let t_9 = (((((r27_4 < t_3) & t_5) & t_5) & (rd17 < t_3)) & t_6) & t_6;
+                let t_10 = ((((t_9 & (r23 < t_3)) & t_7) & t_7) & (r24 < t_3)) & t_8;
+                if !(t_10 & t_8) {
                     check((r27_4 < t_3), 4u, r27_4, 0u);
                     check((r27_4 < t_4), 5u, r27_4, 0u);
                     check((r27_4 < t_4), 6u, r27_4, 0u);
@@ -124,7 +124,7 @@ fn runaway(site: u32) -> bool {
     var spent = false;
     if turns_left == 0u {
         check(turns_in_reserve != 0u, site, 0u, 0u);
-        spent = first_fault.x != 0u || atomicLoad(&report[0]) != 0u;
+        spent = (first_fault.x | atomicLoad(&report[0])) != 0u;
         turns_left = select(min(turns_in_reserve, 4096u), 1u, spent);
         turns_in_reserve -= min(turns_in_reserve, turns_left);
     }
@@ -132,7 +132,7 @@ fn runaway(site: u32) -> bool {
 }
 
 fn check(fine: bool, site: u32, low: u32, high: u32) {
-    first_fault = select(first_fault, vec3(site, low, high), !fine && first_fault.x == 0u);
+    first_fault = select(first_fault, vec3(site, low, high), !fine & (first_fault.x == 0u));
 }
 
 // The first invocation to get here with a fault writes the record.

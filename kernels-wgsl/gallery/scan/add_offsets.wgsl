@@ -22,13 +22,13 @@ fn main(
     let block_z = args.first_block_z + group.z;
     let thread = invocation;
     let r2 = (block_x << 8u) + thread;
-    if !(block_x == 0u || i32(r2) >= i32(args.param_2)) {
+    if !((block_x == 0u) | (i32(r2) >= i32(args.param_2))) {
         let r6 = block_x - 1u;
         let t = args.walk_bytes / 4u;
         let t_1 = r2 < t;
         let t_2 = args.offsets_bytes / 4u;
         if t_1 { walk[r2] = walk[r2] + offsets[r6]; }
-        if !((t_1 && r6 < t_2) && t_1) {
+        if !((t_1 & (r6 < t_2)) & t_1) {
             check((r2 < t), 1u, r2, 0u);
             check((r6 < t_2), 2u, r6, 0u);
             check((r2 < t), 3u, r2, 0u);
@@ -38,7 +38,7 @@ fn main(
 }
 
 fn check(fine: bool, site: u32, low: u32, high: u32) {
-    first_fault = select(first_fault, vec3(site, low, high), !fine && first_fault.x == 0u);
+    first_fault = select(first_fault, vec3(site, low, high), !fine & (first_fault.x == 0u));
 }
 
 // The first invocation to get here with a fault writes the record.

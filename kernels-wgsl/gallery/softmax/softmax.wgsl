@@ -89,7 +89,7 @@ fn main(
     let t_9 = args.probabilities_bytes / 4u;
     let t_10 = r4 < t_9;
     if t_10 { probabilities[r4] = f30 / (keep(f38) + r33); }
-    if !(r4 < t && t_10) {
+    if !((r4 < t) & t_10) {
         check((r4 < t), 1u, r4, 0u);
         check((r4 < t_9), 2u, r4, 0u);
     }
@@ -150,7 +150,7 @@ fn exp2_approx(x: f32) -> f32 {
 }
 
 fn check(fine: bool, site: u32, low: u32, high: u32) {
-    first_fault = select(first_fault, vec3(site, low, high), !fine && first_fault.x == 0u);
+    first_fault = select(first_fault, vec3(site, low, high), !fine & (first_fault.x == 0u));
 }
 
 // The first invocation to get here with a fault writes the record.

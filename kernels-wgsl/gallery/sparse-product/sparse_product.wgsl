@@ -39,7 +39,7 @@ fn main(
             let t_1 = r1 + 1u;
             let r3 = starts[t_1];
             let p2 = i32(r3) <= i32(r2);
-            if !(r1 < t && t_1 < t) {
+            if !((r1 < t) & (t_1 < t)) {
                 check((r1 < t), 1u, r1, 0u);
                 check((t_1 < t), 2u, t_1, 0u);
             }
@@ -76,7 +76,7 @@ fn main(
                         let p4 = r27_2 != 0u;
                         let rd41_1 = rd41 + 1u;
                         let rd42_1 = rd42 + 1u;
-                        if !((rd42 < t_4 && r19 < t_5) && rd41 < t_6) {
+                        if !(((rd42 < t_4) & (r19 < t_5)) & (rd41 < t_6)) {
                             check((rd42 < t_4), 3u, rd42, 0u);
                             check((r19 < t_5), 4u, r19, 0u);
                             check((rd41 < t_6), 5u, rd41, 0u);
@@ -125,8 +125,8 @@ fn main(
                         let p6 = i32(r28_4) < i32(r3);
                         let rd44_1 = rd44 + 4u;
                         let rd43_1 = rd43 + 4u;
-                        let t_17 = ((t_8 < t_7 && r22 < t_9) && t_11 < t_10) && r23 < t_9;
-                        let t_18 = (((t_17 && r24 < t_9) && t_14 < t_7) && r25 < t_9) && t_16;
+                        let t_17 = (((t_8 < t_7) & (r22 < t_9)) & (t_11 < t_10)) & (r23 < t_9);
+                        let t_18 = (((t_17 & (r24 < t_9)) & (t_14 < t_7)) & (r25 < t_9)) & t_16;
                         if !t_18 {
                             check((t_8 < t_7), 6u, t_8, 0u);
                             check((r22 < t_9), 7u, r22, 0u);
@@ -167,7 +167,7 @@ fn start_budget(budget: u32, threads: u32) {
 }
 
 fn check(fine: bool, site: u32, low: u32, high: u32) {
-    first_fault = select(first_fault, vec3(site, low, high), !fine && first_fault.x == 0u);
+    first_fault = select(first_fault, vec3(site, low, high), !fine & (first_fault.x == 0u));
 }
 
 // The same float, hidden from a driver that would fold or reorder what is done with it.
@@ -181,7 +181,7 @@ fn runaway(site: u32) -> bool {
     var spent = false;
     if turns_left == 0u {
         check(turns_in_reserve != 0u, site, 0u, 0u);
-        spent = first_fault.x != 0u || atomicLoad(&report[0]) != 0u;
+        spent = (first_fault.x | atomicLoad(&report[0])) != 0u;
         turns_left = select(min(turns_in_reserve, 4096u), 1u, spent);
         turns_in_reserve -= min(turns_in_reserve, turns_left);
     }

@@ -75,7 +75,7 @@ fn main(
                 let rd29_1 = rd29 + 4u;
                 let rd28_1 = rd28 + 4u;
                 let rd27_1 = rd27 + 4u;
-                let t_16 = ((((rd23 < t && t_2) && t_4) && t_11 < t) && t_13) && t_15;
+                let t_16 = (((((rd23 < t) & t_2) & t_4) & (t_11 < t)) & t_13) & t_15;
                 if !t_16 {
                     check((rd23 < t), 1u, rd23, 0u);
                     check((rd24 < t_1), 2u, rd24, 0u);
@@ -123,7 +123,7 @@ fn main(
                 let rd32_1 = rd32 + 1u;
                 let rd31_1 = rd31 + 1u;
                 let rd30_1 = rd30 + 1u;
-                if !((rd30 < t_17 && t_19) && t_21) {
+                if !(((rd30 < t_17) & t_19) & t_21) {
                     check((rd30 < t_17), 13u, rd30, 0u);
                     check((rd31 < t_18), 14u, rd31, 0u);
                     check((rd32 < t_20), 15u, rd32, 0u);
@@ -152,7 +152,7 @@ fn runaway(site: u32) -> bool {
     var spent = false;
     if turns_left == 0u {
         check(turns_in_reserve != 0u, site, 0u, 0u);
-        spent = first_fault.x != 0u || atomicLoad(&report[0]) != 0u;
+        spent = (first_fault.x | atomicLoad(&report[0])) != 0u;
         turns_left = select(min(turns_in_reserve, 4096u), 1u, spent);
         turns_in_reserve -= min(turns_in_reserve, turns_left);
     }
@@ -160,7 +160,7 @@ fn runaway(site: u32) -> bool {
 }
 
 fn check(fine: bool, site: u32, low: u32, high: u32) {
-    first_fault = select(first_fault, vec3(site, low, high), !fine && first_fault.x == 0u);
+    first_fault = select(first_fault, vec3(site, low, high), !fine & (first_fault.x == 0u));
 }
 
 // The first invocation to get here with a fault writes the record.

@@ -26,7 +26,7 @@ fn main(
     let r4 = block_x * 16u + r3;
     let r7 = thread / 16u;
     let r8 = block_y * 16u + r7;
-    if !(i32(r4) >= i32(args.param_1) || i32(r8) >= i32(args.param_2)) {
+    if !((i32(r4) >= i32(args.param_1)) | (i32(r8) >= i32(args.param_2))) {
         let r13 = block_x * 195u / args.grid_x;
         let r25 = ((r3 + r7) * 60u + 120u) / 32u + 40u;
         let r27 = mul_wide_signed(r25 * (r13 + 60u), 0x51eb851fu).y;
@@ -49,7 +49,7 @@ fn mul_wide_signed(a: u32, b: u32) -> vec2<u32> {
 }
 
 fn check(fine: bool, site: u32, low: u32, high: u32) {
-    first_fault = select(first_fault, vec3(site, low, high), !fine && first_fault.x == 0u);
+    first_fault = select(first_fault, vec3(site, low, high), !fine & (first_fault.x == 0u));
 }
 
 // The first invocation to get here with a fault writes the record.

@@ -27,7 +27,7 @@ fn main(
             let t_1 = block_x < t;
             let t_2 = args.b_bytes / 4u;
             if t_1 { a[block_x] = b[block_x] + a[block_x]; }
-            if !((t_1 && block_x < t_2) && t_1) {
+            if !((t_1 & (block_x < t_2)) & t_1) {
                 check((block_x < t), 1u, block_x, 0u);
                 check((block_x < t_2), 2u, block_x, 0u);
                 check((block_x < t), 3u, block_x, 0u);
@@ -38,7 +38,7 @@ fn main(
 }
 
 fn check(fine: bool, site: u32, low: u32, high: u32) {
-    first_fault = select(first_fault, vec3(site, low, high), !fine && first_fault.x == 0u);
+    first_fault = select(first_fault, vec3(site, low, high), !fine & (first_fault.x == 0u));
 }
 
 // The first invocation to get here with a fault writes the record.

@@ -25,7 +25,7 @@ fn main(
             let t = args.a_bytes / 4u;
             let t_1 = block_x < t;
             if t_1 { a[block_x] = a[block_x] * args.param_1; }
-            if !(t_1 && t_1) {
+            if !(t_1 & t_1) {
                 check((block_x < t), 1u, block_x, 0u);
                 check((block_x < t), 2u, block_x, 0u);
             }
@@ -35,7 +35,7 @@ fn main(
 }
 
 fn check(fine: bool, site: u32, low: u32, high: u32) {
-    first_fault = select(first_fault, vec3(site, low, high), !fine && first_fault.x == 0u);
+    first_fault = select(first_fault, vec3(site, low, high), !fine & (first_fault.x == 0u));
 }
 
 // The first invocation to get here with a fault writes the record.

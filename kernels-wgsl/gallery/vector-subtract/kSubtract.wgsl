@@ -27,7 +27,7 @@ fn main(
             let t_1 = args.a_bytes / 4u;
             let t_2 = block_x < t_1;
             if t_2 { a[block_x] = a[block_x] - b[block_x]; }
-            if !((block_x < t && t_2) && t_2) {
+            if !(((block_x < t) & t_2) & t_2) {
                 check((block_x < t), 1u, block_x, 0u);
                 check((block_x < t_1), 2u, block_x, 0u);
                 check((block_x < t_1), 3u, block_x, 0u);
@@ -38,7 +38,7 @@ fn main(
 }
 
 fn check(fine: bool, site: u32, low: u32, high: u32) {
-    first_fault = select(first_fault, vec3(site, low, high), !fine && first_fault.x == 0u);
+    first_fault = select(first_fault, vec3(site, low, high), !fine & (first_fault.x == 0u));
 }
 
 // The first invocation to get here with a fault writes the record.

@@ -72,7 +72,7 @@ fn main(
     let t_8 = thread + 160u;
     let t_9 = t_8 < t_1;
     if t_9 { rounds[t_8] = r18 + r16; }
-    if !((thread < t && t_2) && t_9) {
+    if !(((thread < t) & t_2) & t_9) {
         check((thread < t), 1u, thread, 0u);
         check((thread < t_1), 2u, thread, 0u);
         check((t_4 < t_1), 3u, t_4, 0u);
@@ -85,7 +85,7 @@ fn main(
 }
 
 fn check(fine: bool, site: u32, low: u32, high: u32) {
-    first_fault = select(first_fault, vec3(site, low, high), !fine && first_fault.x == 0u);
+    first_fault = select(first_fault, vec3(site, low, high), !fine & (first_fault.x == 0u));
 }
 
 // The first invocation to get here with a fault writes the record.
