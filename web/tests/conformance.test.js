@@ -16,14 +16,10 @@ const programs = folders('programs').map((program) => path.join(program, 'nvcc12
 // Some of every family.
 const instructions = folders('instructions').flatMap((family) => launchFiles(family).filter((_, index) => index % 12 === 0));
 
-// SwiftShader takes minutes to compile this one with its checks.
-const UNCHECKED = 'feature-wmma-half-gemm';
-
 const checker = await startChecker();
 after(() => checker.close());
 for (const file of [...programs, ...launchFiles(path.join(CONFORMANCE, 'producers')), ...instructions]) {
-  const checked = path.basename(path.dirname(file)) !== UNCHECKED;
-  test(path.relative(CONFORMANCE, file) + (checked ? '' : ', unchecked'), async () => {
-    assert.deepEqual(await checker.check(file, { engine: 'gpu', checked }), []);
+  test(path.relative(CONFORMANCE, file), async () => {
+    assert.deepEqual(await checker.check(file, { engine: 'gpu' }), []);
   });
 }

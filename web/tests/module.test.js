@@ -133,7 +133,8 @@ describe('in Node', async () => {
   });
 
   test('a signal stops a kernel that never ends', async () => {
-    const ptx = '.version 8.0\n.target sm_50\n.address_size 64\n.entry spin() { again: bra again; }';
+    // It counts, or the simulator would see at once that it repeats itself.
+    const ptx = '.version 8.0\n.target sm_50\n.address_size 64\n.entry spin() { .reg .u64 %n; again: add.u64 %n, %n, 1; bra again; }';
     const job = { ptx, launches: [{ kernel: 'spin', grid: [1], block: [1] }] };
     await assert.rejects(run(job, { loopBudget: 2 ** 32 - 1, signal: AbortSignal.timeout(50) }), { name: 'TimeoutError' });
   });
