@@ -142,7 +142,7 @@ fn spellings_of_one_thing_are_read_alike() {
         ("st.global.u32 [d0-4], 1;", "st.global.u32 [d0+-4], 1;"),
         ("ld.shared.u32 r0, a[2];", "ld.shared::cta.u32 r0, [a+8];"),
         ("membar.gl;", "fence.gpu;"),
-        ("barrier.sync 0;", "bar.sync 0;"),
+        ("barrier.sync.aligned 0;", "bar.sync 0;"),
         ("mad.f32 f0, f0, f0, f0;", "mad.rn.f32 f0, f0, f0, f0;"),
         ("ld.global.L2::cache_hint.u32 r0, [d0], d0;", "ld.global.cg.u32 r0, [d0];"),
         (
