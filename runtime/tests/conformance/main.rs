@@ -6,6 +6,7 @@
 mod sanitize;
 
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 
 use libtest_mimic::{Arguments, Failed, Trial};
 use ptxplay_runtime::translator::{Math, Routes};
@@ -21,12 +22,13 @@ fn main() -> std::process::ExitCode {
     let everything = std::env::var("PTXPLAY_CONFORMANCE").is_ok_and(|value| value == "all");
     let engines =
         [Engine::Sim, Engine::Gpu].map(|engine| (engine.to_string(), Options::on(engine)));
-    let (runner, variants, mut trials) = (Runner::new(), variants(), Vec::new());
+    let (variants, mut trials) = (variants(), Vec::new());
     let mut add = |path: &Path, (name, options): &(String, Options), test: Test| {
         let case = path.strip_prefix(&root).unwrap().with_extension("");
-        let (runner, path, options) = (runner.clone(), path.to_owned(), options.clone());
+        let (path, options) = (path.to_owned(), options.clone());
         let name = format!("{name}::{}", case.display());
-        trials.push(Trial::test(name, move || on_large_stack(|| test(&runner, &path, &options))));
+        let run = move |runner: &Runner| on_large_stack(|| test(runner, &path, &options));
+        trials.push(Trial::test(name, move || with_idle_runner(run)));
     };
 
     for (folder, stride) in
@@ -56,6 +58,15 @@ fn main() -> std::process::ExitCode {
         }
     }
     libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
+}
+
+/// A software device compiles one shader at a time, so tests that run together get one each.
+fn with_idle_runner<T>(run: impl FnOnce(&Runner) -> T) -> T {
+    static IDLE: Mutex<Vec<Runner>> = Mutex::new(Vec::new());
+    let runner = IDLE.lock().unwrap().pop().unwrap_or_default();
+    let result = run(&runner);
+    IDLE.lock().unwrap().push(runner);
+    result
 }
 
 type Test = fn(&Runner, &Path, &Options) -> Result<(), Failed>;
