@@ -190,10 +190,11 @@ fn lessons_on_speed_compare_the_counts_of_both_halves() {
     window.assert_shows("Sectors a request: 32 against 4");
     window.assert_shows("touches 32 sectors a request where 4 would do");
 
-    let window = on_tool("bank-conflicts", "Counts");
+    let mut window = on_tool("bank-conflicts", "Counts");
     window.assert_shows("Conflicts a request: 15.5 against 0");
     window.assert_shows("instrs, 32 lanes, 4 sectors, 31 conflicts");
-    window.assert_shows("128 runs, 32 lanes, 31 conflicts");
+    // The pane takes some frames to scroll to that line.
+    window.until(|window| window.shows("128 runs, 32 lanes, 31 conflicts"));
 
     let counts = tool(&on_tool("divergent-reduction", "Counts"), "counts");
     let lanes = ["total", "rival"].map(|half| counts[half]["Active lanes"].as_f64().unwrap());
