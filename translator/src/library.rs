@@ -1,8 +1,8 @@
 //! The WGSL library, linked by need.
 //!
 //! An item (`fn`, `const`, `var` or `struct`) starts in column 0, directly under its comment, and
-//! needs every other item whose name it mentions. The items of `X.f64.wgsl`, `X.i64.wgsl` and
-//! `X.f16.wgsl` replace those of the same name on a device that has that type.
+//! needs every other item whose name it mentions. The items of `X.f64.wgsl` and `X.i64.wgsl`
+//! replace those of the same name on a device that has that type.
 
 use std::sync::LazyLock;
 
@@ -17,7 +17,7 @@ const FILES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/library.rs"))
 static ITEMS: LazyLock<FxHashMap<&str, Vec<Item>>> = LazyLock::new(|| {
     let mut items = FxHashMap::<&str, Vec<Item>>::default();
     for &(path, text) in FILES {
-        let native = ["f16", "f64", "i64"].into_iter().find(|ty| path.contains(&format!(".{ty}.")));
+        let native = ["f64", "i64"].into_iter().find(|ty| path.contains(&format!(".{ty}.")));
         for (name, text, code) in split(text) {
             items.entry(name).or_default().push(Item { native, text, code });
         }
@@ -99,13 +99,11 @@ pub fn parameter_types(name: &str) -> Vec<Ty> {
 #[derive(Default)]
 pub struct Linked {
     pub items: Vec<&'static str>,
-    pub uses_f16: bool,
     pub uses_f64: bool,
 }
 
 pub fn link(code: &str, target: &Target) -> Linked {
     let usable = |item: &&Item| match item.native {
-        Some("f16") => target.f16,
         Some("f64") => target.f64 && target.i64,
         Some(_) => target.i64,
         None => true,
@@ -118,7 +116,6 @@ pub fn link(code: &str, target: &Target) -> Linked {
             if let Some(item) = versions.iter().find(usable).filter(|_| seen.insert(*name)) {
                 linked.items.push(item.text);
                 linked.uses_f64 |= item.native == Some("f64");
-                linked.uses_f16 |= item.native == Some("f16");
                 pending.push_back(item.code);
             }
         }

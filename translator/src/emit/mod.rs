@@ -253,7 +253,6 @@ impl Emitter<'_> {
 
         let subgroups = needs.warps || needs.merges;
         let directives = [
-            (linked.uses_f16, "enable f16;"),
             (linked.uses_f64, "enable wgpu_f64;"),
             (subgroups && self.request.target.browser, "enable subgroups;"),
             (subgroups, "diagnostic(off, subgroup_uniformity);"),
