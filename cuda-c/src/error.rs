@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use ptxplay_ptx::{Diagnostic, Span};
+use ptxplay_source::{Diagnostic, Span};
 
 /// Boxed, to keep the frames of a recursive parser small.
 pub type Error = Box<Diagnostic>;

@@ -5,7 +5,7 @@
 
 use std::rc::Rc;
 
-use ptxplay_ptx::Span;
+use ptxplay_source::Span;
 use smallvec::SmallVec;
 
 use crate::lex::Name;

@@ -3,7 +3,7 @@
 
 use std::rc::Rc;
 
-use ptxplay_ptx::Span;
+use ptxplay_source::Span;
 
 pub type Name = Rc<str>;
 
@@ -74,7 +74,7 @@ pub fn lex(text: &str, users: bool) -> Vec<Token> {
         let (class, length) = next(rest);
         let piece = &rest[..length];
         if let Some(class) = class {
-            let span = Span { start: at as u32, end: (at + length) as u32, line };
+            let span = Span::new(at as u32, (at + length) as u32, line);
             let span = if users { span } else { Span::default() };
             tokens.push(Token { after_space, starts_line, ..Token::new(class, piece, span) });
             (after_space, starts_line) = (false, false);

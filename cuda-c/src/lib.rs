@@ -30,7 +30,7 @@ mod tree;
 mod types;
 
 use ptxplay_ptx::limits;
-pub use ptxplay_ptx::{Diagnostic, Span};
+use ptxplay_source::{Diagnostic, Span};
 
 /// The first line of all PTX that this compiler writes.
 pub const BANNER: &str = "// Compiled by ptxplay from CUDA C";

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use ptxplay_ptx::Span;
+use ptxplay_source::Span;
 
 use crate::ir::{Binary, Compare, SlotId, Symbol};
 use crate::lex::Name;

@@ -4,7 +4,9 @@
 //! says which space it is in. Every allocation and variable is followed by a gap, so an overrun
 //! cannot land in a neighbour.
 
-use crate::{Builtin, Diagnostic, FunctionId, Module, Space, Span, Symbol, VariableId, limits};
+use ptxplay_source::{Diagnostic, Span};
+
+use crate::{Builtin, FunctionId, Module, Space, Symbol, VariableId, limits};
 
 /// The spaces whose addresses must fit 32 bits. An engine lays out its shared, local and
 /// parameter variables inside their windows as it likes.

@@ -1,6 +1,8 @@
 //! Tells what a text is, so that one that is not PTX gets a useful answer.
 
-use crate::{Diagnostic, Span, paste};
+use ptxplay_source::{Diagnostic, Span};
+
+use crate::paste;
 
 /// What a file or a pasted text holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,6 +1,6 @@
 //! Why a launch ended early, in the same terms on every engine.
 
-use crate::Span;
+use ptxplay_source::Span;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]

@@ -3,9 +3,10 @@
 //! The reader has checked its modifiers, types and operands against the opcode's forms, so an
 //! engine may index `types` and `operands` as the PTX manual lays them out.
 
+use ptxplay_source::Span;
+
 use crate::{
-    Compare, FunctionId, Modifier, Opcode, RegisterId, Rounding, Space, Span, Special, Type,
-    VariableId,
+    Compare, FunctionId, Modifier, Opcode, RegisterId, Rounding, Space, Special, Type, VariableId,
 };
 
 #[derive(Clone, Debug, PartialEq)]

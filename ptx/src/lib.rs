@@ -24,8 +24,6 @@
 
 mod address;
 mod content;
-mod diagnostic;
-mod excerpt;
 mod explain;
 mod fault;
 mod forms;
@@ -38,12 +36,12 @@ mod paste;
 mod read;
 pub mod report;
 mod signature;
-mod suggest;
 mod vocabulary;
+
+use ptxplay_source::Diagnostic;
 
 pub use address::{AddressMap, Allocation, AllocationId, window};
 pub use content::Content;
-pub use diagnostic::{Diagnostic, Severity, Span};
 pub use explain::{Explanation, explain};
 pub use fault::{Access, Fault, FaultKind};
 pub use instruction::{Call, Callee, Guard, Instruction, Operand, Selector, SourceLine};

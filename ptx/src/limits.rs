@@ -116,10 +116,10 @@ pub const WEBGPU_THREADS: u32 = 256;
 /// Workgroup memory, in bytes, on every WebGPU device.
 pub const WEBGPU_SHARED_BYTES: u64 = 16 << 10;
 
-pub(crate) fn check_text(text: &str) -> Result<(), crate::Diagnostic> {
+pub(crate) fn check_text(text: &str) -> Result<(), ptxplay_source::Diagnostic> {
     if text.len() <= TEXT_BYTES {
         return Ok(());
     }
     let message = format!("this text is larger than the limit of {} MiB", TEXT_BYTES >> 20);
-    Err(crate::Diagnostic::error(crate::Span::default(), message))
+    Err(ptxplay_source::Diagnostic::error(ptxplay_source::Span::default(), message))
 }

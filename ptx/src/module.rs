@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 use std::ops::Index;
 
-use crate::{Callee, Diagnostic, Instruction, Operand, Space, Span, Type};
+use ptxplay_source::{Diagnostic, Span};
+
+use crate::{Callee, Instruction, Operand, Space, Type};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]

@@ -3,9 +3,9 @@
 use std::fmt;
 
 use cpp_demangle::{DemangleOptions, Symbol};
+use ptxplay_source::{Diagnostic, Span, closest};
 
-use crate::suggest::closest;
-use crate::{Diagnostic, Function, FunctionId, Module, Span, limits};
+use crate::{Function, FunctionId, Module, limits};
 
 /// `_Z4kAddPfS_i` as `kAdd(float*, float*, int)`. A name that is not mangled is left as it is.
 pub fn demangle(name: &str) -> String {

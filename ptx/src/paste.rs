@@ -6,8 +6,9 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
+use ptxplay_source::{Diagnostic, Span};
+
 use crate::read::lexer::Tokens;
-use crate::{Diagnostic, Span};
 
 /// What may stand before every line: a list's bullet, a diff's sign, a quote's mark, a ruler.
 const MARKS: &str = "-+>*|:•│";
@@ -191,7 +192,7 @@ impl<'a> Page<'a> {
     fn note(&mut self, range: Range<usize>, message: String) {
         let line = 1 + self.text[..range.start].matches('\n').count() as u32;
         let end = range.start + self.text[range.clone()].trim_end().len();
-        let span = Span { start: range.start as u32, end: end as u32, line };
+        let span = Span::new(range.start as u32, end as u32, line);
         self.notes.push(Diagnostic::note(span, message));
     }
 }

@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use crate::wording::count;
+use ptxplay_source::wording::count;
+
 use crate::{Array, Number};
 
 /// One way in which a result is not the expected one.

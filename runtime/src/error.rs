@@ -3,7 +3,8 @@
 use std::fmt;
 use std::sync::Arc;
 
-use ptxplay_ptx::{Diagnostic, Fault, Severity, Span};
+use ptxplay_ptx::Fault;
+use ptxplay_source::{Diagnostic, Severity, SourceFile, Span};
 
 use crate::Outcome;
 
@@ -47,7 +48,7 @@ pub struct Message {
     /// What the user can do about it.
     pub help: Option<String>,
     pub place: Place,
-    pub(crate) excerpt: Option<(Arc<Text>, Span)>,
+    pub(crate) excerpt: Option<(Arc<SourceFile>, Span)>,
 }
 
 /// What a [`Message`] is about.
@@ -63,13 +64,6 @@ pub enum Place {
     Text(Span),
     /// A key of the launch file, such as `launches.0.args.2` or `buffers.x.shape`.
     Key(String),
-}
-
-/// A file's name and contents.
-#[derive(PartialEq, Eq)]
-pub(crate) struct Text {
-    pub name: String,
-    pub text: String,
 }
 
 impl Error {
@@ -166,13 +160,13 @@ impl Message {
         Self { severity: Severity::Note, ..Self::error(text) }
     }
 
-    pub(crate) fn about_ptx(ptx: &Arc<Text>, diagnostic: Diagnostic) -> Self {
+    pub(crate) fn about_ptx(ptx: &Arc<SourceFile>, diagnostic: Diagnostic) -> Self {
         let Diagnostic { severity, span, message: text, help, .. } = diagnostic;
         let place = if span.line == 0 { Place::Nowhere } else { Place::Ptx(span) };
         Self { severity, text, help, place, excerpt: Some((ptx.clone(), span)) }
     }
 
-    pub(crate) fn about_cuda(cuda: &Arc<Text>, diagnostic: Diagnostic) -> Self {
+    pub(crate) fn about_cuda(cuda: &Arc<SourceFile>, diagnostic: Diagnostic) -> Self {
         let span = diagnostic.span;
         let place = if span.line == 0 { Place::Nowhere } else { Place::Cuda(span) };
         Self { place, ..Self::about_ptx(cuda, diagnostic) }
@@ -217,23 +211,5 @@ impl fmt::Display for Message {
             write!(f, "{}{}{cut}", if index == 0 { "" } else { "\n" }, &line[..end])?;
         }
         Ok(())
-    }
-}
-
-impl Text {
-    pub fn new(name: &str, text: &str) -> Arc<Self> {
-        Arc::new(Self { name: name.to_owned(), text: text.to_owned() })
-    }
-
-    pub fn span(&self, range: std::ops::Range<usize>) -> Span {
-        let before = &self.text.as_bytes()[..range.start.min(self.text.len())];
-        let line = 1 + before.iter().filter(|&&byte| byte == b'\n').count() as u32;
-        Span { start: range.start as u32, end: range.end as u32, line }
-    }
-}
-
-impl fmt::Debug for Text {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.name)
     }
 }

@@ -3,12 +3,12 @@
 use std::ops::Range;
 
 use ptxplay_ptx::{
-    Access, Allocation, Diagnostic, Fault, FaultKind, Instruction, Modifier, SourceLine, Space,
-    limits, window,
+    Access, Allocation, Fault, FaultKind, Instruction, Modifier, SourceLine, Space, limits, window,
 };
+use ptxplay_source::Diagnostic;
+use ptxplay_source::wording::{count, size};
 
 use crate::job::{Memory, Plan, Step};
-use crate::wording::{count, size};
 use crate::{Message, Options};
 
 /// The names that `[expect] fault` takes.

@@ -1,12 +1,13 @@
 //! Where the files that a launch file names come from.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
-use std::io::{self, Read};
+use std::io;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use ptxplay_ptx::limits;
+use ptxplay_source::wording::size;
 
-use crate::wording::size;
 use crate::{Error, Result};
 
 /// The files beside a launch file.
@@ -79,7 +80,7 @@ impl Files for MemoryFiles {
 pub fn read_text(path: &Path) -> Result<String> {
     let bytes = read_at_most(path, limits::TEXT_BYTES as u64)
         .map_err(|error| Error::input(format!("cannot read `{}`: {error}", path.display())))?;
-    Ok(String::from_utf8_lossy(&bytes).into_owned())
+    Ok(ptxplay_source::decode(&bytes).into_owned())
 }
 
 fn read_at_most(path: &Path, limit: u64) -> io::Result<Vec<u8>> {

@@ -52,7 +52,6 @@ mod run;
 mod runner;
 mod sanitize;
 mod tools;
-mod wording;
 
 pub use array::Array;
 #[cfg(not(target_arch = "wasm32"))]

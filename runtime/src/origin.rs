@@ -3,17 +3,17 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use ptxplay_ptx::{Instruction, Module, Span};
+use ptxplay_ptx::{Instruction, Module};
+use ptxplay_source::{SourceFile, Span};
 
 use crate::Message;
-use crate::error::Text;
 
 /// The number that the compiler's `.file` gives the source.
 const SOURCE_FILE: u32 = 1;
 
 #[derive(Debug)]
 pub(crate) struct Origin {
-    pub text: Arc<Text>,
+    pub text: Arc<SourceFile>,
     /// The compiler's.
     pub notes: Vec<Message>,
     /// By the PTX line of an instruction or of a function's head, the code on its source line.
@@ -21,12 +21,12 @@ pub(crate) struct Origin {
 }
 
 impl Origin {
-    pub fn new(text: Arc<Text>, notes: Vec<Message>, modules: &[Module]) -> Self {
+    pub fn new(text: Arc<SourceFile>, notes: Vec<Message>, modules: &[Module]) -> Self {
         let mut offset = 0;
         let lines = Vec::from_iter(text.text.split_inclusive('\n').zip(1..).map(|(code, line)| {
             let start = offset + (code.len() - code.trim_start().len()) as u32;
             offset += code.len() as u32;
-            Span { start, end: start + code.trim().len() as u32, line }
+            Span::new(start, start + code.trim().len() as u32, line)
         }));
         let source = |instruction: &Instruction| {
             let source = instruction.source.filter(|source| source.file == SOURCE_FILE)?;

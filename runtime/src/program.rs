@@ -4,10 +4,10 @@ use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use ptxplay_ptx::{Content, Diagnostic, FunctionId, Module, Span, demangle, short_name};
+use ptxplay_ptx::{Content, FunctionId, Module, demangle, short_name};
+use ptxplay_source::{Diagnostic, SourceFile, Span};
 use ptxplay_translator::{self as translator, LaunchFacts, Shader, Target};
 
-use crate::error::Text;
 use crate::origin::Origin;
 use crate::{Error, ErrorKind, Message, Options, Result};
 
@@ -18,7 +18,7 @@ pub struct Program(Arc<Parsed>);
 #[derive(Debug)]
 struct Parsed {
     id: u64,
-    text: Arc<Text>,
+    text: Arc<SourceFile>,
     modules: Vec<Module>,
     kernels: Vec<Kernel>,
     origin: Option<Origin>,
@@ -57,7 +57,7 @@ impl Program {
             let message = Message::error(format!("`{name}` is not text in UTF-8"));
             return Err(message.help("save it as UTF-8".to_owned()).into());
         }
-        let source = Text::new(name, source);
+        let source = SourceFile::new(name, source);
         let about = |diagnostic| Message::about_cuda(&source, diagnostic);
         let compiled = ptxplay_cuda_c::compile(&source.text, crate::fault::base_name(name))
             .map_err(|errors| Error::new(ErrorKind::Input, errors.into_iter().map(about)))?;
@@ -69,7 +69,7 @@ impl Program {
 
     fn read(name: &str, text: &str) -> Result<Parsed> {
         static NEXT_ID: AtomicU64 = AtomicU64::new(0);
-        let text = Text::new(name, text);
+        let text = SourceFile::new(name, text);
         let modules = ptxplay_ptx::parse(&text.text).map_err(|errors| {
             Error::new(ErrorKind::Input, errors.into_iter().map(|e| Message::about_ptx(&text, e)))
         })?;

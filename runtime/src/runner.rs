@@ -4,15 +4,16 @@ use std::collections::HashMap;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use ptxplay_ptx::limits;
+use ptxplay_source::wording::size;
 use ptxplay_translator::Target;
 
+use crate::engine::Ending;
 use crate::engine::gpu::Gpu;
-use crate::engine::{self, Ending};
 use crate::job::Plan;
 use crate::platform::Shared;
-use crate::wording::size;
 use crate::{
-    Control, Engine, Error, ErrorKind, Job, Limits, Message, Options, Outcome, Result, Run, fault,
+    Control, Engine, Error, ErrorKind, Job, Limits, Message, Options, Outcome, Result, Run, engine,
+    fault,
 };
 
 /// Runs jobs. It opens a device when one is first needed, and again if that is lost. Clones share

@@ -2,11 +2,12 @@
 
 use std::time::Duration;
 
-use ptxplay_ptx::{Diagnostic, FaultKind, Space, limits};
+use ptxplay_ptx::{FaultKind, Space, limits};
 use ptxplay_simulator::{AccessKind, Checker, Issue, IssueKind, Region, Visit};
+use ptxplay_source::Diagnostic;
+use ptxplay_source::wording::size;
 use web_time::Instant;
 
-use crate::wording::size;
 use crate::{Control, Job, Message, Options, Result, fault, platform};
 
 #[derive(Clone, Debug, Default, PartialEq)]

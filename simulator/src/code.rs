@@ -7,9 +7,9 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use ptxplay_ptx::{
-    AddressMap, Builtin, Diagnostic, FunctionId, Module, Register, SourceLine, Space, Span,
-    Special, Type, VariableId,
+    AddressMap, Builtin, FunctionId, Module, Register, SourceLine, Space, Special, Type, VariableId,
 };
+use ptxplay_source::{Diagnostic, Span};
 
 use crate::lanes::{Row, Values};
 use crate::layout::{FrameLayout, Layout};

@@ -7,9 +7,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use ptxplay_ptx::{
-    Diagnostic, Function, FunctionId, Instruction, Module, Opcode, Operand, Space, VariableId,
-    limits, window,
+    Function, FunctionId, Instruction, Module, Opcode, Operand, Space, VariableId, limits, window,
 };
+use ptxplay_source::Diagnostic;
 
 pub(crate) struct Layout {
     /// Static variables, then the dynamic memory if the kernel names it.

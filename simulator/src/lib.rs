@@ -40,7 +40,7 @@
 //! let mut checker = Checker::new(Timeline::new(memory, vec![Stage::new(&program, launch, 1)?]));
 //! while !checker.run(1000) {}
 //! assert!(checker.issues().any(|issue| issue.kind == IssueKind::Race));
-//! # Ok::<(), ptxplay_ptx::Diagnostic>(())
+//! # Ok::<(), ptxplay_source::Diagnostic>(())
 //! ```
 
 mod checker;

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use ptxplay_ptx::{AllocationId, Diagnostic, Fault, Space, Type, limits};
+use ptxplay_ptx::{AllocationId, Fault, Space, Type, limits};
+use ptxplay_source::Diagnostic;
 
 use crate::code::Pc;
 use crate::lanes::LANES;

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use ptxplay_ptx::{AddressMap, Diagnostic, FunctionId, Module, Opcode, Space, Texture, Type};
+use ptxplay_ptx::{AddressMap, FunctionId, Module, Opcode, Space, Texture, Type};
+use ptxplay_source::Diagnostic;
 use rustc_hash::FxHashSet;
 
 use crate::ir::{Binary, Function, Input, Op, Unary, Value};

@@ -1,6 +1,7 @@
 //! Reads the record that a shader leaves of its first fault. `report.wgsl` writes it.
 
-use ptxplay_ptx::{Access, Fault, FaultKind, Span};
+use ptxplay_ptx::{Access, Fault, FaultKind};
+use ptxplay_source::Span;
 
 use crate::ir::{Function, RegionKind, Site, SiteKind};
 use crate::layout::Layout;

@@ -24,7 +24,7 @@
 //! assert!(shader.bindings.iter().any(|binding| binding.name == "out" && binding.writable));
 //! let mut lines = shader.wgsl.lines().zip(&shader.ptx_lines);
 //! assert!(lines.any(|(wgsl, &ptx_line)| ptx_line == 8 && wgsl.contains("42")));
-//! # Ok::<(), Vec<ptxplay_ptx::Diagnostic>>(())
+//! # Ok::<(), Vec<ptxplay_source::Diagnostic>>(())
 //! ```
 
 mod analysis;
@@ -43,12 +43,12 @@ mod shader;
 mod structure;
 mod target;
 
+use ptxplay_ptx::{FunctionId, Module};
+use ptxplay_source::Diagnostic;
 use request::Request;
 pub use request::{LaunchFacts, Math, Options, Pointer, Routes};
 pub use shader::{Binding, Dispatch, Resource, Shader, Uniform};
 pub use target::{Floats, Target};
-
-use ptxplay_ptx::{Diagnostic, FunctionId, Module};
 
 /// Translates one kernel for one kind of launch and device.
 ///

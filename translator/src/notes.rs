@@ -1,6 +1,6 @@
 //! Tells the user which general routes a kernel took, since each costs time.
 
-use ptxplay_ptx::{Diagnostic, Span};
+use ptxplay_source::{Diagnostic, Span};
 
 use crate::ir::{Function, Home, Op, Sync};
 use crate::layout::Layout;

@@ -1,6 +1,6 @@
 //! The passes, in order, and the choice between fast and general routes.
 
-use ptxplay_ptx::{Diagnostic, Span};
+use ptxplay_source::{Diagnostic, Span};
 
 use crate::analysis::Provenance;
 use crate::emit::{emit, is_subgroup_operation};

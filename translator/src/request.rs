@@ -1,8 +1,7 @@
 //! What the caller tells the translator about the launch, and the choices that it makes.
 
-use ptxplay_ptx::{
-    AddressMap, AllocationId, Diagnostic, FunctionId, Module, Precision, Texture, limits,
-};
+use ptxplay_ptx::{AddressMap, AllocationId, FunctionId, Module, Precision, Texture, limits};
+use ptxplay_source::Diagnostic;
 
 use crate::{Target, Uniform};
 

@@ -1,6 +1,7 @@
 //! A translated kernel, and what a host must do to run it.
 
-use ptxplay_ptx::{AllocationId, Diagnostic, Fault};
+use ptxplay_ptx::{AllocationId, Fault};
+use ptxplay_source::Diagnostic;
 
 use crate::fault::FaultTable;
 

@@ -3,11 +3,11 @@
 use std::path::Path;
 
 use anyhow::{Context, anyhow, bail, ensure};
-use ptxplay_runtime::ptx::Diagnostic;
 use ptxplay_runtime::{
     Argument, Array, Buffer, Element, Error, Files, Fill, Folder, Kernel, LaunchFile, Number,
     Parameter, Place, Program, Role, Sketch, propose,
 };
+use ptxplay_source::Diagnostic;
 
 use super::flags::sizes;
 

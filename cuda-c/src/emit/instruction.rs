@@ -1,6 +1,6 @@
 //! The text of each instruction.
 
-use ptxplay_ptx::Span;
+use ptxplay_source::Span;
 
 use super::Module;
 use super::legalise::{Spaces, operand_type};

@@ -8,12 +8,13 @@ mod variable;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use ptxplay_ptx::{Span, limits};
+use names::Names;
+use ptxplay_ptx::limits;
+use ptxplay_source::Span;
 
 use crate::error::{Result, advise, fail, too_much};
 use crate::ir::{Code, Service, Space, Symbol};
 use crate::tables::{FunctionId, Home, Side, Tables};
-use names::Names;
 
 /// Text, and the place in the source that each of its lines comes from.
 #[derive(Default)]

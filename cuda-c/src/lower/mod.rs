@@ -3,7 +3,8 @@
 mod objects;
 mod values;
 
-use ptxplay_ptx::{Span, limits};
+use ptxplay_ptx::limits;
+use ptxplay_source::Span;
 
 use crate::fold;
 use crate::ir::{Access, Binary, Code, Compare, Inst, Label, Op, Operand, Slot, Symbol, Ty};

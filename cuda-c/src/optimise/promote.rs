@@ -4,7 +4,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use ptxplay_ptx::Span;
+use ptxplay_source::Span;
 
 use crate::ir::{Code, Inst, Op, Operand, Reg, Register, SlotId, Symbol, Ty};
 use crate::tables::Tables;

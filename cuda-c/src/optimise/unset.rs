@@ -2,7 +2,7 @@
 //!
 //! On a GPU such a variable holds whatever its register did. Here it would quietly be zero.
 
-use ptxplay_ptx::Diagnostic;
+use ptxplay_source::Diagnostic;
 
 use super::flow::Dominators;
 use crate::ir::{Binary, Code, Op, Ty};

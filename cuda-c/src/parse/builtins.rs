@@ -1,6 +1,6 @@
 //! The names that the headers could not define.
 
-use ptxplay_ptx::Span;
+use ptxplay_source::Span;
 
 use super::Parser;
 use super::convert::{materialise, retype};
@@ -201,7 +201,7 @@ impl Parser {
                     )
                 }
             };
-            self.notes.push(ptxplay_ptx::Diagnostic::note(span, message));
+            self.notes.push(ptxplay_source::Diagnostic::note(span, message));
             return;
         }
     }

@@ -1,6 +1,6 @@
 //! Calls, and access to members.
 
-use ptxplay_ptx::Span;
+use ptxplay_source::Span;
 
 use super::Parser;
 use super::host::host_function;

@@ -1,10 +1,12 @@
 //! Expressions whose values are needed while compiling.
 
-use ptxplay_ptx::{Span, limits};
+use ptxplay_ptx::limits;
+use ptxplay_source::Span;
 
 use super::Parser;
 use crate::error::{Result, advise, fail, too_much};
-use crate::evaluate::{self, Stop};
+use crate::evaluate;
+use crate::evaluate::Stop;
 use crate::ir::{Op, Operand, Symbol};
 use crate::lower::{Draft, Lower};
 use crate::tables::Data;

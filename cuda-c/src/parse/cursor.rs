@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use ptxplay_ptx::Span;
+use ptxplay_source::Span;
 
 use super::{Mode, Parser};
 use crate::error::{Result, fail, join};

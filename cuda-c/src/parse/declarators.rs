@@ -2,7 +2,8 @@
 
 use std::rc::Rc;
 
-use ptxplay_ptx::{Span, limits};
+use ptxplay_ptx::limits;
+use ptxplay_source::Span;
 
 use super::specifiers::{Specifiers, is_restrict};
 use super::{Mode, Parser};

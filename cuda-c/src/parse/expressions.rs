@@ -151,7 +151,7 @@ impl Parser {
                         && self.tokens[self.at - 2].class != crate::lex::Class::Punctuator
                     {
                         let note = "a comma in `[ ]` throws away its left side; two dimensions are written `a[i][j]`";
-                        self.notes.push(ptxplay_ptx::Diagnostic::note(index.span, note));
+                        self.notes.push(ptxplay_source::Diagnostic::note(index.span, note));
                     }
                     self.subscript(operand, index)?
                 }

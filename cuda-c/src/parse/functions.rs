@@ -2,7 +2,8 @@
 
 use std::rc::Rc;
 
-use ptxplay_ptx::{Diagnostic, Span, limits};
+use ptxplay_ptx::limits;
+use ptxplay_source::{Diagnostic, Span};
 
 use super::declarators::Declarator;
 use super::specifiers::Specifiers;

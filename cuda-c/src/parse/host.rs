@@ -3,7 +3,7 @@
 //! A declaration that cannot be read is host code unless it has a word such as `__device__`. Its
 //! error is kept, and shown only if device code then needs one of its names.
 
-use ptxplay_ptx::{Diagnostic, Span};
+use ptxplay_source::{Diagnostic, Span};
 
 use super::Parser;
 use super::specifiers::takes_brackets;

@@ -3,7 +3,7 @@
 use std::iter::Peekable;
 use std::vec::IntoIter;
 
-use ptxplay_ptx::Span;
+use ptxplay_source::Span;
 
 use super::Parser;
 use super::convert::temporary;

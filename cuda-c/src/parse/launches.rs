@@ -2,7 +2,7 @@
 //!
 //! Only declarations, launches and calls of host templates are read. Whatever fails is passed over.
 
-use ptxplay_ptx::Span;
+use ptxplay_source::Span;
 
 use super::{Frame, Mode, Parser};
 use crate::error::Result;

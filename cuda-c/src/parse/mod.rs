@@ -35,7 +35,8 @@ mod variables;
 use std::cell::Cell;
 use std::rc::Rc;
 
-use ptxplay_ptx::{Diagnostic, Span, limits};
+use ptxplay_ptx::limits;
+use ptxplay_source::{Diagnostic, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::error::{Error, Result, advise, too_much};

@@ -1,6 +1,7 @@
 //! Declaring names and looking them up.
 
-use ptxplay_ptx::{Span, limits};
+use ptxplay_ptx::limits;
+use ptxplay_source::Span;
 use rustc_hash::FxHashMap;
 
 use super::Parser;
@@ -287,12 +288,6 @@ impl Parser {
             .flat_map(|&scope| self.tables.scopes[scope].names.keys())
             .map(|key| &**key);
         let built_in = super::builtins::NAMES.split(' ').filter(|_| within.is_none());
-        let (lower, allowed) = (name.to_lowercase(), (name.len() / 3).min(3));
-        let near = declared.chain(built_in).filter(|known| {
-            *known != name && name.len() < 64 && known.len().abs_diff(name.len()) <= allowed
-        });
-        let (distance, best) =
-            near.map(|known| (strsim::osa_distance(&lower, &known.to_lowercase()), known)).min()?;
-        (distance <= allowed).then(|| format!("did you mean `{best}`?"))
+        ptxplay_source::did_you_mean(name, declared.chain(built_in))
     }
 }

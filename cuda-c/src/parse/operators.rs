@@ -1,6 +1,6 @@
 //! What operators mean.
 
-use ptxplay_ptx::Span;
+use ptxplay_source::Span;
 
 use super::Parser;
 use super::convert::{Rank, retype};

@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use ptxplay_ptx::Span;
+use ptxplay_source::Span;
 
 use super::Parser;
 use super::convert::{Cost, Rank};

@@ -1,6 +1,6 @@
 //! Literals, names and named casts.
 
-use ptxplay_ptx::Span;
+use ptxplay_source::Span;
 
 use super::Parser;
 use super::convert::temporary;

@@ -1,6 +1,7 @@
 //! The words before a declarator: its base type, storage and attributes.
 
-use ptxplay_ptx::{Span, limits};
+use ptxplay_ptx::limits;
+use ptxplay_source::Span;
 
 use super::Parser;
 use crate::error::{Result, fail, refuse};

@@ -1,6 +1,7 @@
 //! Blocks and simple statements.
 
-use ptxplay_ptx::{Diagnostic, Span, limits};
+use ptxplay_ptx::limits;
+use ptxplay_source::{Diagnostic, Span};
 
 use super::Parser;
 use crate::error::{Result, advise, fail, refuse};

@@ -1,6 +1,7 @@
 //! Declaring variables.
 
-use ptxplay_ptx::{Span, limits};
+use ptxplay_ptx::limits;
+use ptxplay_source::Span;
 
 use super::Parser;
 use super::declarators::Declarator;

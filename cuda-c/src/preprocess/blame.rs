@@ -1,6 +1,6 @@
 //! Says when a macro is behind a message, as after `#define N 16;`.
 
-use ptxplay_ptx::Diagnostic;
+use ptxplay_source::Diagnostic;
 
 use super::spell;
 use crate::lex::{Class, lex};

@@ -1,14 +1,14 @@
 //! The expressions of `#if`.
 
-use ptxplay_ptx::{Span, limits};
+use ptxplay_ptx::limits;
+use ptxplay_source::Span;
 
 use super::macros::Macros;
 use crate::error::{Result, fail, too_much};
-use crate::fold;
 use crate::ir::Ty;
 use crate::lex::{Class, Token};
-use crate::literal;
 use crate::tree::Operator;
+use crate::{fold, literal};
 
 #[derive(Clone, Copy)]
 struct Value {

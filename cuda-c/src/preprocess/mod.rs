@@ -4,13 +4,14 @@ mod blame;
 mod condition;
 mod macros;
 
-use ptxplay_ptx::{Diagnostic, Span};
+use macros::Macros;
+use ptxplay_source::{Diagnostic, Span};
 use rustc_hash::FxHashSet;
 
 use crate::error::{Result, advise, fail, join, refuse};
 use crate::lex::{Class, Token, explain_stray, lex};
+
 pub use blame::blame_macros;
-use macros::Macros;
 
 const HEADERS: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/headers.rs"));
 

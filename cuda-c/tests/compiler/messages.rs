@@ -1,6 +1,7 @@
 //! Errors and notes: what they say, and what they point at.
 
-use ptxplay_cuda_c::{Diagnostic, compile};
+use ptxplay_cuda_c::compile;
+use ptxplay_source::Diagnostic;
 
 use crate::support::errors;
 

@@ -1,8 +1,9 @@
 //! Compiling, and running on the simulator.
 
-use ptxplay_cuda_c::{Diagnostic, compile};
+use ptxplay_cuda_c::compile;
 use ptxplay_ptx::AddressMap;
 use ptxplay_simulator::{Launch, Memory, Program, Simulation};
+use ptxplay_source::Diagnostic;
 
 pub fn ptx(source: &str) -> String {
     let rendered = |errors: Vec<Diagnostic>| errors[0].render("test.cu", source);

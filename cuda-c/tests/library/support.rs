@@ -31,7 +31,7 @@ pub fn source(patterns: &[&str]) -> String {
 
 /// Our PTX, or the errors with the lines that they are at.
 pub fn compile(source: &str) -> Result<String, String> {
-    let describe = |error: &ptxplay_ptx::Diagnostic| {
+    let describe = |error: &ptxplay_source::Diagnostic| {
         let line = source[..error.span.start as usize].matches('\n').count();
         format!("{}: {}\n", source.lines().nth(line).unwrap_or_default(), error.message)
     };

@@ -3,10 +3,11 @@
 
 use naga::valid::{Capabilities, ShaderStages, SubgroupOperationSet, ValidationFlags, Validator};
 use pollster::block_on;
-use ptxplay_runtime::ptx::report::{self, Architecture, Resources};
-use ptxplay_runtime::ptx::{self, Diagnostic};
+use ptxplay_runtime::ptx::report;
+use ptxplay_runtime::ptx::report::{Architecture, Resources};
 use ptxplay_runtime::translator::{Floats, Math, Routes, Target};
-use ptxplay_runtime::{Control, Engine, Files, Job, LaunchFile, Options, Program, Runner};
+use ptxplay_runtime::{Control, Engine, Files, Job, LaunchFile, Options, Program, Runner, ptx};
+use ptxplay_source::Diagnostic;
 
 use super::{Input, data};
 use crate::random::Random;

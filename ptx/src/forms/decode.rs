@@ -1,9 +1,10 @@
 //! Finds the form of a mnemonic such as `ld.global.f32`, or says why it has none.
 
+use ptxplay_source::{Diagnostic, Span, closest};
+
 use super::scope::out_of_scope;
 use super::{Form, Matrix, Of, all, suffix, words};
-use crate::suggest::closest;
-use crate::{Diagnostic, Modifier, Opcode, Rounding, Span, Type};
+use crate::{Modifier, Opcode, Rounding, Type};
 
 /// More than any form has.
 const MOST_SUFFIXES: usize = 16;

@@ -1,10 +1,12 @@
 //! The operands of `call`.
 
+use ptxplay_source::Span;
+
 use super::Parser;
 use super::constant::Constant;
 use super::cursor::{Read, error, refuse};
 use super::lexer::Kind;
-use crate::{Call, Callee, Operand, Space, Span, Type, Variable, VariableId};
+use crate::{Call, Callee, Operand, Space, Type, Variable, VariableId};
 
 /// The size of a constant or of `_` is not known until the callee is.
 enum Passed {

@@ -1,8 +1,11 @@
 //! Constant expressions, which follow C's rules in 64 bits.
 
+use Constant::{Double, Signed, Single, Unsigned};
+use ptxplay_source::Span;
+
 use super::cursor::{Cursor, Read, error};
 use super::lexer::Kind;
-use crate::{Span, Type};
+use crate::Type;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Constant {
@@ -12,8 +15,6 @@ pub(super) enum Constant {
     /// A `0f` literal, which keeps its bits even if it is a NaN.
     Single(u32),
 }
-
-use Constant::{Double, Signed, Single, Unsigned};
 
 impl Constant {
     pub fn integer(self) -> Option<u64> {

@@ -1,7 +1,9 @@
 //! Steps through tokens, and finds its feet again after an error.
 
+use ptxplay_source::{Diagnostic, Span};
+
 use super::lexer::{Kind, Token, Tokens};
-use crate::{Diagnostic, Span, limits};
+use crate::limits;
 
 /// Why a statement was given up.
 pub(super) enum Stop {

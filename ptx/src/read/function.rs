@@ -1,11 +1,13 @@
 //! The headers of kernels and functions.
 
+use ptxplay_source::Diagnostic;
+
 use super::Parser;
 use super::cursor::{Read, error};
 use super::lexer::{Kind, Token};
 use super::scope::Binding;
 use super::variable::{Declared, twice};
-use crate::{Diagnostic, Function, FunctionId, Parameter, RegisterId, Space};
+use crate::{Function, FunctionId, Parameter, RegisterId, Space};
 
 /// A function's results and parameters, as declared.
 #[derive(Clone, Debug, Default)]

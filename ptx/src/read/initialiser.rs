@@ -1,11 +1,13 @@
 //! What follows the `=` of a variable.
 
+use ptxplay_source::{Diagnostic, Span};
+
 use super::Parser;
 use super::cursor::{Read, error};
 use super::lexer::Kind;
 use super::scope::Binding;
 use super::variable::{Declared, check_size};
-use crate::{Diagnostic, Initialiser, Relocation, Space, Span, Symbol, Type, VariableId};
+use crate::{Initialiser, Relocation, Space, Symbol, Type, VariableId};
 
 struct Filling {
     ty: Type,

@@ -2,11 +2,13 @@
 
 use std::rc::Rc;
 
+use ptxplay_source::{Diagnostic, Span};
+
 use super::Parser;
 use super::cursor::{Read, Stop, error, refuse};
 use super::lexer::{Kind, Token};
 use crate::forms::{Decoded, Of, Slot, decode};
-use crate::{Diagnostic, Guard, Instruction, Modifier, Opcode, Operand, Span, Type};
+use crate::{Guard, Instruction, Modifier, Opcode, Operand, Type};
 
 impl<'a> Parser<'a, '_> {
     pub(super) fn instruction(&mut self) -> Read<()> {

@@ -1,10 +1,10 @@
 //! Labels, which may be used before they are declared and belong to their block.
 
+use ptxplay_source::{Diagnostic, closest};
 use rustc_hash::FxHashMap;
 
 use super::lexer::Token;
-use crate::suggest::closest;
-use crate::{Diagnostic, Instruction, Operand, limits};
+use crate::{Instruction, Operand, limits};
 
 pub(super) enum Meaning {
     Instruction(u32),

@@ -1,8 +1,7 @@
 //! Text to tokens.
 
 use logos::{Lexer, Logos};
-
-use crate::Span;
+use ptxplay_source::Span;
 
 #[derive(Logos, Clone, Copy, Debug, PartialEq, Eq)]
 // Web pages and editors add no-break spaces, zero-width spaces and byte-order marks.
@@ -68,7 +67,7 @@ impl<'a> Tokens<'a> {
                 Kind::Comment => {}
                 _ => {
                     let (start, end) = (range.start as u32, range.end as u32);
-                    return Token { kind, text, span: Span { start, end, line: self.line } };
+                    return Token { kind, text, span: Span::new(start, end, self.line) };
                 }
             }
         }

@@ -1,10 +1,11 @@
 //! What can be settled only when a whole module has been read.
 
+use ptxplay_source::{Diagnostic, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Parser;
 use super::function::Signature;
-use crate::{Builtin, Callee, Diagnostic, FunctionId, Operand, Span, Symbol, VariableId, limits};
+use crate::{Builtin, Callee, FunctionId, Operand, Symbol, VariableId, limits};
 
 pub(super) struct Links<'a> {
     /// By function, until it is defined.

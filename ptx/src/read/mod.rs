@@ -20,12 +20,13 @@ mod variable;
 
 use std::rc::Rc;
 
+use cursor::{Cursor, Read, Stop, error};
+use lexer::Kind;
+use ptxplay_source::{Diagnostic, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::forms::Decoded;
-use crate::{Diagnostic, Function, FunctionId, Module, SourceLine, Span, limits};
-use cursor::{Cursor, Read, Stop, error};
-use lexer::Kind;
+use crate::{Function, FunctionId, Module, SourceLine, limits};
 
 /// Reads every module of `text`, which holds nothing but PTX.
 pub(crate) fn modules(text: &str) -> Result<Vec<Module>, Vec<Diagnostic>> {
@@ -195,7 +196,7 @@ impl<'a, 'p> Parser<'a, 'p> {
             return self.cursor.expected(expected);
         }
         let error = Diagnostic::error(token.span, format!("unknown directive `{}`", token.text));
-        Err(error.suggesting("", crate::suggest::closest(token.text, KNOWN.split(' '))).into())
+        Err(error.suggesting("", ptxplay_source::closest(token.text, KNOWN.split(' '))).into())
     }
 
     fn target(&mut self) -> Read<()> {

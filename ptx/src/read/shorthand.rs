@@ -1,10 +1,12 @@
 //! Operands that hide arithmetic: `r + 4` and `array[r]`. Each becomes instructions of its own,
 //! placed before the one that holds it, so engines never meet them.
 
+use ptxplay_source::Span;
+
 use super::Parser;
 use super::cursor::{Read, error};
 use super::value::Wanted;
-use crate::{Instruction, Modifier, Opcode, Operand, Register, RegisterId, Span, Type, VariableId};
+use crate::{Instruction, Modifier, Opcode, Operand, Register, RegisterId, Type, VariableId};
 
 impl Parser<'_, '_> {
     /// Reads the `+ 4` after a register that began at `first`, and returns the sum.

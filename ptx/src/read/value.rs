@@ -1,11 +1,12 @@
 //! Registers, constants and symbols, each checked against the type that its place has.
 
+use ptxplay_source::{Diagnostic, Span, closest};
+
 use super::cursor::{Read, Stop, error, refuse};
 use super::lexer::{Kind, Token};
 use super::scope::Binding;
 use super::{Parser, special};
-use crate::suggest::closest;
-use crate::{Axis, Diagnostic, Operand, RegisterId, Span, Special, Type, limits};
+use crate::{Axis, Operand, RegisterId, Special, Type, limits};
 
 /// What a place among the operands accepts.
 #[derive(Clone, Copy)]

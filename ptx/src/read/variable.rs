@@ -1,10 +1,12 @@
 //! Declarations of registers, variables and parameters.
 
+use ptxplay_source::{Diagnostic, Span};
+
 use super::Parser;
 use super::cursor::{Read, error};
 use super::lexer::{Kind, Token};
 use super::scope::Binding;
-use crate::{Diagnostic, Space, Span, Type, Variable, VariableId, limits};
+use crate::{Space, Type, Variable, VariableId, limits};
 
 /// The directives before the names in a declaration.
 #[derive(Clone, Copy, Debug)]

@@ -6,7 +6,9 @@ mod occupancy;
 
 pub use occupancy::{Architecture, Limit, Occupancy, Usage};
 
-use crate::{Content, Diagnostic, FunctionId, Module, Opcode, Operand, Space, Span, limits, names};
+use ptxplay_source::{Diagnostic, Span};
+
+use crate::{Content, FunctionId, Module, Opcode, Operand, Space, limits, names};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
@@ -56,7 +58,7 @@ pub struct Resources {
 /// let kernel = &report::read(log)?.kernels[0];
 /// let a100 = Architecture::named("sm_80").unwrap();
 /// assert_eq!(a100.occupancy(kernel.usage(256).unwrap()).fraction, 0.5);
-/// # Ok::<(), ptxplay_ptx::Diagnostic>(())
+/// # Ok::<(), ptxplay_source::Diagnostic>(())
 /// ```
 pub fn read(text: &str) -> Result<Report, Diagnostic> {
     limits::check_text(text)?;

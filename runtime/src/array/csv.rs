@@ -1,7 +1,8 @@
 //! Numbers as text, as spreadsheets save them and people type them.
 
+use ptxplay_source::wording::count;
+
 use super::{Array, Wanted};
-use crate::wording::count;
 use crate::{Element, Number};
 
 /// The cells of a line that is not blank, less empty ones at its end.

@@ -7,9 +7,9 @@ use image::{
     DynamicImage, ExtendedColorType, ImageDecoder, ImageEncoder, ImageFormat, ImageReader,
 };
 use ptxplay_ptx::limits;
+use ptxplay_source::wording::size;
 
 use super::{Array, Wanted};
-use crate::wording::size;
 use crate::{Element, Number};
 
 pub(super) fn is_image(bytes: &[u8]) -> bool {

@@ -8,8 +8,8 @@ use std::fmt;
 use std::sync::Arc;
 
 use ptxplay_ptx::limits;
+use ptxplay_source::wording::{count, size};
 
-use crate::wording::{count, size};
 use crate::{Element, Error, Number, Result};
 
 /// Elements of one type in row-major order. Cheap to clone.

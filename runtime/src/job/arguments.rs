@@ -1,9 +1,10 @@
 //! Arguments as the bytes of their parameters.
 
 use ptxplay_ptx::{AddressMap, AllocationId, Module, Texture, Variable, VariableId};
+use ptxplay_source::suggest;
+use ptxplay_source::wording::count;
 
 use super::Slot;
-use crate::wording::{count, suggest};
 use crate::{Argument, Element, Message, Number};
 
 /// An address or a texture handle among some bytes.

@@ -6,11 +6,12 @@ use std::sync::Arc;
 use ptxplay_ptx::{
     AddressMap, Allocation, AllocationId, Module, Space, VariableId, limits, short_name,
 };
+use ptxplay_source::suggest;
+use ptxplay_source::wording::{count, size};
 
 use super::arguments::{Relocation, Scope};
 use super::{Memory, all, fill};
 use crate::array::{byte_length, reserve};
-use crate::wording::{count, size, suggest};
 use crate::{Buffer, Element, ErrorKind, Files, Fill, LaunchFile, Message, Program, Result};
 
 /// A buffer of the launch file, placed.

@@ -1,10 +1,13 @@
 //! `[expect]`, with its arrays read.
 
+use ptxplay_source::suggest;
+
 use super::arguments::find_slot;
 use super::{Slot, all, fill};
-use crate::compare::{self, Rule};
-use crate::wording::suggest;
-use crate::{Array, Expect, ExpectedBuffer, Files, Message, Mismatch, Outcome, Result, fault};
+use crate::compare::Rule;
+use crate::{
+    Array, Expect, ExpectedBuffer, Files, Message, Mismatch, Outcome, Result, compare, fault,
+};
 
 #[derive(Debug)]
 pub(crate) struct Expectations {

@@ -10,24 +10,24 @@ mod steps;
 use std::path::Path;
 use std::sync::Arc;
 
-use ptxplay_ptx::{AddressMap, Diagnostic, Module, Precision, Type, limits};
+use expectations::Expectations;
+use ptxplay_ptx::{AddressMap, Module, Precision, Type, limits};
 use ptxplay_simulator as simulator;
+use ptxplay_source::{Diagnostic, SourceFile};
 use ptxplay_translator::{self as translator, Math, Shader, Target};
 
-#[cfg(not(target_arch = "wasm32"))]
-pub(crate) use arguments::Relocation;
-pub(crate) use buffers::Slot;
-use expectations::Expectations;
-pub(crate) use fill::mix;
-pub(crate) use memory::Memory;
-pub use steps::Step;
-pub(crate) use steps::{check_block, static_shared_bytes};
-
-use crate::error::Text;
 use crate::{
     Array, Error, ErrorKind, Files, Folder, LaunchFile, Message, Mismatch, Options, Outcome,
     Program, Result,
 };
+
+#[cfg(not(target_arch = "wasm32"))]
+pub(crate) use arguments::Relocation;
+pub(crate) use buffers::Slot;
+pub(crate) use fill::mix;
+pub(crate) use memory::Memory;
+pub use steps::Step;
+pub(crate) use steps::{check_block, static_shared_bytes};
 
 /// Launches that are ready to run. A clone shares the buffers; a run that holds the only copy
 /// frees them as it goes.
@@ -46,7 +46,7 @@ pub(crate) struct Plan {
     module: usize,
     about: Option<String>,
     /// Its name is empty if the source is inline.
-    pub cuda: Option<Arc<Text>>,
+    pub cuda: Option<Arc<SourceFile>>,
     pub addresses: AddressMap,
     pub slots: Vec<Slot>,
     pub steps: Vec<Step>,
@@ -71,7 +71,7 @@ impl Job {
     /// As [`LaunchFile::parse`] and [`Self::new`], with excerpts of `text`.
     pub fn from_toml(name: &str, text: &str, files: &dyn Files) -> Result<Self> {
         Self::from_toml_with(name, text, files, |file| {
-            file.program(files).map_err(|error| located(&Text::new(name, text))(error))
+            file.program(files).map_err(|error| located(&SourceFile::new(name, text))(error))
         })
     }
 
@@ -85,7 +85,7 @@ impl Job {
         files: &dyn Files,
         program: impl FnOnce(&mut LaunchFile) -> Result<Program, E>,
     ) -> Result<Self, E> {
-        let source = Text::new(name, text);
+        let source = SourceFile::new(name, text);
         let mut file = LaunchFile::parse(name, text)?;
         let program = program(&mut file)?;
         let mut job = Self::with_program(&file, program, files).map_err(located(&source))?;
@@ -123,7 +123,7 @@ impl Job {
         // The source only adorns messages, so a run does not need it.
         let cuda = program.origin().map(|origin| origin.text.clone()).or_else(|| {
             let cuda = file.cuda.as_ref()?;
-            Some(Text::new(cuda.path().unwrap_or_default(), &cuda.read(files).ok()?))
+            Some(SourceFile::new(cuda.path().unwrap_or_default(), &cuda.read(files).ok()?))
         });
         let (module, math, vf32) = (index, file.math, file.vf32);
         let plan = Plan {
@@ -238,7 +238,7 @@ impl Plan {
 }
 
 /// Gives an error about a key its excerpt of the launch file.
-fn located(source: &Arc<Text>) -> impl FnOnce(Error) -> Error {
+fn located(source: &Arc<SourceFile>) -> impl FnOnce(Error) -> Error {
     |mut error| {
         crate::launch_file::locate(error.messages_mut(), source);
         error

@@ -7,11 +7,11 @@ use ptxplay_ptx::{
     Type, limits,
 };
 use ptxplay_simulator as simulator;
+use ptxplay_source::wording::{count, size};
 use ptxplay_translator::{LaunchFacts, Pointer};
 
 use super::all;
 use super::arguments::{Relocation, Scope, texture};
-use crate::wording::{count, size};
 use crate::{
     Argument, ErrorKind, Kernel, Launch, LaunchFile, Message, Number, Options, Program, Result,
 };

@@ -2,11 +2,11 @@
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
+use ptxplay_source::suggest;
 use serde::{Deserialize, Serialize};
 
 use super::Argument;
 use super::keys::named::Named;
-use crate::wording::suggest;
 use crate::{Element, Number};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -112,7 +112,7 @@ impl ExerciseKeys {
             + top.expect.buffers.iter().map(|expected| expected.contents.bulk()).sum::<u64>()
             + top.launches.iter().map(|launch| 32 * (4 + launch.args.len() as u64)).sum::<u64>();
         if bulk * self.inputs.len() as u64 > ptxplay_ptx::limits::EXERCISE_BYTES {
-            let limit = crate::wording::size(ptxplay_ptx::limits::EXERCISE_BYTES);
+            let limit = ptxplay_source::wording::size(ptxplay_ptx::limits::EXERCISE_BYTES);
             return Err(format!("the inputs together are larger than the limit of {limit}"));
         }
         if self.inputs.is_empty() {

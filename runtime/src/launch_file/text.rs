@@ -4,13 +4,13 @@ use std::fmt::Write;
 use std::ops::Range;
 
 use ptxplay_ptx::limits;
+use ptxplay_source::wording::size;
+use ptxplay_source::{SourceFile, suggest};
 use serde::{Deserialize, Serialize};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use super::{LaunchFile, pasted};
-use crate::error::Text;
-use crate::wording::{size, suggest};
 use crate::{Error, Message, Place, Result};
 
 pub(super) fn parse(name: &str, text: &str) -> Result<LaunchFile> {
@@ -27,7 +27,7 @@ pub(super) fn parse(name: &str, text: &str) -> Result<LaunchFile> {
     }
     let text = &*pasted::clean(text);
     let place = |message: Message, range: Option<Range<usize>>| {
-        let file = Text::new(name, text);
+        let file = SourceFile::new(name, text);
         let span = range.map(|range| file.span(range)).unwrap_or_default();
         Message { place: Place::Text(span), excerpt: Some((file, span)), ..message }
     };
@@ -75,11 +75,11 @@ fn reword(message: &str) -> Message {
 }
 
 /// Gives each message about a key the excerpt of `file` that holds the key, or its nearest table.
-pub(crate) fn locate(messages: &mut [Message], file: &Text) {
+pub(crate) fn locate(messages: &mut [Message], file: &SourceFile) {
     if !messages.iter().any(|message| matches!(message.place, Place::Key(_))) {
         return;
     }
-    let file = &Text::new(&file.name, &pasted::clean(&file.text));
+    let file = &SourceFile::new(&file.name, &pasted::clean(&file.text));
     let Ok(table) = DeTable::parse(&file.text) else { return };
     let root = DeValue::Table(table.into_inner());
     for message in messages {

@@ -9,11 +9,11 @@ mod trial;
 use std::fmt;
 
 use ptxplay_ptx::limits;
-
-use crate::wording::size;
-use crate::{Control, Exercise, Message, Program, Result};
+use ptxplay_source::wording::size;
 use rules::Rule;
 use trial::{Pace, Trial};
+
+use crate::{Control, Exercise, Message, Program, Result};
 
 /// How an answer did.
 #[derive(Clone, Debug, Default, PartialEq)]

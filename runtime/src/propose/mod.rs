@@ -7,7 +7,8 @@ mod search;
 
 pub use roles::{Parameter, Role};
 
-use crate::wording::count;
+use ptxplay_source::wording::count;
+
 use crate::{Argument, Buffer, Error, Kernel, LaunchFile, Program, Result, Source};
 
 /// What the user has already decided. [`propose`] fills in the rest.

@@ -8,11 +8,12 @@ mod watch;
 
 use std::collections::HashMap;
 
-use ptxplay_ptx::{SourceLine, Span};
+use ptxplay_ptx::SourceLine;
+use ptxplay_source::Span;
+use watch::Watch;
 
 use crate::observe::AccessKind;
 use crate::{Location, Region, Timeline, Visit};
-use watch::Watch;
 
 /// How many different issues are kept.
 const MOST_ISSUES: usize = 100;

@@ -2,9 +2,8 @@
 
 use std::collections::HashMap;
 
-use ptxplay_ptx::{
-    Callee, Diagnostic, Function, FunctionId, Instruction, Module, Opcode, Operand, limits,
-};
+use ptxplay_ptx::{Callee, Function, FunctionId, Instruction, Module, Opcode, Operand, limits};
+use ptxplay_source::Diagnostic;
 
 /// `functions` are the kernel and all that it may call, callers first.
 pub(super) fn check(module: &Module, functions: &[FunctionId]) -> Result<(), Diagnostic> {

@@ -16,8 +16,9 @@ mod video;
 use std::collections::HashMap;
 
 use ptxplay_ptx::{
-    AddressMap, Diagnostic, Function, FunctionId, Instruction, Module, Opcode, Operand, Parameter,
+    AddressMap, Function, FunctionId, Instruction, Module, Opcode, Operand, Parameter,
 };
+use ptxplay_source::Diagnostic;
 
 use crate::code::{Cell, Code, Flow, Op, Pc, Preset, Routine, Site, Step};
 use crate::lanes::{ALL, Row};

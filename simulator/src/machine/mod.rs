@@ -13,15 +13,16 @@ mod execute;
 mod repetition;
 mod warp;
 
-use ptxplay_ptx::{Diagnostic, Fault, limits};
-
-pub(crate) use block::{BARRIERS, Block};
-pub(crate) use warp::{Path, State, Warp};
+use ptxplay_ptx::{Fault, limits};
+use ptxplay_source::Diagnostic;
 
 use crate::code::Code;
 use crate::lanes::{LANES, Values};
 use crate::observe::{BlockEvent, Observer};
 use crate::{Launch, Memory, Program};
+
+pub(crate) use block::{BARRIERS, Block};
+pub(crate) use warp::{Path, State, Warp};
 
 /// What an H100 holds at once.
 const RESIDENT_BLOCKS: u64 = 132 * 32;

@@ -9,16 +9,17 @@ mod statement;
 
 use std::collections::BTreeMap;
 
-use ptxplay_ptx::{Span, limits};
+use interface::Interface;
+use names::Names;
+use plan::Plan;
+use ptxplay_ptx::limits;
+use ptxplay_source::Span;
 use rustc_hash::FxHashSet;
 
 use crate::ir::{Cell, Function, Home, Input, Op, StoreId, Ty, Value};
 use crate::layout::Layout;
 use crate::structure::Structured;
 use crate::{Binding, Request, Uniform, library};
-use interface::Interface;
-use names::Names;
-use plan::Plan;
 
 pub struct Emitted {
     pub wgsl: String,

@@ -1,6 +1,6 @@
 //! Writes statements.
 
-use ptxplay_ptx::Span;
+use ptxplay_source::Span;
 
 use super::expression::type_name;
 use super::plan::Form;

@@ -1,6 +1,7 @@
 //! Memory as PTX sees it (regions) and as WGSL does (stores), and the places that can fault.
 
-use ptxplay_ptx::{AllocationId, FaultKind, Space, Span};
+use ptxplay_ptx::{AllocationId, FaultKind, Space};
+use ptxplay_source::Span;
 
 use super::Ty;
 use crate::Resource;

@@ -18,7 +18,7 @@ mod verify;
 
 use std::ops::{Index, IndexMut};
 
-use ptxplay_ptx::Span;
+use ptxplay_source::Span;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 

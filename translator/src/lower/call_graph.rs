@@ -1,6 +1,7 @@
 //! Which functions are recursive together, and how large a kernel is once inlined.
 
-use ptxplay_ptx::{Diagnostic, FunctionId, Instruction, Module, limits};
+use ptxplay_ptx::{FunctionId, Instruction, Module, limits};
+use ptxplay_source::Diagnostic;
 use rustc_hash::FxHashMap;
 
 use crate::analysis::components;

@@ -1,6 +1,7 @@
 //! Function bodies, branches and traps.
 
-use ptxplay_ptx::{Diagnostic, FaultKind, Instruction, Opcode, Operand, Type};
+use ptxplay_ptx::{FaultKind, Instruction, Opcode, Operand, Type};
+use ptxplay_source::Diagnostic;
 use rustc_hash::FxHashMap;
 
 use super::call::Job;

@@ -14,14 +14,16 @@ mod region;
 mod texture;
 mod warp;
 
-use ptxplay_ptx::{Diagnostic, Instruction, Module, Opcode};
+use call::{Frame, Job};
+use call_graph::CallGraph;
+use ptxplay_ptx::{Instruction, Module, Opcode};
+use ptxplay_source::Diagnostic;
+use region::Regions;
 
 use crate::Request;
 use crate::ir::{Block, Function, Ty, Value, Var};
+
 pub use builtin::HEAP_GRAIN;
-use call::{Frame, Job};
-use call_graph::CallGraph;
-use region::Regions;
 
 pub type Lowered<T = ()> = Result<T, Diagnostic>;
 

@@ -1,6 +1,7 @@
 //! Gives each variable its region, and fills the kernel's parameters.
 
-use ptxplay_ptx::{Allocation, AllocationId, Diagnostic, Space, VariableId, window};
+use ptxplay_ptx::{Allocation, AllocationId, Space, VariableId, window};
+use ptxplay_source::Diagnostic;
 use rustc_hash::FxHashMap;
 
 use super::{Lowered, Lowerer};

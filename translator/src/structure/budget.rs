@@ -1,7 +1,8 @@
 //! Makes every loop end: a checked launch counts turns against a budget, and WGSL demands an exit
 //! even of a loop that has none.
 
-use ptxplay_ptx::{FaultKind, Span};
+use ptxplay_ptx::FaultKind;
+use ptxplay_source::Span;
 use smallvec::smallvec;
 
 use super::Stmt;

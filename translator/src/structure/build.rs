@@ -11,7 +11,7 @@
 
 use std::collections::BTreeSet;
 
-use ptxplay_ptx::{Diagnostic, Span};
+use ptxplay_source::{Diagnostic, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::smallvec;
 

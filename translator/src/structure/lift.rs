@@ -4,7 +4,7 @@
 //! That is right where a warp's lanes all go one way: they meet at the same instruction, and other
 //! warps lose nothing but time by waiting too.
 
-use ptxplay_ptx::Span;
+use ptxplay_source::Span;
 use smallvec::smallvec;
 
 use super::uniformity::{Among, divergence};

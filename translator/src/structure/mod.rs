@@ -8,7 +8,9 @@ mod lift;
 mod turns;
 mod uniformity;
 
-use ptxplay_ptx::Span;
+use ptxplay_source::Span;
+
+use crate::ir::{Block, Function, Moves, Op, Value};
 
 pub use budget::{SYNC_TURN_COST, add_budgets};
 pub use build::structure;
@@ -16,8 +18,6 @@ pub use checks::gather_checks;
 pub use lift::lift_warp_barriers;
 pub use turns::add_turns;
 pub use uniformity::collectives_are_uniform;
-
-use crate::ir::{Block, Function, Moves, Op, Value};
 
 #[derive(Debug)]
 pub enum Stmt {

@@ -3,7 +3,7 @@
 mod routes;
 mod snapshots;
 
-use ptxplay_ptx::Diagnostic;
+use ptxplay_source::Diagnostic;
 use ptxplay_translator::{LaunchFacts, Options, Shader, Target};
 
 fn try_translate(

@@ -1,8 +1,8 @@
 //! Errors and notes on lines of the code, and the list of them under the CUDA.
 
 use egui::{Label, Margin, Rect, RichText, Sense, Ui};
-use ptxplay_runtime::ptx::{Severity, Span};
 use ptxplay_runtime::{Message, Place};
+use ptxplay_source::{Severity, Span};
 
 use super::CodePanel;
 use crate::code::{Language, Mark, Reveal};

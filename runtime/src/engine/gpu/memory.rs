@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use ptxplay_ptx::{Allocation, AllocationId};
+use ptxplay_source::wording::size;
 use ptxplay_translator::{Resource, Shader};
 
 use super::device::{Gpu, padded};
 use crate::job::{Memory, Plan};
-use crate::wording::size;
 use crate::{Error, ErrorKind, Limits, Message, Result};
 
 /// Transfers go in pieces of this size, so that no buffer is ever held a third time.

@@ -1,25 +1,18 @@
-//! Places in the text, and messages about them.
+//! Messages about places.
 
-/// A range of bytes in the text as the user gave it, and the line on which it starts.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Span {
-    pub start: u32,
-    pub end: u32,
-    /// Counted from 1; 0 for no place.
-    pub line: u32,
-}
+use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
+use crate::Span;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Severity {
     Error,
     Note,
 }
 
 /// A message about a place in a text.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
 #[error("line {}: {message}", span.line)]
-#[non_exhaustive]
 pub struct Diagnostic {
     pub severity: Severity,
     pub span: Span,
