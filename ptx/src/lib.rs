@@ -24,6 +24,7 @@
 
 mod address;
 mod content;
+mod dominators;
 mod explain;
 mod fault;
 mod forms;
@@ -42,6 +43,7 @@ use ptxplay_source::Diagnostic;
 
 pub use address::{AddressMap, Allocation, AllocationId, window};
 pub use content::Content;
+pub use dominators::Dominators;
 pub use explain::{Explanation, explain};
 pub use fault::{Access, Fault, FaultKind};
 pub use instruction::{Call, Callee, Guard, Instruction, Operand, Selector, SourceLine};

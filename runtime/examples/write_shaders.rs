@@ -14,13 +14,13 @@ fn targets() -> [(&'static str, Target); 3] {
     let baseline = Target::default();
 
     let mut browser = baseline.clone();
-    (browser.browser, browser.warp_subgroups, browser.f16) = (true, true, true);
+    (browser.browser, browser.warp_subgroups) = (true, true);
     browser.floats.fused_fma = false;
 
     // What both Metal and Direct3D offer.
     let mut desktop = baseline.clone();
     (desktop.max_invocations, desktop.max_workgroup_bytes) = (1024, 32 << 10);
-    (desktop.warp_subgroups, desktop.f16, desktop.i64) = (true, true, true);
+    (desktop.warp_subgroups, desktop.i64) = (true, true);
 
     [("baseline", baseline), ("browser", browser), ("desktop", desktop)]
 }

@@ -173,7 +173,7 @@ impl Routes {
     pub(crate) fn weaken(self, target: &Target) -> Target {
         let mut target = target.clone();
         if self.soft_types {
-            (target.f16, target.f64, target.i64) = (false, false, false);
+            (target.f64, target.i64) = (false, false);
             (target.f32_atomics, target.i64_atomics) = (false, false);
         }
         target

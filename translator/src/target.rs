@@ -15,9 +15,6 @@ pub struct Target {
     pub browser: bool,
     /// Whether reading past the end of a storage buffer is harmless, as WebGPU promises.
     pub robust_buffers: bool,
-    /// Whether it has `shader-f16`. This is for the host's information: no shader uses that type,
-    /// since WGSL leaves its rounding and subnormals open. Halves are computed exactly in f32.
-    pub f16: bool,
     pub f64: bool,
     pub i64: bool,
     pub f32_atomics: bool,
@@ -36,7 +33,6 @@ impl Default for Target {
             warp_subgroups: false,
             browser: false,
             robust_buffers: true,
-            f16: false,
             f64: false,
             i64: false,
             f32_atomics: false,

@@ -9,7 +9,7 @@ import { create } from 'webgpu';
 const gpu = create(['backend=null']);
 const adapter = await gpu.requestAdapter();
 if (!adapter) throw new Error('Dawn has no null adapter.');
-const device = await adapter.requestDevice({ requiredFeatures: ['shader-f16', 'subgroups'] });
+const device = await adapter.requestDevice({ requiredFeatures: ['subgroups'] });
 
 const files = process.argv.slice(2).flatMap((folder) => readdirSync(folder).map((name) => path.join(folder, name)));
 let failed = 0;

@@ -43,7 +43,7 @@ pub fn translate(text: &str, random: &mut Random) -> bool {
     let mut target = Target::default();
     if random.one_in(2) {
         (target.max_invocations, target.max_workgroup_bytes) = (1024, 48 << 10);
-        (target.f16, target.f64, target.i64) = (true, true, true);
+        (target.f64, target.i64) = (true, true);
         (target.f32_atomics, target.i64_atomics, target.warp_subgroups) = (true, true, true);
     } else if random.one_in(8) {
         (target.floats, target.cuts_loops, target.robust_buffers) = (Floats::NONE, true, false);

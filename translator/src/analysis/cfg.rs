@@ -1,5 +1,6 @@
 //! The control-flow graph: order, predecessors and dominators.
 
+use ptxplay_ptx::Dominators;
 use smallvec::SmallVec;
 
 use crate::ir::{Block, Function};
@@ -13,9 +14,7 @@ pub struct Cfg {
     pub dominator_order: Vec<Block>,
     position: Vec<u32>,
     predecessors: Vec<SmallVec<[Block; 2]>>,
-    parents: Vec<Block>,
-    /// The range of `dominator_order` that each block dominates.
-    subtrees: Vec<(u32, u32)>,
+    dominators: Dominators,
 }
 
 impl Cfg {
@@ -23,63 +22,17 @@ impl Cfg {
         let count = f.blocks.len();
         let order = reverse_postorder(f);
         let mut position = vec![UNREACHED; count];
-        let mut predecessors = vec![SmallVec::new(); count];
+        let mut predecessors = vec![SmallVec::<[Block; 2]>::new(); count];
         for (at, &block) in order.iter().enumerate() {
             position[block.index()] = at as u32;
             f[block].end.edges().iter().for_each(|edge| predecessors[edge.to.index()].push(block));
         }
-        let mut cfg = Self {
-            dominator_order: order.clone(),
-            order,
-            position,
-            predecessors,
-            parents: vec![Block(UNREACHED); count],
-            subtrees: vec![(UNREACHED, 1); count],
-        };
-        cfg.find_dominators();
-        cfg.number_subtrees();
-        cfg
-    }
-
-    /// Iterates to a fixed point in reverse postorder, as Cooper, Harvey and Kennedy do.
-    fn find_dominators(&mut self) {
-        self.parents[0] = Block::ENTRY;
-        let mut changed = true;
-        while std::mem::take(&mut changed) {
-            for &block in &self.order[1..] {
-                // The latest predecessor first, so that a chain of early exits costs one walk.
-                let known = self.predecessors(block).iter().rev().copied();
-                let parent = known
-                    .filter(|from| self.parents[from.index()].0 != UNREACHED)
-                    .reduce(|a, b| self.common_dominator(a, b))
-                    .unwrap_or(Block::ENTRY);
-                changed |= std::mem::replace(&mut self.parents[block.index()], parent) != parent;
-            }
-        }
-    }
-
-    fn common_dominator(&self, mut a: Block, mut b: Block) -> Block {
-        while a != b {
-            let later = if self.position(a) > self.position(b) { &mut a } else { &mut b };
-            *later = self.parents[later.index()];
-        }
-        a
-    }
-
-    fn number_subtrees(&mut self) {
-        for &block in self.order[1..].iter().rev() {
-            self.subtrees[self.parents[block.index()].index()].1 += self.subtrees[block.index()].1;
-        }
-        let mut next = vec![1; self.parents.len()];
-        self.subtrees[0].0 = 0;
-        for &block in &self.order[1..] {
-            let parent = self.parents[block.index()].index();
-            let start = next[parent];
-            next[parent] += self.subtrees[block.index()].1;
-            next[block.index()] = start + 1;
-            self.subtrees[block.index()].0 = start;
-            self.dominator_order[start as usize] = block;
-        }
+        let numbers: Vec<_> = order.iter().map(|block| block.index()).collect();
+        let dominators = Dominators::from_reverse_postorder(count, &numbers, |block| {
+            predecessors[block].iter().map(|from| from.index())
+        });
+        let dominator_order = dominators.preorder().map(|block| Block(block as u32)).collect();
+        Self { order, dominator_order, position, predecessors, dominators }
     }
 
     /// The block's index in `order`.
@@ -94,12 +47,11 @@ impl Cfg {
 
     /// The immediate dominator; the entry's is itself.
     pub fn parent(&self, block: Block) -> Block {
-        self.parents[block.index()]
+        self.dominators.parent(block.index()).map_or(block, |parent| Block(parent as u32))
     }
 
     pub fn dominates(&self, a: Block, b: Block) -> bool {
-        let (start, size) = self.subtrees[a.index()];
-        self.subtrees[b.index()].0.wrapping_sub(start) < size
+        self.dominators.dominates(a.index(), b.index())
     }
 }
 

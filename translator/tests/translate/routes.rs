@@ -178,11 +178,3 @@ fn a_cut_loop_is_looked_for_where_drivers_cut_and_outranks_other_faults() {
         assert_eq!(fault.kind, ptxplay_ptx::FaultKind::LoopCut);
     }
 }
-
-#[test]
-fn a_device_with_f16_gets_the_same_shader() {
-    let body = "ld.u32 %r0, [%at]; fma.rn.f16x2 %r0, %r0, %r0, %n; st.u32 [%at], %r0;";
-    let mut with_f16 = roomy();
-    with_f16.f16 = true;
-    assert_eq!(shader(body, &with_f16), shader(body, &roomy()));
-}

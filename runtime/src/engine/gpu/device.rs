@@ -168,7 +168,7 @@ pub(super) fn padded(size: u64) -> u64 {
 }
 
 fn optional_features(about: &wgpu::AdapterInfo) -> Features {
-    let types = Features::SHADER_F16 | Features::SHADER_F64 | Features::SHADER_INT64;
+    let types = Features::SHADER_F64 | Features::SHADER_INT64;
     let atomics = Features::SHADER_FLOAT32_ATOMIC | Features::SHADER_INT64_ATOMIC_ALL_OPS;
     let has_warps = (about.subgroup_min_size, about.subgroup_max_size) == (32, 32);
     types | atomics | if has_warps { Features::SUBGROUP } else { Features::empty() }
@@ -185,7 +185,6 @@ fn target(device: &wgpu::Device) -> Target {
     target.warp_subgroups = features.contains(Features::SUBGROUP);
     // Metal leaves that to wgpu's own checks, which a checked shader is compiled without.
     target.robust_buffers = !cfg!(target_vendor = "apple");
-    target.f16 = features.contains(Features::SHADER_F16);
     target.f64 = features.contains(Features::SHADER_F64);
     target.i64 = features.contains(Features::SHADER_INT64);
     target.f32_atomics = features.contains(Features::SHADER_FLOAT32_ATOMIC);
