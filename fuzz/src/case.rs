@@ -2,8 +2,8 @@
 
 use std::fmt::Write;
 
-use ptxplay_runtime::translator::Routes;
 use ptxplay_runtime::{Engine, Limits, Options, Specialise};
+use ptxplay_translator::Routes;
 
 use crate::setup::{self, Scope};
 

@@ -7,7 +7,8 @@ use std::time::{Duration, Instant};
 
 use clap::Parser;
 use ptxplay_fuzz::{FailureKind, generate, save, shrink, trial};
-use ptxplay_runtime::{Limits, Runner};
+use ptxplay_launch::Runner;
+use ptxplay_runtime::Limits;
 
 /// Shader compilers recurse as deeply as a kernel nests.
 const STACK_BYTES: usize = 64 << 20;

@@ -5,9 +5,8 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 
 use pollster::block_on;
-use ptxplay_runtime::{
-    Control, Engine, Error, ErrorKind, Job, MemoryFiles, Options, Outcome, Runner,
-};
+use ptxplay_launch::{Job, MemoryFiles, Outcome, Runner};
+use ptxplay_runtime::{Control, Engine, Error, ErrorKind, Options};
 
 use crate::Case;
 

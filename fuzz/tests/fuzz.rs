@@ -3,7 +3,8 @@
 use pollster::block_on;
 use ptxplay_fuzz::inputs::{Fuzzer, Target};
 use ptxplay_fuzz::{generate, save, shrink, simulate, trial};
-use ptxplay_runtime::{Control, Engine, Job, Options, Runner};
+use ptxplay_launch::{Job, Runner};
+use ptxplay_runtime::{Control, Engine, Options};
 
 fn on_a_large_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
     let thread = std::thread::Builder::new().stack_size(64 << 20);

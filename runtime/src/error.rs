@@ -6,8 +6,6 @@ use std::sync::Arc;
 use ptxplay_ptx::Fault;
 use ptxplay_source::{Diagnostic, Severity, SourceFile, Span};
 
-use crate::Outcome;
-
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Why a launch could not be read, prepared or run. It displays with file, line and excerpt.
@@ -19,8 +17,6 @@ struct Details {
     kind: ErrorKind,
     messages: Vec<Message>,
     fault: Option<Fault>,
-    expected: bool,
-    outcome: Option<Outcome>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,14 +37,13 @@ pub enum ErrorKind {
 
 /// One error or note.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Message {
     pub severity: Severity,
     pub text: String,
     /// What the user can do about it.
     pub help: Option<String>,
     pub place: Place,
-    pub(crate) excerpt: Option<(Arc<SourceFile>, Span)>,
+    pub excerpt: Option<(Arc<SourceFile>, Span)>,
 }
 
 /// What a [`Message`] is about.
@@ -67,28 +62,22 @@ pub enum Place {
 }
 
 impl Error {
-    pub(crate) fn new(kind: ErrorKind, messages: impl IntoIterator<Item = Message>) -> Self {
+    pub fn new(kind: ErrorKind, messages: impl IntoIterator<Item = Message>) -> Self {
         let messages = messages.into_iter().collect();
-        Self(Box::new(Details { kind, messages, fault: None, expected: false, outcome: None }))
+        Self(Box::new(Details { kind, messages, fault: None }))
     }
 
-    pub(crate) fn plain(kind: ErrorKind, text: impl Into<String>) -> Self {
+    pub fn plain(kind: ErrorKind, text: impl Into<String>) -> Self {
         Self::new(kind, [Message::error(text)])
     }
 
-    pub(crate) fn input(text: impl Into<String>) -> Self {
+    pub fn input(text: impl Into<String>) -> Self {
         Self::plain(ErrorKind::Input, text)
     }
 
-    pub(crate) fn faulted(
-        fault: Fault,
-        message: Message,
-        outcome: Outcome,
-        expected: bool,
-    ) -> Self {
+    pub fn faulted(fault: Fault, message: Message) -> Self {
         let (kind, messages) = (ErrorKind::Fault, vec![message]);
-        let (fault, outcome) = (Some(fault), Some(outcome));
-        Self(Box::new(Details { kind, messages, fault, expected, outcome }))
+        Self(Box::new(Details { kind, messages, fault: Some(fault) }))
     }
 
     pub fn kind(&self) -> ErrorKind {
@@ -99,22 +88,12 @@ impl Error {
         &self.0.messages
     }
 
-    pub(crate) fn messages_mut(&mut self) -> &mut [Message] {
+    pub fn messages_mut(&mut self) -> &mut [Message] {
         &mut self.0.messages
     }
 
     pub fn fault(&self) -> Option<&Fault> {
         self.0.fault.as_ref()
-    }
-
-    /// Whether this is the fault that the launch file's `[expect]` names.
-    pub fn is_expected(&self) -> bool {
-        self.0.expected
-    }
-
-    /// The buffers and printed lines as a fault left them.
-    pub fn outcome(&self) -> Option<&Outcome> {
-        self.0.outcome.as_ref()
     }
 
     /// The first message on one line.
@@ -151,32 +130,32 @@ impl fmt::Debug for Error {
 }
 
 impl Message {
-    pub(crate) fn error(text: impl Into<String>) -> Self {
+    pub fn error(text: impl Into<String>) -> Self {
         let (severity, place) = (Severity::Error, Place::Nowhere);
         Self { severity, text: text.into(), help: None, place, excerpt: None }
     }
 
-    pub(crate) fn note(text: impl Into<String>) -> Self {
+    pub fn note(text: impl Into<String>) -> Self {
         Self { severity: Severity::Note, ..Self::error(text) }
     }
 
-    pub(crate) fn about_ptx(ptx: &Arc<SourceFile>, diagnostic: Diagnostic) -> Self {
+    pub fn about_ptx(ptx: &Arc<SourceFile>, diagnostic: Diagnostic) -> Self {
         let Diagnostic { severity, span, message: text, help, .. } = diagnostic;
         let place = if span.line == 0 { Place::Nowhere } else { Place::Ptx(span) };
         Self { severity, text, help, place, excerpt: Some((ptx.clone(), span)) }
     }
 
-    pub(crate) fn about_cuda(cuda: &Arc<SourceFile>, diagnostic: Diagnostic) -> Self {
+    pub fn about_cuda(cuda: &Arc<SourceFile>, diagnostic: Diagnostic) -> Self {
         let span = diagnostic.span;
         let place = if span.line == 0 { Place::Nowhere } else { Place::Cuda(span) };
         Self { place, ..Self::about_ptx(cuda, diagnostic) }
     }
 
-    pub(crate) fn at(self, key: impl Into<String>) -> Self {
+    pub fn at(self, key: impl Into<String>) -> Self {
         Self { place: Place::Key(key.into()), ..self }
     }
 
-    pub(crate) fn help(self, help: impl Into<Option<String>>) -> Self {
+    pub fn help(self, help: impl Into<Option<String>>) -> Self {
         Self { help: help.into(), ..self }
     }
 

@@ -24,7 +24,6 @@ pub struct Options {
 /// When the GPU runs a variant of a shader that has integer arguments as constants. It gives the
 /// same results, often sooner.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub enum Specialise {
     #[default]
     Never,
@@ -37,7 +36,6 @@ pub enum Specialise {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-#[non_exhaustive]
 pub enum Engine {
     /// The GPU or, where that cannot run the job, the simulator.
     #[default]
@@ -51,7 +49,6 @@ pub enum Engine {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-#[non_exhaustive]
 pub enum Limits {
     /// All that the adapter offers.
     #[default]
@@ -80,11 +77,7 @@ impl Options {
         Self { engine, ..Self::default() }
     }
 
-    pub(crate) fn for_translator(
-        &self,
-        math: Math,
-        vf32: Option<Precision>,
-    ) -> translator::Options {
+    pub fn for_translator(&self, math: Math, vf32: Option<Precision>) -> translator::Options {
         let mut options = translator::Options::default();
         options.checked = self.checked;
         options.math = self.math.unwrap_or(math);

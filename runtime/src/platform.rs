@@ -1,6 +1,6 @@
 //! What differs between a native program, which has threads and may block, and a page.
 
-pub(crate) use imp::*;
+pub use imp::*;
 
 #[cfg(not(target_arch = "wasm32"))]
 mod imp {

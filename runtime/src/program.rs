@@ -1,9 +1,9 @@
 //! PTX that has been read, and its kernels by name.
 
-use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use ptxplay_ptx::report::Resources;
 use ptxplay_ptx::{Content, FunctionId, Module, demangle, short_name};
 use ptxplay_source::{Diagnostic, SourceFile, Span};
 use ptxplay_translator::{self as translator, LaunchFacts, Shader, Target};
@@ -11,7 +11,7 @@ use ptxplay_translator::{self as translator, LaunchFacts, Shader, Target};
 use crate::origin::Origin;
 use crate::{Error, ErrorKind, Message, Options, Result};
 
-/// A PTX file, or compiled CUDA. Cheap to clone; a [`crate::Runner`] translates its kernels only once.
+/// A PTX file, or compiled CUDA. Cheap to clone.
 #[derive(Clone, Debug)]
 pub struct Program(Arc<Parsed>);
 
@@ -59,7 +59,7 @@ impl Program {
         }
         let source = SourceFile::new(name, source);
         let about = |diagnostic| Message::about_cuda(&source, diagnostic);
-        let compiled = ptxplay_cuda_c::compile(&source.text, crate::fault::base_name(name))
+        let compiled = ptxplay_cuda_c::compile(&source.text, crate::base_name(name))
             .map_err(|errors| Error::new(ErrorKind::Input, errors.into_iter().map(about)))?;
         let notes = compiled.notes.into_iter().map(about).collect();
         let parsed = Self::read(&format!("PTX of {name}"), &compiled.ptx)?;
@@ -78,12 +78,6 @@ impl Program {
         });
         let (id, kernels) = (NEXT_ID.fetch_add(1, Ordering::Relaxed), kernels.collect());
         Ok(Parsed { id, text, modules, kernels, origin: None })
-    }
-
-    /// # Errors
-    /// If the file cannot be read, or every error in it.
-    pub fn open(path: &Path) -> Result<Self> {
-        Self::parse(&path.display().to_string(), &crate::read_text(path)?)
     }
 
     pub fn name(&self) -> &str {
@@ -125,7 +119,7 @@ impl Program {
 
     /// The static shared memory that a block of `kernel` needs.
     pub fn shared_bytes(&self, kernel: &Kernel) -> u64 {
-        crate::job::static_shared_bytes(&self.modules()[kernel.module], kernel.id)
+        Resources::of_kernel(&self.modules()[kernel.module], kernel.id).shared_bytes.unwrap_or(0)
     }
 
     /// The block that `kernel` requires, or else up to 256 threads in a row.
@@ -154,7 +148,7 @@ impl Program {
         options: &Options,
     ) -> Result<Shader> {
         let module = &self.modules()[kernel.module];
-        crate::job::check_block(&module[kernel.id], block).map_err(Error::input)?;
+        crate::check_block(&module[kernel.id], block).map_err(Error::input)?;
         let options = options.for_translator(translator::Math::Native, None);
         LaunchFacts::assumed(module, kernel.id, block)
             .and_then(|facts| translator::translate(module, kernel.id, &facts, target, &options))
@@ -170,23 +164,27 @@ impl Program {
     }
 
     /// The line that messages show for this span of the PTX, if it is one of the source.
-    pub(crate) fn cuda_line(&self, span: Span) -> Option<u32> {
+    pub fn cuda_line(&self, span: Span) -> Option<u32> {
         Some(self.origin()?.span(span)?.line).filter(|&line| line != 0)
     }
 
-    pub(crate) fn origin(&self) -> Option<&Origin> {
+    pub fn cuda_file(&self) -> Option<&Arc<SourceFile>> {
+        self.origin().map(|origin| &origin.text)
+    }
+
+    fn origin(&self) -> Option<&Origin> {
         self.0.origin.as_ref()
     }
 
-    pub(crate) fn error(&self, kind: ErrorKind, diagnostics: Vec<Diagnostic>) -> Error {
+    pub fn error(&self, kind: ErrorKind, diagnostics: Vec<Diagnostic>) -> Error {
         Error::new(kind, diagnostics.into_iter().map(|diagnostic| self.message(diagnostic)))
     }
 
-    pub(crate) fn id(&self) -> u64 {
+    pub fn id(&self) -> u64 {
         self.0.id
     }
 
-    pub(crate) fn find(&self, name: &str, module: Option<usize>) -> Result<&Kernel, Message> {
+    pub fn find(&self, name: &str, module: Option<usize>) -> Result<&Kernel, Message> {
         let found = match module {
             Some(index) => self.modules()[index].find_kernel(name).map(|id| (index, id)),
             None => ptxplay_ptx::find_kernel(self.modules(), name),
@@ -201,4 +199,9 @@ impl Kernel {
         let (demangled, short_name) = (demangle(name), short_name(name));
         Self { name: name.to_owned(), demangled, short_name, module, id }
     }
+}
+
+/// The last part of a path from any system.
+pub fn base_name(path: &str) -> &str {
+    path.rsplit(['/', '\\']).next().unwrap_or_default()
 }

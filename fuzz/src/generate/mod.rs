@@ -8,7 +8,7 @@ mod control;
 mod cooperation;
 mod memory;
 
-use ptxplay_runtime::translator::Routes;
+use ptxplay_translator::Routes;
 
 use crate::case::{Case, Node};
 use crate::random::Random;

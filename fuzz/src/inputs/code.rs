@@ -3,11 +3,13 @@
 
 use naga::valid::{Capabilities, ShaderStages, SubgroupOperationSet, ValidationFlags, Validator};
 use pollster::block_on;
-use ptxplay_runtime::ptx::report;
-use ptxplay_runtime::ptx::report::{Architecture, Resources};
-use ptxplay_runtime::translator::{Floats, Math, Routes, Target};
-use ptxplay_runtime::{Control, Engine, Files, Job, LaunchFile, Options, Program, Runner, ptx};
+use ptxplay_launch::{Files, Job, LaunchFile, Runner};
+use ptxplay_ptx as ptx;
+use ptxplay_ptx::report;
+use ptxplay_ptx::report::{Architecture, Resources};
+use ptxplay_runtime::{Control, Engine, Options, Program};
 use ptxplay_source::Diagnostic;
+use ptxplay_translator::{Floats, Math, Routes, Target};
 
 use super::{Input, data};
 use crate::random::Random;

@@ -7,7 +7,7 @@ use std::time::Duration;
 use base64::Engine as _;
 use ptxplay::host::{File, Reply};
 use ptxplay::{Host, Playground};
-use ptxplay_runtime::LaunchFile;
+use ptxplay_launch::LaunchFile;
 use serde_json::{Value, json};
 
 use super::mutate::mutate;

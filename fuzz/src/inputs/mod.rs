@@ -9,7 +9,7 @@ mod mutate;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use ptxplay_runtime::MemoryFiles;
+use ptxplay_launch::MemoryFiles;
 
 use crate::random::Random;
 
@@ -50,7 +50,7 @@ impl Target {
             }
             Self::Report => &[(GALLERY, "txt"), (SEEDS, "txt"), ("ptx/tests", "log")],
             Self::Launch => {
-                &[(GALLERY, "toml"), (CASES, "toml"), (SEEDS, "toml"), ("runtime/tests", "toml")]
+                &[(GALLERY, "toml"), (CASES, "toml"), (SEEDS, "toml"), ("launch/tests", "toml")]
             }
             Self::Link => &[(GALLERY, "toml"), (SEEDS, "toml")],
             Self::Data => &[(CASES, "npy"), (SEEDS, "csv")],

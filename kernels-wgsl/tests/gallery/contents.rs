@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::fs;
 
 use ptxplay_kernels::{CUDA, Entry, LAUNCH, PTX, REPORT, entries, find};
-use ptxplay_runtime::LaunchFile;
+use ptxplay_launch::LaunchFile;
 
 use crate::{Checked, folder, job, launch_file};
 

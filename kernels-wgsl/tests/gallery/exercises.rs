@@ -3,10 +3,10 @@
 
 use libtest_mimic::Failed;
 use ptxplay_kernels::{Exercise as Shipped, exercises, find};
-use ptxplay_runtime::{
-    Argument, Array, Control, Engine, Exercise, Fill, Job, LaunchFile, Marks, MemoryFiles, Options,
-    Runner, Source,
+use ptxplay_launch::{
+    Argument, Array, Exercise, Fill, Job, LaunchFile, Marks, MemoryFiles, Runner, Source,
 };
+use ptxplay_runtime::{Control, Engine, Options};
 
 use crate::Checked;
 

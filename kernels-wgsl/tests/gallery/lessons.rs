@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use libtest_mimic::Failed;
 use ptxplay_kernels::{CUDA, Entry, find};
-use ptxplay_runtime::simulator::{Counts, Profiler};
 use ptxplay_runtime::{Control, Options};
+use ptxplay_simulator::{Counts, Profiler};
 
 use crate::{Checked, job, launch_file};
 

@@ -8,7 +8,8 @@ mod wgsl;
 
 use libtest_mimic::{Arguments, Failed, Trial};
 use ptxplay_kernels::{Entry, LAUNCH, entries};
-use ptxplay_runtime::{Engine, Job, LaunchFile, MemoryFiles, Runner};
+use ptxplay_launch::{Job, LaunchFile, MemoryFiles, Runner};
+use ptxplay_runtime::Engine;
 
 type Checked = Result<(), Failed>;
 

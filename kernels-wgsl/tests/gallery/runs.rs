@@ -2,10 +2,10 @@
 
 use libtest_mimic::Failed;
 use ptxplay_kernels::Entry;
-use ptxplay_runtime::{
-    Argument, Control, Engine, Expect, Job, LaunchFile, Limits, Number, Options, Outcome, Runner,
-    Slider, Vf32Field,
+use ptxplay_launch::{
+    Argument, Expect, Job, LaunchFile, Number, Outcome, Runner, Slider, Vf32Field,
 };
+use ptxplay_runtime::{Control, Engine, Limits, Options};
 
 use crate::{Checked, job, launch_file};
 

@@ -5,7 +5,7 @@ use std::{env, fs};
 
 use ptxplay_kernels::Entry;
 use ptxplay_runtime::Options;
-use ptxplay_runtime::translator::Target;
+use ptxplay_translator::Target;
 
 use crate::{Checked, folder, job, launch_file};
 

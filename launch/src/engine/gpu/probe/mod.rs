@@ -1,0 +1,88 @@
+//! Finds, when a device opens, where it departs from what shaders would like to assume.
+
+mod doubles;
+mod floats;
+
+use ptxplay_translator::Target;
+
+use super::device::Gpu;
+use ptxplay_runtime::Result;
+
+/// How many invocations a float probe has, each with a row of operands.
+const ROWS: usize = 256;
+
+/// The device's target, with what the probes found.
+pub(super) async fn run(gpu: &Gpu) -> Result<Target> {
+    let mut target = gpu.info.target.clone();
+    target.cuts_loops = cuts_loops(gpu).await?;
+    let results = execute(gpu, floats::SHADER, &floats::operands(), ROWS * floats::RESULTS).await?;
+    target.floats = floats::judge(&results);
+    if gpu.info.is_software {
+        // Its functions are polynomials too, no faster than ours, and lavapipe's `exp2` leaves the
+        // bounds so seldom that a sample misses it.
+        let floats = &mut target.floats;
+        (floats.close_exp2, floats.close_log2, floats.close_sines) = (false, false, false);
+    }
+    if target.f64 {
+        let (operands, words) = (doubles::operands(), ROWS * doubles::RESULTS);
+        // Drivers may offer f64 and lack its square root. Soft floats then stand in.
+        if let Ok(results) = execute(gpu, doubles::SHADER, &operands, words).await {
+            doubles::judge(&results, &mut target.floats);
+        }
+    }
+    Ok(target)
+}
+
+/// Fixed, well-mixed bits.
+fn noise(index: usize) -> u64 {
+    let spread = (index as u64 + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    (spread ^ spread >> 29).wrapping_mul(0xbf58_476d_1ce4_e5b9)
+}
+
+async fn cuts_loops(gpu: &Gpu) -> Result<bool> {
+    const TURNS: u32 = 140_000;
+    let turn = |state: u32, i| (state ^ state >> 7).wrapping_mul(0x9e37_79b1).wrapping_add(i);
+    let found = execute(gpu, include_str!("loops.wgsl"), &[TURNS], 1).await?;
+    Ok(found != [(0..TURNS).fold(1, turn)])
+}
+
+/// Runs one workgroup of a shader that reads `input` at binding 0 and writes `output_words` at
+/// binding 1. Both are padded to a multiple of four words.
+async fn execute(gpu: &Gpu, wgsl: &str, input: &[u32], output_words: usize) -> Result<Vec<u32>> {
+    let device = &gpu.device;
+    let bytes: Vec<_> = input.iter().flat_map(|word| word.to_le_bytes()).collect();
+    let length = 4 * output_words as u64;
+    let prepared = gpu.scoped(|| {
+        let source = wgpu::ShaderSource::Wgsl(wgsl.into());
+        let pipeline = device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+            label: None,
+            layout: None,
+            module: &device
+                .create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source }),
+            entry_point: None,
+            compilation_options: Default::default(),
+            cache: None,
+        });
+        let (input, output) = (gpu.storage(bytes.len() as u64), gpu.storage(length));
+        gpu.queue.write_buffer(&input, 0, &bytes);
+        let group = device.create_bind_group(&wgpu::BindGroupDescriptor {
+            label: None,
+            layout: &pipeline.get_bind_group_layout(0),
+            entries: &[
+                wgpu::BindGroupEntry { binding: 0, resource: input.as_entire_binding() },
+                wgpu::BindGroupEntry { binding: 1, resource: output.as_entire_binding() },
+            ],
+        });
+        (pipeline, output, group, gpu.staging(length))
+    });
+    let (pipeline, output, group, staging) = prepared.await?;
+    let record = |encoder: &mut wgpu::CommandEncoder| {
+        let mut pass = encoder.begin_compute_pass(&Default::default());
+        pass.set_pipeline(&pipeline);
+        pass.set_bind_group(0, &group, &[]);
+        pass.dispatch_workgroups(1, 1, 1);
+        drop(pass);
+        encoder.copy_buffer_to_buffer(&output, 0, &staging, 0, length);
+    };
+    gpu.submit_and_read(&staging, length, record, super::words).await
+}

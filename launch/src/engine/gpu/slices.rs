@@ -1,0 +1,224 @@
+//! Sends one launch to the device in slices of whole blocks.
+//!
+//! A slice is one submission. The first is small, and each next one is sized from the time that
+//! the last took, so a quick kernel soon goes out in one piece, while a slow one shows progress,
+//! can be cancelled, stops soon after a fault and does not trip the system's watchdog.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::time::Duration;
+
+use ptxplay_ptx::Fault;
+use ptxplay_translator::{Dispatch, Shader, Uniform};
+use web_time::Instant;
+
+use super::bindings::{Bindings, DISPATCHES, workgroups};
+use super::device::Gpu;
+use super::pipeline::Compiled;
+use crate::Step;
+use crate::engine::Progress;
+use ptxplay_runtime::Result;
+
+/// How long a slice should take. Watchdogs wait two seconds or more.
+const SLICE_TIME: Duration = Duration::from_millis(60);
+/// How much larger than the last a slice may be, since early blocks may be the cheap ones.
+const GROWTH: f64 = 16.0;
+/// Two timestamps, then the fault record.
+const STAMP_BYTES: u64 = 16;
+const STATUS_BYTES: u64 = STAMP_BYTES + 4 * Shader::FAULT_WORDS as u64;
+
+/// The means to learn how a slice went.
+pub(super) struct Status {
+    staging: wgpu::Buffer,
+    /// With the buffer that they resolve to.
+    timestamps: Option<(wgpu::QuerySet, wgpu::Buffer)>,
+}
+
+pub(super) struct Slices<'a> {
+    pub gpu: &'a Gpu,
+    pub kernel: &'a Compiled,
+    pub step: &'a Step,
+    pub bindings: &'a Bindings,
+    pub uniforms: &'a [u32],
+    pub status: &'a Status,
+}
+
+/// How far a launch has come.
+#[derive(Clone, Copy, Default, PartialEq)]
+struct Position {
+    repetition: u32,
+    block: [u32; 3],
+}
+
+impl Status {
+    pub fn new(gpu: &Gpu) -> Self {
+        use wgpu::BufferUsages as Usage;
+        let timestamps =
+            gpu.device.features().contains(wgpu::Features::TIMESTAMP_QUERY).then(|| {
+                let queries = wgpu::QuerySetDescriptor {
+                    label: None,
+                    ty: wgpu::QueryType::Timestamp,
+                    count: 2,
+                };
+                let resolved = gpu.buffer(STAMP_BYTES, Usage::QUERY_RESOLVE | Usage::COPY_SRC);
+                (gpu.device.create_query_set(&queries), resolved)
+            });
+        Self { staging: gpu.staging(STATUS_BYTES), timestamps }
+    }
+
+    /// Begins a pass that may write the first timestamp as it starts and the second as it ends.
+    fn pass<'e>(
+        &self,
+        encoder: &'e mut wgpu::CommandEncoder,
+        first: bool,
+        second: bool,
+    ) -> wgpu::ComputePass<'e> {
+        let timestamps = self.timestamps.as_ref().filter(|_| first || second);
+        let timestamp_writes = timestamps.map(|(query_set, _)| wgpu::ComputePassTimestampWrites {
+            query_set,
+            beginning_of_pass_write_index: first.then_some(0),
+            end_of_pass_write_index: second.then_some(1),
+        });
+        encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label: None, timestamp_writes })
+    }
+}
+
+impl Slices<'_> {
+    /// Runs the launch `repetitions` times. Gives the device's time, and the fault if one ended it.
+    pub async fn run(
+        &self,
+        repetitions: u32,
+        progress: &Progress<'_>,
+    ) -> Result<(Duration, Option<Fault>)> {
+        let (gpu, step) = (self.gpu, self.step);
+        let key = self.pace_key();
+        // Enough to fill the device once.
+        let least = if gpu.info.is_software || self.kernel.shader.serial { 8 } else { 1024 };
+        let known = gpu.caches().paces.get(&key);
+        if known.is_none() && gpu.info.is_software {
+            // Software drivers finish compiling at the first dispatch, which would be timed.
+            let mut empty = self.kernel.shader.dispatch(step.grid, [0; 3], 1).0;
+            empty.workgroups[0] = 0;
+            self.submit(&[empty], false, false).await?;
+        }
+        let mut pace = known.unwrap_or(least);
+        let (mut position, mut total) = (Position::default(), Duration::ZERO);
+        while position.repetition < repetitions {
+            let [x, y, z] = position.block.map(u64::from);
+            let done = (z * u64::from(step.grid[1]) + y) * u64::from(step.grid[0]) + x;
+            progress.report(step, u64::from(position.repetition) * step.blocks() + done)?;
+
+            let is_first = position == Position::default();
+            let (dispatches, sent) = self.cut(&mut position, repetitions, pace);
+            let is_last = position.repetition == repetitions;
+            let (time, fault) = self.submit(&dispatches, is_first, is_last).await?;
+            total += time;
+            if fault.is_some() {
+                if !is_last && !self.bindings.heaps.is_empty() {
+                    self.submit(&[], false, true).await?;
+                }
+                return Ok((total, fault));
+            }
+            let room = SLICE_TIME.as_secs_f64() / time.as_secs_f64().max(1e-6);
+            let next = (sent as f64 * room.min(GROWTH)) as u64;
+            // A short last slice says nothing against the pace, unless it was slow. A slice
+            // smaller than the device takes no less time than a full one.
+            pace = if room < 1.0 { next.max(least.min(sent)) } else { next.max(pace) };
+        }
+        gpu.caches().paces.insert(key, pace);
+        Ok((total, None))
+    }
+
+    /// The same kernel may be far slower with other arguments.
+    fn pace_key(&self) -> u64 {
+        let mut hasher = DefaultHasher::new();
+        (&self.kernel.pipeline, self.uniforms).hash(&mut hasher);
+        hasher.finish()
+    }
+
+    /// The next slice's dispatches and their number of workgroups, which is at most `pace`.
+    fn cut(&self, position: &mut Position, repetitions: u32, pace: u64) -> (Vec<Dispatch>, u64) {
+        let (shader, grid) = (&self.kernel.shader, self.step.grid);
+        let whole = workgroups(shader, self.step);
+        let (mut dispatches, mut sent) = (Vec::new(), 0);
+        while position.repetition < repetitions && sent < pace && dispatches.len() < DISPATCHES {
+            // A repetition that the next slice can take whole is not split.
+            if sent > 0 && position.block == [0; 3] && pace - sent < whole {
+                break;
+            }
+            let most = (pace - sent).min(self.bindings.max_workgroups.into()) as u32;
+            let (dispatch, next) = shader.dispatch(grid, position.block, most);
+            sent += dispatch.workgroups.iter().map(|&n| u64::from(n)).product::<u64>();
+            dispatches.push(dispatch);
+            position.block = next.unwrap_or_default();
+            position.repetition += u32::from(next.is_none());
+        }
+        (dispatches, sent)
+    }
+
+    async fn submit(
+        &self,
+        dispatches: &[Dispatch],
+        is_first: bool,
+        is_last: bool,
+    ) -> Result<(Duration, Option<Fault>)> {
+        let Self { gpu, kernel, bindings, status, .. } = *self;
+        let has_heap = !bindings.heaps.is_empty();
+        let (copies_in, copies_out) = (has_heap && is_first, has_heap && is_last);
+        let record = |encoder: &mut wgpu::CommandEncoder| {
+            self.write_uniforms(dispatches);
+            if copies_in {
+                drop(status.pass(encoder, true, false));
+                bindings.heaps.iter().for_each(|heap| heap.copy_in(encoder));
+            }
+            let mut pass = status.pass(encoder, !copies_in, !copies_out);
+            pass.set_pipeline(&kernel.pipeline);
+            for (index, Dispatch { workgroups: [x, y, z], .. }) in dispatches.iter().enumerate() {
+                let offset = bindings.uniforms.as_ref().map(|_| (index * bindings.stride) as u32);
+                pass.set_bind_group(0, &bindings.group, offset.as_slice());
+                pass.dispatch_workgroups(*x, *y, *z);
+            }
+            drop(pass);
+            if copies_out {
+                bindings.heaps.iter().for_each(|heap| heap.copy_out(encoder));
+                drop(status.pass(encoder, false, true));
+            }
+            if let Some((queries, resolved)) = &status.timestamps {
+                encoder.resolve_query_set(queries, 0..2, resolved, 0);
+                encoder.copy_buffer_to_buffer(resolved, 0, &status.staging, 0, STAMP_BYTES);
+            }
+            if let Some(report) = &bindings.report {
+                let bytes = STATUS_BYTES - STAMP_BYTES;
+                encoder.copy_buffer_to_buffer(report, 0, &status.staging, STAMP_BYTES, bytes);
+            }
+        };
+        let start = Instant::now();
+        let words =
+            gpu.submit_and_read(&status.staging, STATUS_BYTES, record, super::words).await?;
+        let waited = start.elapsed();
+
+        let stamp = |at: usize| u64::from(words[at]) | u64::from(words[at + 1]) << 32;
+        let ticks = status.timestamps.as_ref().and(stamp(2).checked_sub(stamp(0)));
+        let period = f64::from(gpu.queue.get_timestamp_period());
+        // Some drivers give timestamps that make no sense; the wait bounds the truth.
+        let time = ticks.filter(|_| stamp(0) != 0).map(|ticks| (ticks as f64 * period) as u64);
+        let time = time.map_or(waited, |nanoseconds| Duration::from_nanos(nanoseconds).min(waited));
+        let record = words.last_chunk().filter(|_| bindings.report.is_some());
+        Ok((time, record.and_then(|record| kernel.shader.fault(record))))
+    }
+
+    fn write_uniforms(&self, dispatches: &[Dispatch]) {
+        let Some(buffer) = &self.bindings.uniforms else { return };
+        let mut bytes = vec![0; self.bindings.stride * dispatches.len()];
+        for (block, dispatch) in bytes.chunks_mut(self.bindings.stride).zip(dispatches) {
+            let words = self.kernel.shader.uniforms.iter().zip(self.uniforms);
+            for (cell, (uniform, &word)) in block.as_chunks_mut().0.iter_mut().zip(words) {
+                *cell = match *uniform {
+                    Uniform::FirstBlock(axis) => dispatch.first_block[axis as usize],
+                    _ => word,
+                }
+                .to_le_bytes();
+            }
+        }
+        self.gpu.queue.write_buffer(buffer, 0, &bytes);
+    }
+}

@@ -1,0 +1,259 @@
+//! The launch file: which code to load, which buffers to make, which kernels to launch on them,
+//! and what the result must be. These types mirror its keys and check nothing that needs the PTX.
+
+mod argument;
+mod buffer;
+mod exercise;
+mod expect;
+mod keys;
+mod pasted;
+mod presentation;
+mod rules;
+mod text;
+
+pub use argument::Argument;
+pub use buffer::{Buffer, Fill};
+pub use exercise::{Exercise, Input};
+pub use expect::{Expect, ExpectedBuffer};
+pub use presentation::*;
+pub use rules::Rules;
+pub(crate) use rules::{Bug, Feature, Measure};
+pub(crate) use text::locate;
+
+use ptxplay_ptx::Precision;
+use ptxplay_translator::Math;
+use serde::{Deserialize, Serialize};
+
+use crate::{Array, Element, Files};
+use ptxplay_runtime::{Message, Program, Result};
+
+/// A launch file, to edit and save.
+///
+/// ```
+/// use ptxplay_launch::LaunchFile;
+///
+/// let text = "format = 1\nptx = 'k.ptx'\n[[launches]]\nkernel = 'k'\ngrid = [4]\nblock = [64]";
+/// let mut file = LaunchFile::parse("launch.toml", text)?;
+/// file.launches[0].grid = [8, 2, 1];
+/// assert!(file.to_toml().contains("grid = [8, 2]"));
+/// # Ok::<(), ptxplay_runtime::Error>(())
+/// ```
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "keys::FileKeys", into = "keys::FileKeys")]
+#[non_exhaustive]
+pub struct LaunchFile {
+    pub title: Option<String>,
+    pub about: Option<String>,
+    /// An empty text if the file [compiles its CUDA](Self::compiles_cuda).
+    pub ptx: Source,
+    /// The source that the PTX was compiled from, or that stands in for it.
+    pub cuda: Option<Source>,
+    /// Tells a file with no PTX from one whose PTX is an empty text.
+    pub(crate) lacks_ptx: bool,
+    pub math: Math,
+    pub vf32: Option<Precision>,
+    pub buffers: Vec<Buffer>,
+    pub launches: Vec<Launch>,
+    pub expect: Expect,
+    /// Whether the launches are one step of an animation.
+    pub play: bool,
+    pub views: Vec<View>,
+    pub sliders: Vec<Slider>,
+    pub exercise: Option<Exercise>,
+}
+
+/// Code, beside the launch file or in it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Source {
+    File(String),
+    Text(String),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Launch {
+    /// The `.entry` name, or its demangled name without parameters.
+    pub kernel: String,
+    #[serde(with = "keys::sizes")]
+    pub grid: [u32; 3],
+    #[serde(with = "keys::sizes")]
+    pub block: [u32; 3],
+    /// Dynamic shared memory.
+    #[serde(default, skip_serializing_if = "keys::is_default")]
+    pub shared_bytes: u32,
+    #[serde(default = "keys::one", skip_serializing_if = "keys::is_one")]
+    pub repeat: u32,
+    /// Whether it only sets up an animation, so that [`crate::Job::continued`] leaves it out.
+    #[serde(default, skip_serializing_if = "keys::is_default")]
+    pub once: bool,
+    #[serde(default)]
+    pub args: Vec<Argument>,
+}
+
+impl LaunchFile {
+    /// The format that this release writes. It reads every earlier one.
+    pub const FORMAT: u32 = 1;
+
+    /// `name` is for messages.
+    ///
+    /// # Errors
+    /// Bad TOML, or a key that is unknown, missing or of the wrong type.
+    pub fn parse(name: &str, text: &str) -> Result<Self> {
+        text::parse(name, text)
+    }
+
+    pub fn to_toml(&self) -> String {
+        text::write(self)
+    }
+
+    /// Whether it gives CUDA and no PTX, so that ptxplay's own compiler makes the program.
+    pub fn compiles_cuda(&self) -> bool {
+        self.lacks_ptx && self.cuda.is_some() && self.ptx == Source::default()
+    }
+
+    /// Makes `cuda` the code that runs, and drops the PTX.
+    pub fn set_cuda(&mut self, cuda: Source) {
+        (self.ptx, self.cuda, self.lacks_ptx) = (Source::default(), Some(cuda), true);
+    }
+
+    /// Makes `ptx` the code that runs. Any CUDA stays, as its source.
+    pub fn set_ptx(&mut self, ptx: Source) {
+        (self.ptx, self.lacks_ptx) = (ptx, false);
+    }
+
+    /// Reads its PTX, or compiles its CUDA.
+    ///
+    /// # Errors
+    /// If that file cannot be read, or every error in the code.
+    pub fn program(&self, files: &dyn Files) -> Result<Program> {
+        if let Some(cuda) = self.cuda.as_ref().filter(|_| self.compiles_cuda()) {
+            let text = cuda.read(files).map_err(|error| error.at("cuda"))?;
+            return Program::compile(cuda.path().unwrap_or("kernel.cu"), &text);
+        }
+        let text = self.ptx.read(files).map_err(|error| error.at("ptx"))?;
+        Program::parse(self.ptx.path().unwrap_or("inline PTX"), &text)
+    }
+
+    pub fn buffer(&self, name: &str) -> Option<&Buffer> {
+        self.buffers.iter().find(|buffer| buffer.name == name)
+    }
+
+    /// The same launch with the contents of every file that it names written into it.
+    ///
+    /// # Errors
+    /// If one of them cannot be read.
+    pub fn self_contained(&self, files: &dyn Files) -> Result<Self> {
+        let mut file = self.clone();
+        file.ptx = Source::Text(self.ptx.read(files).map_err(|error| error.at("ptx"))?);
+        if let Some(cuda) = &mut file.cuda {
+            *cuda = Source::Text(cuda.read(files).map_err(|error| error.at("cuda"))?);
+        }
+        inline_data(&mut file.buffers, &mut file.expect, files, "")?;
+        if let Some(exercise) = &mut file.exercise {
+            let solution = exercise.solution.as_mut().map(|code| (code, "exercise.solution"));
+            for (code, key) in
+                solution.into_iter().chain([(&mut exercise.starter, "exercise.starter")])
+            {
+                *code = Source::Text(code.read(files).map_err(|error| error.at(key))?);
+            }
+            for (index, input) in exercise.inputs.iter_mut().enumerate() {
+                let table = format!("exercise.inputs.{index}.");
+                inline_data(&mut input.buffers, &mut input.expect, files, &table)?;
+            }
+        }
+        Ok(file)
+    }
+
+    /// The paths of the files that it names.
+    pub fn paths(&self) -> impl Iterator<Item = &str> {
+        let code = [Some(&self.ptx), self.cuda.as_ref()].into_iter().flatten();
+        let exercise = self.exercise.iter();
+        let code =
+            code.chain(exercise.clone().flat_map(|it| it.solution.iter().chain([&it.starter])));
+        let inputs = exercise.flat_map(|it| &it.inputs).map(|it| (&it.buffers, &it.expect));
+        let tables = [(&self.buffers, &self.expect)].into_iter().chain(inputs);
+        let fills = tables.flat_map(|(buffers, expect)| {
+            let expected = expect.buffers.iter().map(|expected| &expected.contents);
+            buffers.iter().map(|buffer| &buffer.fill).chain(expected)
+        });
+        code.filter_map(Source::path).chain(fills.filter_map(|fill| match fill {
+            Fill::File(path) => Some(path.as_str()),
+            _ => None,
+        }))
+    }
+}
+
+impl Default for Source {
+    fn default() -> Self {
+        Self::Text(String::new())
+    }
+}
+
+impl Source {
+    pub fn path(&self) -> Option<&str> {
+        match self {
+            Self::File(path) => Some(path),
+            Self::Text(_) => None,
+        }
+    }
+
+    pub(crate) fn read(&self, files: &dyn Files) -> Result<String, Message> {
+        match self {
+            Self::File(path) => Ok(ptxplay_source::decode(&read(files, path)?).into_owned()),
+            Self::Text(text) => Ok(text.clone()),
+        }
+    }
+}
+
+impl Launch {
+    pub fn new(kernel: &str, grid: [u32; 3], block: [u32; 3], args: Vec<Argument>) -> Self {
+        Self {
+            kernel: kernel.to_owned(),
+            grid,
+            block,
+            shared_bytes: 0,
+            repeat: 1,
+            once: false,
+            args,
+        }
+    }
+}
+
+/// Writes data files into their fills. `table` begins the keys in messages.
+fn inline_data(
+    buffers: &mut [Buffer],
+    expect: &mut Expect,
+    files: &dyn Files,
+    table: &str,
+) -> Result<(), Message> {
+    for buffer in &mut *buffers {
+        let Fill::File(path) = &buffer.fill else { continue };
+        let array = read_array(files, path, buffer.element, &buffer.shape)
+            .map_err(|error| error.at(format!("{table}buffers.{}.file", buffer.name)))?;
+        buffer.shape = array.shape().to_vec();
+        buffer.fill = Fill::Data(array.bytes().to_vec());
+    }
+    for expected in &mut expect.buffers {
+        let buffer = buffers.iter().find(|buffer| buffer.name == expected.name);
+        let (Fill::File(path), Some(buffer)) = (&expected.contents, buffer) else { continue };
+        let array = read_array(files, path, buffer.element, &buffer.shape)
+            .map_err(|error| error.at(format!("{table}expect.buffers.{}.file", buffer.name)))?;
+        expected.contents = Fill::Data(array.bytes().to_vec());
+    }
+    Ok(())
+}
+
+fn read(files: &dyn Files, path: &str) -> Result<Vec<u8>, Message> {
+    files.read(path).map_err(|error| Message::error(format!("cannot read `{path}`: {error}")))
+}
+
+pub(crate) fn read_array(
+    files: &dyn Files,
+    path: &str,
+    element: Element,
+    shape: &[u64],
+) -> Result<Array, Message> {
+    Array::decode_as(path, &read(files, path)?, element, shape)
+        .map_err(|error| Message::error(error.summary()))
+}

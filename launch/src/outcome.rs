@@ -1,0 +1,103 @@
+//! What a run gives.
+
+use std::fmt;
+use std::ops::Deref;
+use std::sync::Arc;
+use std::time::Duration;
+
+use ptxplay_runtime::Error;
+use ptxplay_translator::Shader;
+
+use crate::job::Memory;
+use crate::{Array, Mismatch};
+use ptxplay_runtime::{Engine, Message};
+
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Outcome {
+    /// By name, in the launch file's order.
+    pub buffers: Vec<(String, Array)>,
+    /// The lines that `printf` wrote.
+    pub printed: Vec<String>,
+    /// The time that the launches took on this device, without compiling or transfers.
+    pub kernel_time: Duration,
+    pub notes: Vec<Message>,
+    /// Never [`Engine::Auto`].
+    pub engine: Engine,
+    /// The adapter's name, or the simulator's.
+    pub device: String,
+    /// Why [`Engine::Auto`] did not use the GPU.
+    pub fallback: Option<String>,
+    /// On the GPU, one for each launch.
+    pub shaders: Vec<Arc<Shader>>,
+    /// Where the result differs from the launch file's `[expect]`.
+    pub mismatches: Vec<Mismatch>,
+    /// How many things `[expect]` states, met or not.
+    pub expectations: usize,
+    /// The buffers that `[expect]` gives contents for.
+    pub expected_buffers: Vec<String>,
+    pub(crate) memory: Memory,
+}
+
+impl Outcome {
+    pub fn buffer(&self, name: &str) -> Option<&Array> {
+        self.buffers.iter().find(|(known, _)| known == name).map(|(_, array)| array)
+    }
+}
+
+/// Why a run did not reach its end and, after a fault, what it left.
+#[derive(Clone)]
+pub struct RunError {
+    error: Error,
+    outcome: Option<Box<Outcome>>,
+    expected: bool,
+}
+
+impl RunError {
+    pub(crate) fn faulted(error: Error, outcome: Outcome, expected: bool) -> Self {
+        Self { error, outcome: Some(Box::new(outcome)), expected }
+    }
+
+    /// Whether this is the fault that the launch file's `[expect]` names.
+    pub fn is_expected(&self) -> bool {
+        self.expected
+    }
+
+    /// The buffers and printed lines as a fault left them.
+    pub fn outcome(&self) -> Option<&Outcome> {
+        self.outcome.as_deref()
+    }
+}
+
+impl Deref for RunError {
+    type Target = Error;
+    fn deref(&self) -> &Error {
+        &self.error
+    }
+}
+
+impl From<Error> for RunError {
+    fn from(error: Error) -> Self {
+        Self { error, outcome: None, expected: false }
+    }
+}
+
+impl From<RunError> for Error {
+    fn from(error: RunError) -> Self {
+        error.error
+    }
+}
+
+impl std::error::Error for RunError {}
+
+impl fmt::Display for RunError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.error.fmt(f)
+    }
+}
+
+impl fmt::Debug for RunError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}

@@ -1,0 +1,98 @@
+//! A job as the simulator's checker, debugger, profiler and tracer take it, and what they report
+//! in terms of its buffers.
+
+use std::collections::hash_map::{Entry, HashMap};
+
+use ptxplay_ptx::{Allocation, short_name};
+use ptxplay_simulator::{self as simulator, Location, Region, Stage, Subject, Timeline};
+
+use crate::job::Memory;
+use crate::{Array, Job, fault};
+use ptxplay_runtime::{ErrorKind, Message, Options, Result};
+
+impl Job {
+    /// All launches, at their start. A stage's number is its [`crate::Step::number`].
+    ///
+    /// # Errors
+    /// What keeps the simulator from running a kernel.
+    pub fn timeline(&self, options: &Options) -> Result<Timeline> {
+        let refuse = |errors| self.program().error(ErrorKind::Input, errors);
+        let (mut programs, mut stages) = (HashMap::new(), Vec::new());
+        for step in self.steps() {
+            let program = match programs.entry(step.kernel.id) {
+                Entry::Occupied(known) => known.into_mut(),
+                Entry::Vacant(place) => {
+                    let decoded = simulator::Program::new(
+                        self.module(),
+                        step.kernel.id,
+                        &self.plan.addresses,
+                    );
+                    place.insert(decoded.map_err(refuse)?)
+                }
+            };
+            let stage = Stage::new(program, step.simulator_launch(options), self.repetitions(step));
+            stages.push(stage.map_err(|error| refuse(vec![error]))?);
+        }
+        Ok(Timeline::new(self.simulator_memory(), stages))
+    }
+
+    /// Copies of the buffers as they are on a timeline of this job, by name.
+    pub fn buffers_on(&self, timeline: &Timeline) -> Vec<(String, Array)> {
+        self.plan.arrays(&Memory::new(timeline.memory().clone().into_allocations()))
+    }
+
+    /// The fault that ended a timeline of this job, as a run would report it.
+    pub fn fault_on(&self, timeline: &Timeline, options: &Options) -> Option<Message> {
+        let (fault, step) = (timeline.fault()?, self.steps().get(timeline.stage())?);
+        Some(fault::describe(&self.plan, step, fault, &self.memory, options))
+    }
+
+    /// The number that the PTX's `.file` gives the launch file's CUDA source.
+    pub fn source_file(&self) -> Option<u32> {
+        fault::source_file(&self.plan)
+    }
+
+    /// What to trace for one element of a buffer, counted in row-major order.
+    pub fn element(&self, buffer: &str, index: u64) -> Option<Subject> {
+        let slot = self.plan.slots.iter().find(|slot| slot.name == buffer)?;
+        let size = slot.element.bytes() as u64;
+        let bytes = index.checked_mul(size)?..index.checked_add(1)?.checked_mul(size)?;
+        Some(Subject::Global { allocation: slot.allocation, bytes })
+    }
+
+    /// The buffer that `bytes` bytes at `location` are in, if any, and the elements that they cover.
+    pub fn elements_at(
+        &self,
+        location: &Location,
+        bytes: u32,
+    ) -> Option<(&str, std::ops::Range<u64>)> {
+        let mut slots = self.plan.slots.iter();
+        let slot = slots.find(|slot| Region::Allocation(slot.allocation) == location.region)?;
+        let (size, end) = (slot.element.bytes() as u64, location.offset + u64::from(bytes));
+        Some((&slot.name, location.offset / size..end.div_ceil(size)))
+    }
+
+    /// Such as ``element 3 of buffer `x` ``.
+    pub fn describe(&self, location: &Location) -> String {
+        if let Some((buffer, elements)) = self.elements_at(location, 1) {
+            return format!("element {} of buffer `{buffer}`", elements.start);
+        }
+        let (space, name) = match &location.region {
+            Region::Variable { name, space, .. } => (space, name),
+            Region::Allocation(id) => match self.plan.addresses.allocations().get(id.0 as usize) {
+                Some(&Allocation::Variable(id)) => {
+                    (&self.module()[id].space, &self.module()[id].name)
+                }
+                _ => return format!("byte {} of the `malloc` heap", location.offset),
+            },
+            _ => return format!("byte {}", location.offset),
+        };
+        // A function's variable demangles with the function's name in front.
+        let name = short_name(name);
+        let (space, name) = (space.name(), name.rsplit("::").next().unwrap_or_default());
+        match location.offset / u64::from(location.element_bytes.max(1)) {
+            index if index == location.offset => format!("element {index} of {space} `{name}`"),
+            index => format!("element {index} (byte {}) of {space} `{name}`", location.offset),
+        }
+    }
+}
