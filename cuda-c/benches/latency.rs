@@ -42,7 +42,13 @@ fn median(source: &str) -> [f64; 2] {
 /// Milliseconds to PTX, and to the checked WGSL of every kernel.
 fn time(source: &str) -> [f64; 2] {
     let start = Instant::now();
-    let ptx = ptxplay_cuda_c::compile(source, "kernel.cu").expect("the source compiles").ptx;
+    let ptx = ptxplay_cuda_c::compile(
+        ptxplay_source::SourceFile::new("kernel.cu", source),
+        &Default::default(),
+        &ptxplay_cuda_c::NoHeaders,
+    )
+    .expect("the source compiles")
+    .ptx;
     let compiled = start.elapsed();
     for module in ptxplay_ptx::parse(&ptx).expect("the PTX is valid") {
         for kernel in module.kernels() {

@@ -12,6 +12,10 @@ impl Tables {
         format!("`{}`", self.spell(ty, String::new(), 0))
     }
 
+    pub fn type_name(&self, ty: &Type) -> String {
+        self.spell(ty, String::new(), 0)
+    }
+
     pub fn describe_function(&self, function: &Function) -> String {
         let name = match &function.object {
             Some(object) if function.name.contains(' ') => self.spell(object, String::new(), 0),

@@ -37,5 +37,6 @@ pub fn too_much<T>(span: Span, what: &str, limit: impl Display) -> Result<T> {
 
 /// From the start of `first` to the end of `last`.
 pub fn join(first: Span, last: Span) -> Span {
-    if first.line == 0 || last.end < first.end { first } else { Span { end: last.end, ..first } }
+    let apart = first.line == 0 || first.file != last.file || last.end < first.end;
+    if apart { first } else { Span { end: last.end, ..first } }
 }

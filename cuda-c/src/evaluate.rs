@@ -1,9 +1,8 @@
 //! Runs code at compile time, for `constexpr` and for the initial values of variables.
 
-use ptxplay_ptx::limits;
-
 use crate::fold;
 use crate::ir::{Code, Inst, Op, Operand, Symbol, Ty};
+use crate::limits;
 use crate::tables::{Body, Data, Tables};
 
 pub enum Stop {
@@ -52,7 +51,7 @@ pub fn run(tables: &Tables, code: &Code, steps: &mut usize) -> Result<Data, Stop
                 let Body::Read(callee) = &tables.functions[*id].body else {
                     return Err(Stop::NotConstant);
                 };
-                if depth > limits::SIMULATOR_CALL_DEPTH as usize {
+                if depth > limits::CONSTANT_CALL_DEPTH {
                     return Err(Stop::TooLong);
                 }
                 frames.push(machine.enter(callee, arguments.to_vec())?);
@@ -76,7 +75,7 @@ pub fn run(tables: &Tables, code: &Code, steps: &mut usize) -> Result<Data, Stop
 impl<'a> Machine<'a> {
     fn spend(&mut self, steps: usize) -> Result<(), Stop> {
         *self.steps += steps;
-        if *self.steps > limits::CUDA_CONSTANT_STEPS { Err(Stop::TooLong) } else { Ok(()) }
+        if *self.steps > limits::CONSTANT_STEPS { Err(Stop::TooLong) } else { Ok(()) }
     }
 
     fn enter(&mut self, code: &'a Code, arguments: Vec<Operand>) -> Result<Frame<'a>, Stop> {
@@ -146,7 +145,7 @@ impl<'a> Machine<'a> {
         let end = at + ty.size();
         let object = self.objects.get_mut(object).filter(|(size, _)| end <= *size);
         let (_, data) = object.ok_or(Stop::NotConstant)?;
-        if end > limits::CUDA_INITIALISED_BYTES {
+        if end > limits::INITIALISED_BYTES {
             return Err(Stop::TooLarge);
         }
         while let Some((&start, _)) = data.addresses.range(at.saturating_sub(7)..end).next() {

@@ -1,12 +1,16 @@
 //! Compiles device-side CUDA C++ to readable PTX, with no I/O.
 //!
 //! ```
-//! let source = "__global__ void twice(float* x) { x[threadIdx.x] *= 2; }";
-//! let compiled = ptxplay_cuda_c::compile(source, "twice.cu").unwrap();
+//! use ptxplay_cuda_c::{NoHeaders, Options, compile};
+//! use ptxplay_source::SourceFile;
+//!
+//! let source = SourceFile::new("twice.cu", "__global__ void twice(float* x) { *x *= 2; }");
+//! let compiled = compile(source, &Options::default(), &NoHeaders).unwrap();
 //! assert!(compiled.ptx.contains(".entry _Z5twicePf("));
 //!
-//! let errors = ptxplay_cuda_c::compile("__global__ void f() { y = 1; }", "f.cu").unwrap_err();
-//! assert_eq!(errors[0].message, "`y` is not declared");
+//! let source = SourceFile::new("f.cu", "__global__ void f() { y = 1; }");
+//! let failure = compile(source, &Options::default(), &NoHeaders).unwrap_err();
+//! assert_eq!(failure.errors[0].message, "`y` is not declared");
 //! ```
 //!
 //! What is outside the supported subset is refused by name. Host code is skipped, with a note.
@@ -17,20 +21,28 @@ mod error;
 mod evaluate;
 mod fold;
 mod ir;
+mod kernels;
 mod layout;
 mod lex;
+pub mod limits;
 mod literal;
 mod lower;
 mod mangle;
 mod optimise;
+mod options;
 mod parse;
 mod preprocess;
 mod tables;
 mod tree;
 mod types;
 
-use ptxplay_ptx::limits;
-use ptxplay_source::{Diagnostic, Span};
+use std::sync::Arc;
+
+use ptxplay_source::{Diagnostic, SourceFile, Sources};
+
+pub use kernels::{Kernel, KernelDeclaration, KernelParameter};
+pub use options::{Headers, NoHeaders, Options};
+use preprocess::Files;
 
 /// The first line of all PTX that this compiler writes.
 pub const BANNER: &str = "// Compiled by ptxplay from CUDA C";
@@ -39,43 +51,88 @@ pub const BANNER: &str = "// Compiled by ptxplay from CUDA C";
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Compiled {
-    /// A module whose `.file 1` is the source, with a `.loc` for each statement.
+    /// A module with a `.loc` for each statement. `FileId(n)` is its `.file n + 1`.
     pub ptx: String,
     /// Remarks on the source, such as which host code was skipped.
     pub notes: Vec<Diagnostic>,
+    /// In the order of the PTX.
+    pub kernels: Vec<Kernel>,
+    /// The files that spans number.
+    pub sources: Sources,
 }
 
-/// Compiles `source`. `file` is the name that `.file` and `assert` show.
+/// Why a source does not compile.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Failure {
+    /// At least one.
+    pub errors: Vec<Diagnostic>,
+    /// The files that spans number.
+    pub sources: Sources,
+}
+
+/// Compiles `main`. Its name is its path: quoted headers are looked for beside it, and its last
+/// part is what `.file` and `assert` show.
 ///
 /// # Errors
-/// The errors in the source, with spans into it.
-pub fn compile(source: &str, file: &str) -> Result<Compiled, Vec<Diagnostic>> {
-    if source.len() > limits::CUDA_SOURCE_BYTES {
-        let limit = format!("{} MiB", limits::CUDA_SOURCE_BYTES >> 20);
-        return error::too_much(Span::default(), "this source is larger than", limit)
-            .map_err(|error| vec![*error]);
-    }
-    let mut result = stages(source, file);
+/// The errors in the source and its headers.
+pub fn compile(
+    main: Arc<SourceFile>,
+    options: &Options,
+    headers: &dyn Headers,
+) -> Result<Compiled, Failure> {
+    let mut files = Files::new(main, &options.include_dirs, headers);
+    let mut result = stages(&mut files, options);
     let (Ok(Compiled { notes: messages, .. }) | Err(messages)) = &mut result;
-    preprocess::blame_macros(source, messages);
-    result
+    preprocess::blame_macros(&files.sources, messages);
+    result.map_err(|errors| Failure { errors, sources: files.sources })
 }
 
-fn stages(source: &str, file: &str) -> Result<Compiled, Vec<Diagnostic>> {
+/// The kernels that `main` and its headers seem to define, for a source that nvcc compiled and that
+/// [`compile`] may refuse. Only macros and brackets are read; if even that fails, macros are not.
+pub fn declared_kernels(
+    main: Arc<SourceFile>,
+    options: &Options,
+    headers: &dyn Headers,
+) -> (Vec<KernelDeclaration>, Sources) {
+    let mut files = Files::new(main, &options.include_dirs, headers);
+    let kernels = match preprocess::preprocess(&mut files, &options.defines) {
+        Ok((tokens, _)) => kernels::scan(&tokens),
+        Err(_) => (files.sources.iter())
+            .filter(|(_, file)| file.text.len() <= limits::SOURCE_BYTES)
+            .flat_map(|(id, file)| kernels::scan(&lex::lex(&file.text, Some(id))))
+            .collect(),
+    };
+    (kernels, files.sources)
+}
+
+fn stages(files: &mut Files, options: &Options) -> Result<Compiled, Vec<Diagnostic>> {
     let alone = |error: error::Error| vec![*error];
-    let (tokens, mut notes) = preprocess::preprocess(source, file).map_err(alone)?;
+    let (tokens, mut notes) = preprocess::preprocess(files, &options.defines).map_err(alone)?;
     let parsed = parse::parse(tokens)?;
     notes.extend(parsed.notes);
     let mut codes = optimise::optimise(&parsed.tables, &parsed.roots);
     codes.values_mut().for_each(optimise::finish);
     notes.extend(codes.values().flat_map(optimise::unset));
-    let listing = emit::emit(&parsed.tables, codes, source, file).map_err(alone)?;
+    let listing = emit::emit(&parsed.tables, codes, &files.sources).map_err(alone)?;
     check(&listing)?;
-    notes.sort_by_key(|note| note.span.start);
+    notes.sort_by_key(|note| (note.span.file, note.span.start));
     notes.dedup();
     notes.retain(|note| note.span.line != 0);
-    notes.truncate(limits::ERRORS);
-    Ok(Compiled { ptx: listing.text, notes })
+    notes.truncate(limits::NOTES);
+    let kernels = (listing.entries.into_iter())
+        .map(|(id, entry)| Kernel { entry, declaration: declaration(&parsed.tables, id) })
+        .collect();
+    Ok(Compiled { ptx: listing.text, notes, kernels, sources: files.sources.clone() })
+}
+
+fn declaration(tables: &tables::Tables, kernel: tables::FunctionId) -> KernelDeclaration {
+    let function = &tables.functions[kernel];
+    let parameters = function.parameters.iter().map(|parameter| KernelParameter {
+        name: parameter.name.as_deref().map(str::to_owned),
+        type_name: tables.type_name(&parameter.ty),
+    });
+    let (name, span) = (function.name.to_string(), function.span);
+    KernelDeclaration { name, span, parameters: parameters.collect() }
 }
 
 /// Reads the PTX back, so that a mistake in inline PTX is shown at its line of the source.

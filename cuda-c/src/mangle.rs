@@ -1,7 +1,6 @@
 //! Names as the Itanium C++ ABI mangles them, which is how nvcc does.
 
-use ptxplay_ptx::limits;
-
+use crate::limits;
 use crate::tables::{
     CONSTRUCTOR, CONVERSION, Form, Function, Global, Home, Owner, RecordId, ScopeId, Tables,
     TemplateId,
@@ -250,7 +249,7 @@ impl Mangler<'_> {
 
     /// An absurdly deep or long name is cut short. Names are made unique afterwards.
     fn deeper(&mut self, write: impl FnOnce(&mut Self)) {
-        if self.depth > limits::CUDA_NESTING || self.out.len() > limits::DEMANGLED_BYTES {
+        if self.depth > limits::NESTING || self.out.len() > ptxplay_ptx::limits::DEMANGLED_BYTES {
             return self.out.push('v');
         }
         self.depth += 1;

@@ -46,31 +46,6 @@ pub const DEMANGLED_BYTES: usize = 64 << 10;
 /// Names compared with a misspelt one.
 pub(crate) const SUGGESTIONS: usize = 2000;
 
-/// A CUDA source, in bytes.
-pub const CUDA_SOURCE_BYTES: usize = 2 << 20;
-/// The tokens that the macros of a CUDA source may make. A long token counts once for 16 bytes.
-pub const CUDA_MACRO_TOKENS: usize = 1 << 20;
-/// Depth of a CUDA source's brackets, statements, types and macro arguments.
-pub const CUDA_NESTING: usize = 128;
-/// Operators in a row in one CUDA expression.
-pub const CUDA_CHAIN: u32 = 512;
-/// Instances of a CUDA source's templates.
-pub const CUDA_INSTANCES: usize = 4096;
-/// The tokens that the CUDA compiler reads, counting a template's again for each instance.
-pub const CUDA_READ_TOKENS: usize = 4 << 20;
-/// Steps of all of a CUDA source's constant expressions.
-pub const CUDA_CONSTANT_STEPS: usize = 4 << 20;
-/// The part of one CUDA variable that an initialiser sets, in bytes.
-pub const CUDA_INITIALISED_BYTES: u64 = 4 << 20;
-/// Instructions that a CUDA source may make, before they are simplified.
-pub const CUDA_INSTRUCTIONS: usize = 500_000;
-/// Errors reported for one CUDA source. Later ones are mostly their echoes.
-pub const CUDA_ERRORS: usize = 20;
-/// `__shared__` variables of one CUDA kernel, in bytes, as with nvcc.
-pub const CUDA_STATIC_SHARED_BYTES: u64 = 48 << 10;
-/// The parameters of one CUDA kernel, in bytes, as with nvcc.
-pub const CUDA_PARAMETER_BYTES: u64 = 4096;
-
 /// A launch file, in bytes.
 pub const LAUNCH_FILE_BYTES: u64 = 32 << 20;
 /// A data file that a launch file names, in bytes.

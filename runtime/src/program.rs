@@ -59,8 +59,12 @@ impl Program {
         }
         let source = SourceFile::new(name, source);
         let about = |diagnostic| Message::about_cuda(&source, diagnostic);
-        let compiled = ptxplay_cuda_c::compile(&source.text, crate::base_name(name))
-            .map_err(|errors| Error::new(ErrorKind::Input, errors.into_iter().map(about)))?;
+        let compiled = ptxplay_cuda_c::compile(
+            source.clone(),
+            &Default::default(),
+            &ptxplay_cuda_c::NoHeaders,
+        )
+        .map_err(|failure| Error::new(ErrorKind::Input, failure.errors.into_iter().map(about)))?;
         let notes = compiled.notes.into_iter().map(about).collect();
         let parsed = Self::read(&format!("PTX of {name}"), &compiled.ptx)?;
         let origin = Some(Origin::new(source, notes, &parsed.modules));

@@ -1,5 +1,7 @@
 //! A function's heading, declarations and line information.
 
+use ptxplay_source::Span;
+
 use super::instruction::Printer;
 use super::legalise::legalise;
 use super::names::{CLASSES, Names, class, suffix};
@@ -87,19 +89,21 @@ impl Module<'_> {
 
         let printer =
             Printer { module: self, code: &code, spaces, registers, slots, labels, parameters };
-        let mut line = 0;
+        let mut shown = None;
         for inst in &code.insts {
             if let Op::Label(label) = inst.op {
                 out.line(inst.span, &format!("\n{}:", printer.labels[label]));
-                line = 0;
+                shown = None;
                 continue;
             }
-            if inst.span.line != line && inst.span.line != 0 {
+            let Span { file, line, .. } = inst.span;
+            if shown != Some((file, line)) && line != 0 {
                 let gap = if out.text.ends_with(":\n") { "" } else { "\n" };
-                line = inst.span.line;
-                let start = self.lines.get(line as usize - 1).copied().unwrap_or(0);
+                shown = Some((file, line));
+                let start =
+                    self.lines[file.0 as usize].get(line as usize - 1).copied().unwrap_or(0);
                 let column = inst.span.start.saturating_sub(start) + 1;
-                out.line(inst.span, &format!("{gap}    .loc 1 {line} {column}"));
+                out.line(inst.span, &format!("{gap}    .loc {} {line} {column}", file.0 + 1));
             }
             let blamed = if inst.span.line == 0 {
                 function.first_use.unwrap_or_default()

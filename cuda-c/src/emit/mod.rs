@@ -9,11 +9,11 @@ mod variable;
 use std::collections::{BTreeMap, BTreeSet};
 
 use names::Names;
-use ptxplay_ptx::limits;
-use ptxplay_source::Span;
+use ptxplay_source::{Sources, Span};
 
 use crate::error::{Result, advise, fail, too_much};
 use crate::ir::{Code, Service, Space, Symbol};
+use crate::limits;
 use crate::tables::{FunctionId, Home, Side, Tables};
 
 /// Text, and the place in the source that each of its lines comes from.
@@ -21,6 +21,8 @@ use crate::tables::{FunctionId, Home, Side, Tables};
 pub struct Listing {
     pub text: String,
     pub origins: Vec<Span>,
+    /// Each kernel, with its `.entry` name.
+    pub entries: Vec<(FunctionId, String)>,
 }
 
 impl Listing {
@@ -34,8 +36,8 @@ impl Listing {
 
 struct Module<'a> {
     tables: &'a Tables,
-    /// The byte at which each line of the source starts.
-    lines: Vec<u32>,
+    /// The byte at which each line of each file starts.
+    lines: Vec<Vec<u32>>,
     names: Names<'a>,
     symbols: BTreeMap<Symbol, String>,
 }
@@ -62,8 +64,7 @@ impl Service {
 pub fn emit(
     tables: &Tables,
     mut codes: BTreeMap<FunctionId, Code>,
-    source: &str,
-    file: &str,
+    sources: &Sources,
 ) -> Result<Listing> {
     let is_kernel = |id: &FunctionId| tables.functions[*id].side == Side::Kernel;
     let kernels: Vec<_> = codes.keys().copied().filter(is_kernel).collect();
@@ -71,8 +72,8 @@ pub fn emit(
     for &kernel in &kernels {
         let reached = reach(tables, &codes, vec![Symbol::Function(kernel)]);
         let shared = bytes_in(tables, &reached, Space::Shared);
-        if shared > limits::CUDA_STATIC_SHARED_BYTES {
-            let limit = limits::CUDA_STATIC_SHARED_BYTES;
+        if shared > limits::STATIC_SHARED_BYTES {
+            let limit = limits::STATIC_SHARED_BYTES;
             let message =
                 format!("{shared} bytes of `__shared__` variables are past the limit of {limit}");
             let help = "use smaller tiles, or `extern __shared__` with a size given at launch";
@@ -83,28 +84,33 @@ pub fn emit(
     // The host may read or fill a variable that no kernel uses.
     let visible = tables.globals.iter().enumerate().filter(|(_, global)| global.visible);
     used.extend(reach(tables, &codes, visible.map(|(id, _)| Symbol::Global(id)).collect()));
-    if bytes_in(tables, &used, Space::Const) > limits::CONST_BYTES {
+    if bytes_in(tables, &used, Space::Const) > ptxplay_ptx::limits::CONST_BYTES {
         let last = tables.globals.iter().rfind(|global| global.space == Space::Const);
         let span = last.map_or(Span::default(), |global| global.span);
         return too_much(
             span,
             "the bytes of `__constant__` variables are past",
-            limits::CONST_BYTES,
+            ptxplay_ptx::limits::CONST_BYTES,
         );
     }
     codes.retain(|id, _| used.contains(&Symbol::Function(*id)));
 
-    let ends =
-        source.match_indices(['\n', '\r']).filter(|&(at, _)| !source[at..].starts_with("\r\n"));
-    let lines = [0].into_iter().chain(ends.map(|(at, _)| at as u32 + 1)).collect();
+    let lines = sources.iter().map(|(_, file)| line_starts(&file.text)).collect();
     let mut module = Module { tables, lines, names: Names::default(), symbols: BTreeMap::new() };
     module.name(&used)?;
     let mut out = Listing::default();
-    module.preamble(&used, file, &mut out);
+    module.preamble(&used, sources, &mut out);
+    out.entries =
+        kernels.iter().map(|&id| (id, module.symbols[&Symbol::Function(id)].clone())).collect();
     for (id, code) in codes {
         module.function(id, code, &mut out)?;
     }
     Ok(out)
+}
+
+fn line_starts(text: &str) -> Vec<u32> {
+    let ends = text.match_indices(['\n', '\r']).filter(|&(at, _)| !text[at..].starts_with("\r\n"));
+    [0].into_iter().chain(ends.map(|(at, _)| at as u32 + 1)).collect()
 }
 
 /// `work`, and every variable and function that those name.
@@ -168,12 +174,16 @@ impl Module<'_> {
         Ok(())
     }
 
-    fn preamble(&self, used: &BTreeSet<Symbol>, file: &str, out: &mut Listing) {
+    fn preamble(&self, used: &BTreeSet<Symbol>, sources: &Sources, out: &mut Listing) {
         let plain =
             |c: char| if matches!(c, ' '..='~') && !matches!(c, '"' | '\\') { c } else { '_' };
-        let file: String = file.replace('\\', "/").chars().map(plain).collect();
-        let header = format!(".version 8.0\n.target sm_80\n.address_size 64\n.file 1 \"{file}\"");
+        let header = ".version 8.0\n.target sm_80\n.address_size 64";
         out.line(Span::default(), &format!("{}\n\n{header}", crate::BANNER));
+        for (id, _) in sources.iter() {
+            let name: String =
+                crate::preprocess::short_name(sources, id).chars().map(plain).collect();
+            out.line(Span::default(), &format!(".file {} \"{name}\"", id.0 + 1));
+        }
         let (mut lines, mut variables) = (Vec::new(), Vec::new());
         for &symbol in used {
             match symbol {

@@ -3,12 +3,12 @@
 mod objects;
 mod values;
 
-use ptxplay_ptx::limits;
 use ptxplay_source::Span;
 
 use crate::fold;
 use crate::ir::{Access, Binary, Code, Compare, Inst, Label, Op, Operand, Slot, Symbol, Ty};
 use crate::lex::Name;
+use crate::limits;
 use crate::tables::Tables;
 use crate::types::Type;
 
@@ -43,7 +43,7 @@ impl<'a> Lower<'a> {
 
     /// Whether the code is past the limit. Nothing more is added, and the parser reports it.
     fn is_full(&self) -> bool {
-        self.draft.code.insts.len() > limits::CUDA_INSTRUCTIONS
+        self.draft.code.insts.len() > limits::INSTRUCTIONS
     }
 
     pub fn slot(&mut self, name: Option<Name>, ty: &Type) -> Operand {

@@ -11,13 +11,13 @@ mod unset;
 
 use std::collections::BTreeMap;
 
-use ptxplay_ptx::limits;
 use rustc_hash::FxHashSet;
 
 pub use flow::reachable;
 pub use unset::unset;
 
 use crate::ir::{Code, Symbol};
+use crate::limits;
 use crate::tables::{Body, FunctionId, Tables};
 
 /// A function longer than this is called, not inlined.
@@ -29,7 +29,7 @@ const ROUNDS: usize = 12;
 pub fn optimise(tables: &Tables, roots: &[FunctionId]) -> BTreeMap<FunctionId, Code> {
     let mut done = BTreeMap::new();
     let (mut begun, mut recursive) = (FxHashSet::default(), FxHashSet::default());
-    let mut budget = limits::CUDA_INSTRUCTIONS;
+    let mut budget = limits::INSTRUCTIONS;
     let mut work: Vec<_> = roots.iter().map(|&root| (root, false)).collect();
     while let Some((id, callees_done)) = work.pop() {
         let Body::Read(code) = &tables.functions[id].body else { continue };

@@ -1,6 +1,5 @@
 //! Expressions whose values are needed while compiling.
 
-use ptxplay_ptx::limits;
 use ptxplay_source::Span;
 
 use super::Parser;
@@ -8,6 +7,7 @@ use crate::error::{Result, advise, fail, too_much};
 use crate::evaluate;
 use crate::evaluate::Stop;
 use crate::ir::{Op, Operand, Symbol};
+use crate::limits;
 use crate::lower::{Draft, Lower};
 use crate::tables::Data;
 use crate::tree::{Expr, Init};
@@ -26,12 +26,8 @@ impl Parser {
         let mut lower = Lower::new(&self.tables, &mut draft, span);
         let object = lower.slot(None, ty);
         lower.initialise(object, init);
-        if draft.code.insts.len() > limits::CUDA_INSTRUCTIONS {
-            return self.exhaust(
-                span,
-                "this makes more instructions than",
-                limits::CUDA_INSTRUCTIONS,
-            );
+        if draft.code.insts.len() > limits::INSTRUCTIONS {
+            return self.exhaust(span, "this makes more instructions than", limits::INSTRUCTIONS);
         }
         if draft.foreign.is_some() {
             return Ok(None);
@@ -55,12 +51,12 @@ impl Parser {
             Err(Stop::TooLong) if needed => self.exhaust(
                 span,
                 "constant expressions take more steps than",
-                limits::CUDA_CONSTANT_STEPS,
+                limits::CONSTANT_STEPS,
             ),
             Err(Stop::TooLarge) if needed => too_much(
                 span,
                 "the bytes that this initialises are past",
-                limits::CUDA_INITIALISED_BYTES,
+                limits::INITIALISED_BYTES,
             ),
             Err(_) => Ok(None),
         }

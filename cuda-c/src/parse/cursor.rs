@@ -129,7 +129,7 @@ impl Parser {
     }
 
     pub(super) fn at_word(&self) -> bool {
-        self.token().class == Class::Word && !super::specifiers::is_keyword(self.text())
+        self.token().class == Class::Word && !crate::lex::is_keyword(self.text())
     }
 
     pub(super) fn name(&mut self) -> Result<Name> {

@@ -2,13 +2,14 @@
 
 use std::rc::Rc;
 
-use ptxplay_ptx::limits;
 use ptxplay_source::Span;
 
-use super::specifiers::{Specifiers, is_restrict};
+use super::specifiers::Specifiers;
 use super::{Mode, Parser};
 use crate::error::{Result, fail, refuse, too_much};
+use crate::lex::is_restrict;
 use crate::lex::{Class, Name};
+use crate::limits;
 use crate::tables::{CONSTRUCTOR, CONVERSION, Entity, Owner, Parameter, ScopeId};
 use crate::tree::{Expr, Node};
 use crate::types::{Argument, Kind, Length, Signature, Type};
@@ -72,10 +73,10 @@ impl Parser {
         let large = ty.any(&mut |kind| {
             layers += usize::from(matches!(kind, Kind::Array(..) | Kind::Function(_)));
             parts += 1;
-            layers > limits::CUDA_NESTING || parts > 8 * limits::CUDA_NESTING
+            layers > limits::NESTING || parts > 8 * limits::NESTING
         });
         if large {
-            too_much(span, "this type is nested deeper than", limits::CUDA_NESTING)
+            too_much(span, "this type is nested deeper than", limits::NESTING)
         } else {
             Ok(())
         }
@@ -95,7 +96,7 @@ impl Parser {
     }
 
     fn pointers(&mut self, mut ty: Type, specifiers: &mut Specifiers) -> Result<Type> {
-        for _ in 0..limits::CUDA_NESTING {
+        for _ in 0..limits::NESTING {
             self.attributes(specifiers)?;
             ty = match self.text() {
                 "*" if ty.referent().is_some() => {
@@ -113,7 +114,7 @@ impl Parser {
             };
             self.bump();
         }
-        too_much(self.span(), "this type is nested deeper than", limits::CUDA_NESTING)
+        too_much(self.span(), "this type is nested deeper than", limits::NESTING)
     }
 
     fn declarator_parts(
@@ -163,7 +164,7 @@ impl Parser {
 
     pub(super) fn suffixes(&mut self, found: &mut Declarator) -> Result<()> {
         let mut suffixes = Vec::new();
-        while suffixes.len() <= limits::CUDA_NESTING {
+        while suffixes.len() <= limits::NESTING {
             if self.is("[") && !self.ahead(1).is("[") {
                 suffixes.push(self.array_suffix()?);
             } else if self.is("(") && (found.name.is_none() || self.at_parameters()) {

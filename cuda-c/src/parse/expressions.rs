@@ -1,20 +1,15 @@
 //! The grammar of expressions, down to postfix operators.
 
-use ptxplay_ptx::limits;
-
 use super::Parser;
 use crate::error::{Result, fail, refuse, too_much};
+use crate::limits;
 use crate::tree::{Expr, Node, Operator};
 use crate::types::{Basic, Type};
 
 /// Operators in a row make a tall tree without any recursion of the parser.
 fn bounded(expr: Expr) -> Result<Expr> {
-    if expr.height > limits::CUDA_CHAIN {
-        return too_much(
-            expr.span,
-            "this expression has more steps in a row than",
-            limits::CUDA_CHAIN,
-        );
+    if expr.height > limits::CHAIN {
+        return too_much(expr.span, "this expression has more steps in a row than", limits::CHAIN);
     }
     Ok(expr)
 }

@@ -2,7 +2,6 @@
 
 use std::rc::Rc;
 
-use ptxplay_ptx::limits;
 use ptxplay_source::{Diagnostic, Span};
 
 use super::declarators::Declarator;
@@ -10,6 +9,7 @@ use super::specifiers::Specifiers;
 use super::{Frame, Parser};
 use crate::error::{Result, advise, fail, refuse, too_much};
 use crate::ir::{Inst, Op, Operand, Symbol, Ty};
+use crate::limits;
 use crate::optimise::reachable;
 use crate::tables::{Body, CONSTRUCTOR, Callable, Entity, Function, FunctionId, Owner, Side};
 use crate::tree::{Expr, Node};
@@ -324,11 +324,11 @@ impl Parser {
             let position = index + usize::from(function.object.is_some());
             let variable = if kernel {
                 bytes = bytes.next_multiple_of(self.tables.align(ty)) + self.tables.size(ty);
-                if bytes > limits::CUDA_PARAMETER_BYTES {
+                if bytes > limits::PARAMETER_BYTES {
                     return too_much(
                         span,
                         "the bytes of this kernel's parameters are past",
-                        limits::CUDA_PARAMETER_BYTES,
+                        limits::PARAMETER_BYTES,
                     );
                 }
                 let (variable, address) = self.local(parameter.name.as_ref(), ty, span);

@@ -6,8 +6,8 @@
 use ptxplay_source::{Diagnostic, Span};
 
 use super::Parser;
-use super::specifiers::takes_brackets;
 use crate::error::{Error, Result, error};
+use crate::lex::takes_brackets;
 use crate::lex::{Class, Name};
 use crate::tables::{At, Body, Entity, Form, Side};
 
@@ -31,7 +31,7 @@ pub struct Extent {
 /// The word such as `__global__` that `word` is, or is but for its number of underscores.
 fn meant_specifier(word: &str) -> Option<String> {
     let meant = format!("__{}__", word.strip_prefix('_')?.trim_matches('_'));
-    super::specifiers::is_device_word(&meant).then_some(meant)
+    crate::lex::is_device_word(&meant).then_some(meant)
 }
 
 /// Help with a well-known name that device code does not have.

@@ -2,13 +2,13 @@
 
 use std::rc::Rc;
 
-use ptxplay_ptx::limits;
 use ptxplay_source::Span;
 
 use super::{Mode, Parser};
 use crate::error::{Result, fail};
 use crate::ir::Symbol;
 use crate::lex::Name;
+use crate::limits;
 use crate::tables::{
     Definition, Entity, Form, FunctionId, Instance, Owner, RecordId, ScopeId, Side, Template,
     TemplateId,
@@ -138,11 +138,11 @@ impl Parser {
 
     fn remember(&mut self, instance: Instance, made: usize) -> Result<()> {
         self.spent.instances += usize::from(self.tables.templates[instance.0].span.line != 0);
-        if self.spent.instances > limits::CUDA_INSTANCES {
+        if self.spent.instances > limits::INSTANCES {
             return self.exhaust(
                 self.last_span(),
                 "templates have more instances than",
-                limits::CUDA_INSTANCES,
+                limits::INSTANCES,
             );
         }
         self.instances.insert(instance, made);

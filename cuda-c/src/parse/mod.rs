@@ -35,13 +35,13 @@ mod variables;
 use std::cell::Cell;
 use std::rc::Rc;
 
-use ptxplay_ptx::limits;
 use ptxplay_source::{Diagnostic, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::error::{Error, Result, advise, too_much};
 use crate::ir::{Label, Reg, Symbol};
 use crate::lex::{Name, Token};
+use crate::limits;
 use crate::lower::{Draft, Lower};
 use crate::tables::{At, FunctionId, GLOBAL, Instance, LIBRARY, Owner, ScopeId, Side, Tables};
 use crate::tree::Expr;
@@ -154,9 +154,9 @@ pub fn parse(tokens: Vec<Token>) -> std::result::Result<Parsed, Vec<Diagnostic>>
     if errors.iter().any(|error| !error.message.is_empty()) {
         errors.retain(|error| !error.message.is_empty());
     }
-    errors.sort_by_key(|error| error.span.start);
+    errors.sort_by_key(|error| (error.span.file, error.span.start));
     errors.dedup();
-    errors.truncate(limits::CUDA_ERRORS);
+    errors.truncate(limits::ERRORS);
     if errors.is_empty() { Ok(Parsed { tables, roots, notes }) } else { Err(errors) }
 }
 
@@ -205,7 +205,7 @@ impl Parser {
         {
             error.span = span;
         }
-        if self.spent.exhausted || self.errors.len() + 1 >= limits::CUDA_ERRORS {
+        if self.spent.exhausted || self.errors.len() + 1 >= limits::ERRORS {
             self.spent.exhausted = true;
             return Err(error);
         }
@@ -229,12 +229,12 @@ impl Parser {
 
     fn descend(&mut self) -> Result<()> {
         self.spent.tokens += 1;
-        if self.spent.tokens > limits::CUDA_READ_TOKENS {
+        if self.spent.tokens > limits::READ_TOKENS {
             let what = "the tokens read, with those of each template's instances, are past";
-            return self.exhaust(self.span(), what, limits::CUDA_READ_TOKENS);
+            return self.exhaust(self.span(), what, limits::READ_TOKENS);
         }
-        if self.spent.depth >= limits::CUDA_NESTING {
-            return too_much(self.span(), "this is nested deeper than", limits::CUDA_NESTING);
+        if self.spent.depth >= limits::NESTING {
+            return too_much(self.span(), "this is nested deeper than", limits::NESTING);
         }
         self.spent.depth += 1;
         Ok(())

@@ -1,12 +1,12 @@
 //! Declaring names and looking them up.
 
-use ptxplay_ptx::limits;
 use ptxplay_source::Span;
 use rustc_hash::FxHashMap;
 
 use super::Parser;
 use crate::error::{Result, advise, fail, refuse};
 use crate::lex::{Class, Name};
+use crate::limits;
 use crate::tables::{At, CONSTRUCTOR, Callable, Entity, GLOBAL, Owner, RecordId, Scope, ScopeId};
 use crate::types::Kind;
 
@@ -257,8 +257,12 @@ impl Parser {
         let later =
             self.outwards(self.scope).find_map(|scope| self.tables.scopes[scope].names.get(name));
         if let Some(&(_, at)) = later.filter(|(_, at)| *at > self.at && found.within.is_none()) {
-            let message =
-                format!("`{name}` is not declared until line {}", self.tokens[at - 1].span.line);
+            let message = match self.tokens[at - 1].span {
+                later if later.file == span.file => {
+                    format!("`{name}` is not declared until line {}", later.line)
+                }
+                _ => format!("`{name}` is not declared until later, in another file"),
+            };
             return advise(span, message, "move that above its first use");
         }
         let message = match found.within.and_then(|scope| self.record_of(scope)) {
@@ -276,7 +280,7 @@ impl Parser {
     fn suggest(&self, name: &str, within: Option<ScopeId>) -> Option<String> {
         // Outside functions, most errors are in host code and will never be shown.
         let asked = &self.suggestions[usize::from(self.frame.function.is_some())];
-        if asked.replace(asked.get() + 1) > 2 * limits::CUDA_ERRORS {
+        if asked.replace(asked.get() + 1) > 2 * limits::ERRORS {
             return None;
         }
         let scopes: Vec<_> = match within {

@@ -59,7 +59,7 @@ impl Parser {
                 None => fail(span, "`this` is only for member functions"),
             },
             _ if self.at_path() => self.path().and_then(|found| self.meaning(found)),
-            word if super::specifiers::is_type_word(word) => match self.specifiers()?.ty {
+            word if crate::lex::is_type_word(word) => match self.specifiers()?.ty {
                 Some(ty) if matches!(self.text(), "(" | "{") => self.made_of(ty, span),
                 _ => fail(self.since(span), "expected a value, not a type"),
             },

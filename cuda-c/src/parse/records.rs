@@ -2,13 +2,14 @@
 
 use std::rc::Rc;
 
-use ptxplay_ptx::limits;
 use ptxplay_source::Span;
 
 use super::Parser;
-use super::specifiers::{Specifiers, is_keyword};
+use super::specifiers::Specifiers;
 use crate::error::{Result, fail, refuse, too_much};
+use crate::lex::is_keyword;
 use crate::lex::{Class, Name};
+use crate::limits;
 use crate::tables::{
     At, Body, CONSTRUCTOR, Callable, Definition, Entity, Field, Function, Owner, Record, RecordId,
     ScopeId, Side,
@@ -57,7 +58,7 @@ impl Parser {
         if declares && !self.is(";") {
             self.define_record(id, keyword, span)?;
             let (next, last) = (self.token(), self.last_span());
-            if next.span.line > last.line
+            if (next.span.line > last.line || next.span.file != last.file && next.span.line != 0)
                 && (next.class == Class::End || is_keyword(&next.text) && !next.is("const"))
             {
                 return fail(last, "a `;` is missing after this struct");
@@ -194,8 +195,8 @@ impl Parser {
         (record.align, record.depth) = (record.align.max(align), record.depth.max(depth));
         record.needs_construction |= constructed || field.default.is_some();
         record.member_copy |= copied;
-        if record.depth > limits::CUDA_NESTING {
-            return too_much(span, "this struct is nested deeper than", limits::CUDA_NESTING);
+        if record.depth > limits::NESTING {
+            return too_much(span, "this struct is nested deeper than", limits::NESTING);
         }
         let offset = field.offset;
         record.fields.push(field);
@@ -302,11 +303,11 @@ impl Parser {
                 format!("the size of {} is not known here", self.tables.describe(ty)),
             );
         }
-        if self.tables.size(ty) > limits::GLOBAL_VARIABLE_BYTES {
+        if self.tables.size(ty) > ptxplay_ptx::limits::GLOBAL_VARIABLE_BYTES {
             return too_much(
                 span,
                 "the bytes of this type are past",
-                limits::GLOBAL_VARIABLE_BYTES,
+                ptxplay_ptx::limits::GLOBAL_VARIABLE_BYTES,
             );
         }
         Ok(())

@@ -1,11 +1,10 @@
 //! The words before a declarator: its base type, storage and attributes.
 
-use ptxplay_ptx::limits;
 use ptxplay_source::Span;
 
 use super::Parser;
 use crate::error::{Result, fail, refuse};
-use crate::lex::Class;
+use crate::lex::{Class, is_hint, is_number_word, is_storage_word, is_type_word};
 use crate::tables::{CONSTRUCTOR, Entity};
 use crate::types::{Basic, Kind, Type};
 
@@ -28,78 +27,6 @@ pub struct Specifiers {
     pub noinline: bool,
     pub align: u64,
     pub most_threads: Option<u64>,
-}
-
-fn is_number_word(word: &str) -> bool {
-    matches!(
-        word,
-        "void"
-            | "bool"
-            | "char"
-            | "short"
-            | "int"
-            | "long"
-            | "float"
-            | "double"
-            | "signed"
-            | "unsigned"
-    )
-}
-
-/// Words that may begin a type.
-pub fn is_type_word(word: &str) -> bool {
-    is_number_word(word)
-        || matches!(
-            word,
-            "const"
-                | "volatile"
-                | "auto"
-                | "struct"
-                | "class"
-                | "union"
-                | "enum"
-                | "typename"
-                | "decltype"
-        )
-}
-
-pub fn is_device_word(word: &str) -> bool {
-    matches!(word, "__global__" | "__device__" | "__shared__" | "__constant__" | "__managed__")
-}
-
-pub fn takes_brackets(word: &str) -> bool {
-    matches!(word, "__align__" | "alignas" | "__attribute__" | "__launch_bounds__" | "__declspec")
-}
-
-/// Words that change nothing here.
-fn is_hint(word: &str) -> bool {
-    matches!(
-        word,
-        "inline" | "__inline__" | "__inline" | "__forceinline__" | "register" | "__grid_constant__"
-    ) || is_restrict(word)
-}
-
-pub fn is_restrict(word: &str) -> bool {
-    matches!(word, "__restrict__" | "__restrict")
-}
-
-/// Words that may begin a declaration but not a type.
-fn is_storage_word(word: &str) -> bool {
-    is_device_word(word)
-        || takes_brackets(word)
-        || is_hint(word)
-        || matches!(word, "typedef" | "static" | "extern" | "constexpr" | "friend" | "explicit")
-        || matches!(word, "__host__" | "__noinline__" | "virtual" | "mutable" | "thread_local")
-}
-
-pub fn is_keyword(word: &str) -> bool {
-    is_type_word(word)
-        || is_storage_word(word)
-        || matches!(word, "if" | "else" | "for" | "while" | "do" | "switch" | "case" | "default")
-        || matches!(word, "break" | "continue" | "return" | "goto" | "try" | "catch" | "throw")
-        || matches!(word, "template" | "using" | "namespace" | "operator" | "static_assert" | "asm")
-        || matches!(word, "this" | "true" | "false" | "nullptr" | "sizeof" | "new" | "delete")
-        || matches!(word, "public" | "private" | "protected")
 }
 
 fn number_type(words: &mut [&str]) -> Option<Type> {
@@ -364,10 +291,10 @@ impl Parser {
             this.complete(&ty, span)?;
             Ok(this.tables.align(&ty))
         })?;
-        if !align.is_power_of_two() || align > limits::ALIGNMENT.into() {
+        if !align.is_power_of_two() || align > ptxplay_ptx::limits::ALIGNMENT.into() {
             return fail(
                 span,
-                format!("an alignment is a power of two, up to {}", limits::ALIGNMENT),
+                format!("an alignment is a power of two, up to {}", ptxplay_ptx::limits::ALIGNMENT),
             );
         }
         Ok(align)

@@ -1,12 +1,12 @@
 //! Blocks and simple statements.
 
-use ptxplay_ptx::limits;
 use ptxplay_source::{Diagnostic, Span};
 
 use super::Parser;
 use crate::error::{Result, advise, fail, refuse};
 use crate::ir::{Label, Op, Operand, Ty};
 use crate::lex::{Class, Name};
+use crate::limits;
 use crate::tables::{Entity, Owner};
 use crate::tree::{Expr, Node, Operator};
 
@@ -92,11 +92,11 @@ impl Parser {
         if let Some(span) = self.frame.draft.foreign.take() {
             return fail(span, "this variable belongs to an enclosing function");
         }
-        if self.spent.instructions + self.frame.draft.code.insts.len() > limits::CUDA_INSTRUCTIONS {
+        if self.spent.instructions + self.frame.draft.code.insts.len() > limits::INSTRUCTIONS {
             return self.exhaust(
                 span,
                 "the source makes more instructions than",
-                limits::CUDA_INSTRUCTIONS,
+                limits::INSTRUCTIONS,
             );
         }
         Ok(())

@@ -1,6 +1,5 @@
 //! Declaring variables.
 
-use ptxplay_ptx::limits;
 use ptxplay_source::Span;
 
 use super::Parser;
@@ -73,11 +72,11 @@ impl Parser {
         let open = ty.has_auto() || matches!(ty.kind, Kind::Array(_, Length::Unknown));
         let early = if open { Some(self.initialiser(&mut ty, span)?) } else { None };
         self.complete(&ty, span)?;
-        if self.tables.size(&ty) > limits::LOCAL_BYTES {
+        if self.tables.size(&ty) > ptxplay_ptx::limits::LOCAL_BYTES {
             return too_much(
                 span,
                 "the bytes of this local variable are past",
-                limits::LOCAL_BYTES,
+                ptxplay_ptx::limits::LOCAL_BYTES,
             );
         }
         let (variable, address) = self.local(Some(name), &ty, span);

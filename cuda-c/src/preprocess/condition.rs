@@ -1,12 +1,12 @@
 //! The expressions of `#if`.
 
-use ptxplay_ptx::limits;
 use ptxplay_source::Span;
 
-use super::macros::Macros;
+use super::Preprocessor;
 use crate::error::{Result, fail, too_much};
 use crate::ir::Ty;
 use crate::lex::{Class, Token};
+use crate::limits;
 use crate::tree::Operator;
 use crate::{fold, literal};
 
@@ -22,14 +22,16 @@ impl From<bool> for Value {
     }
 }
 
-pub fn evaluate(macros: &mut Macros, mut rest: &[Token], span: Span) -> Result<bool> {
+pub(super) fn evaluate(
+    preprocessor: &mut Preprocessor,
+    mut rest: &[Token],
+    span: Span,
+) -> Result<bool> {
     let mut written = Vec::new();
     while let Some((token, after)) = rest.split_first() {
         rest = after;
         if let ("__has_include", Some(end)) = (&*token.text, after.iter().position(|t| t.is(")"))) {
-            let known = super::is_built_in(
-                super::spell(&after[..end]).trim_matches(['(', '<', '>', '"', ' ']),
-            );
+            let known = preprocessor.has_include(&after[end.min(1)..end], token.span)?;
             written.push(Token::new(Class::Number, if known { "1" } else { "0" }, token.span));
             rest = &after[end + 1..];
             continue;
@@ -44,11 +46,11 @@ pub fn evaluate(macros: &mut Macros, mut rest: &[Token], span: Span) -> Result<b
             [name, rest @ ..] if name.class == Class::Word => (name, rest),
             _ => return fail(token.span, "`defined` needs a macro's name"),
         };
-        let digit = if macros.is_defined(&name.text) { "1" } else { "0" };
+        let digit = if preprocessor.state.macros.is_defined(&name.text) { "1" } else { "0" };
         written.push(Token::new(Class::Number, digit, token.span));
     }
     let mut tokens = Vec::new();
-    macros.expand(&written, &mut tokens)?;
+    preprocessor.state.macros.expand(&written, &mut tokens)?;
     let tokens: Vec<_> = tokens.into_iter().map(Token::with_sign_for_word).collect();
     let mut reader = Reader { rest: &tokens, span };
     let value = reader.conditional(true, 0)?;
@@ -114,8 +116,8 @@ impl Reader<'_> {
     }
 
     fn unary(&mut self, live: bool, depth: usize) -> Result<Value> {
-        if depth > limits::CUDA_NESTING {
-            return too_much(self.span, "this `#if` is nested deeper than", limits::CUDA_NESTING);
+        if depth > limits::NESTING {
+            return too_much(self.span, "this `#if` is nested deeper than", limits::NESTING);
         }
         let Some((token, rest)) = self.rest.split_first() else { return self.unreadable() };
         self.rest = rest;

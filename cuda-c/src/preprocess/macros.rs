@@ -2,13 +2,13 @@
 
 use std::rc::Rc;
 
-use ptxplay_ptx::limits;
-use ptxplay_source::Span;
+use ptxplay_source::{FileId, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{check_pragma, spell};
 use crate::error::{Result, fail, join, refuse, too_much};
 use crate::lex::{Class, Name, Token, lex};
+use crate::limits;
 use crate::literal::quote;
 
 struct Macro {
@@ -26,7 +26,8 @@ pub struct Macros {
     active: FxHashSet<Name>,
     /// Whether a built-in header is being read, which the user's macros must not change.
     pub in_header: bool,
-    file: String,
+    /// What `__FILE__` is in each file.
+    file_names: FxHashMap<FileId, String>,
     counter: u32,
     depth: usize,
     made: usize,
@@ -39,8 +40,12 @@ enum Pending {
 
 impl Macros {
     /// Turns from the built-in headers to the user's file.
-    pub fn begin(&mut self, file: &str) {
-        (self.file, self.made) = (quote(file), 0);
+    pub fn begin(&mut self) {
+        self.made = 0;
+    }
+
+    pub fn name_file(&mut self, id: FileId, name: &str) {
+        self.file_names.insert(id, quote(name));
     }
 
     pub fn is_defined(&self, name: &str) -> bool {
@@ -134,7 +139,10 @@ impl Macros {
     fn built_in(&mut self, token: Token, pending: &mut Vec<Pending>) -> Result<Option<Token>> {
         let (class, text) = match &*token.text {
             "__LINE__" => (Class::Number, token.span.line.to_string()),
-            "__FILE__" => (Class::String, self.file.clone()),
+            "__FILE__" => (
+                Class::String,
+                self.file_names.get(&token.span.file).cloned().unwrap_or_else(|| quote("")),
+            ),
             "__COUNTER__" => {
                 self.counter += 1;
                 (Class::Number, (self.counter - 1).to_string())
@@ -251,8 +259,8 @@ impl Macros {
     }
 
     fn expand_inner(&mut self, tokens: &[Token], span: Span) -> Result<Vec<Token>> {
-        if self.depth == limits::CUDA_NESTING {
-            return too_much(span, "macros are nested deeper than", limits::CUDA_NESTING);
+        if self.depth == limits::NESTING {
+            return too_much(span, "macros are nested deeper than", limits::NESTING);
         }
         let mut out = Vec::new();
         self.depth += 1;
@@ -263,8 +271,8 @@ impl Macros {
 
     fn spend(&mut self, tokens: usize, span: Span) -> Result<()> {
         self.made += tokens;
-        if self.made > limits::CUDA_MACRO_TOKENS {
-            return too_much(span, "macros make more tokens than", limits::CUDA_MACRO_TOKENS);
+        if self.made > limits::MACRO_TOKENS {
+            return too_much(span, "macros make more tokens than", limits::MACRO_TOKENS);
         }
         Ok(())
     }
@@ -281,7 +289,7 @@ fn opens(pending: &[Pending]) -> bool {
 
 fn paste(left: &Token, right: &Token, span: Span) -> Result<Token> {
     let text = format!("{}{}", left.text, right.text);
-    match &lex(&text, false)[..] {
+    match &lex(&text, None)[..] {
         [token] => Ok(Token { span, after_space: left.after_space, ..token.clone() }),
         _ => fail(span, format!("`##` makes `{text}`, which is not one token")),
     }

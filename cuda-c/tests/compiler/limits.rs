@@ -1,7 +1,8 @@
 //! Each side of every limit, on as little stack as a browser gives.
 
-use ptxplay_cuda_c::compile;
-use ptxplay_ptx::limits;
+use ptxplay_cuda_c::limits;
+
+use crate::support::compile;
 
 fn kernel(body: &str) -> String {
     format!("__global__ void k(int* p) {{ {body} }}")
@@ -28,20 +29,20 @@ fn levels(count: usize, level: impl Fn(usize, usize) -> String) -> String {
 
 #[test]
 fn the_size_of_a_source() {
-    let most = limits::CUDA_SOURCE_BYTES;
+    let most = limits::SOURCE_BYTES;
     sides("2 MiB", [most, most + 1], |size| kernel("") + &" ".repeat(size - kernel("").len()));
 }
 
 #[test]
 fn macros_that_double() {
-    sides(limits::CUDA_MACRO_TOKENS, [17, 60], |n| {
+    sides(limits::MACRO_TOKENS, [17, 60], |n| {
         format!(
             "#define M0\n{}{}",
             levels(n, |n, m| format!("#define M{n} M{m} M{m}")),
             kernel(&format!("M{n}"))
         )
     });
-    sides(limits::CUDA_MACRO_TOKENS, [12, 60], |n| {
+    sides(limits::MACRO_TOKENS, [12, 60], |n| {
         let long = format!("{}x{}", "TWICE(".repeat(n), ")".repeat(n));
         format!(
             "#define JOIN(a) a##a\n#define TWICE(a) JOIN(a)\n{}",
@@ -52,8 +53,7 @@ fn macros_that_double() {
 
 #[test]
 fn nesting() {
-    let (most, around) =
-        (limits::CUDA_NESTING, [limits::CUDA_NESTING - 4, limits::CUDA_NESTING + 1]);
+    let (most, around) = (limits::NESTING, [limits::NESTING - 4, limits::NESTING + 1]);
     let wrap = |open: &str, inside: &str, close: &str, n: usize| {
         [&open.repeat(n), inside, &close.repeat(n)].concat()
     };
@@ -86,7 +86,7 @@ fn nesting() {
             kernel(&format!("{} b;", wrap("B<", "int", ">", n)))
         )
     });
-    sides(limits::CUDA_READ_TOKENS, [40, 200], |n| {
+    sides(limits::READ_TOKENS, [40, 200], |n| {
         format!(
             "template <int N> struct T {{ enum {{ v = N }}; }};{}",
             kernel(&format!("*p = {};", wrap("T<", "1", ">::v", n)))
@@ -100,7 +100,7 @@ fn nesting() {
 
 #[test]
 fn operators_in_a_row() {
-    let most = limits::CUDA_CHAIN as usize;
+    let most = limits::CHAIN as usize;
     for operator in [" + *p", " && *p", ", *p"] {
         sides(most, [most - 8, most + 1], |n| kernel(&format!("*p = (*p{});", operator.repeat(n))));
     }
@@ -125,7 +125,7 @@ fn long_chains_of_branches_and_calls_are_not_nesting() {
 
 #[test]
 fn instances() {
-    let most = limits::CUDA_INSTANCES;
+    let most = limits::INSTANCES;
     sides(most, [most, most + 1], |n| {
         let chain = "template <int N> __device__ void f() { if constexpr (N > 1) f<N - 1>(); }";
         format!("{chain}{}", kernel(&format!("f<{n}>();")))
@@ -134,8 +134,8 @@ fn instances() {
 
 #[test]
 fn tokens_read() {
-    let around = [limits::CUDA_READ_TOKENS / 10_000 - 20, limits::CUDA_READ_TOKENS / 10_000 + 1];
-    sides(limits::CUDA_READ_TOKENS, around, |n| {
+    let around = [limits::READ_TOKENS / 10_000 - 20, limits::READ_TOKENS / 10_000 + 1];
+    sides(limits::READ_TOKENS, around, |n| {
         let idle = ";".repeat(10_000);
         let chain = format!(
             "template <int N> __device__ void f() {{ {idle} if constexpr (N > 1) f<N - 1>(); }}"
@@ -146,11 +146,11 @@ fn tokens_read() {
 
 #[test]
 fn constant_expressions() {
-    sides(limits::CUDA_CONSTANT_STEPS, [100_000, 1 << 40], |n| {
+    sides(limits::CONSTANT_STEPS, [100_000, 1 << 40], |n| {
         let slow = "constexpr int slow(long n) { while (n > 0) n--; return 1; }";
         format!("{slow}{}", kernel(&format!("int a[slow({n})];")))
     });
-    let most = limits::CUDA_INITIALISED_BYTES as usize;
+    let most = limits::INITIALISED_BYTES as usize;
     sides(most, [most - 1, most], |n| {
         format!("struct S {{ char gap[{n}], last; }}; __device__ S s = {{{{}}, 1}};{}", kernel(""))
     });
@@ -159,8 +159,8 @@ fn constant_expressions() {
 #[test]
 fn instructions() {
     let copy = 4 * 128;
-    let around = [limits::CUDA_INSTRUCTIONS / copy - 20, limits::CUDA_INSTRUCTIONS / copy + 20];
-    sides(limits::CUDA_INSTRUCTIONS, around, |n| {
+    let around = [limits::INSTRUCTIONS / copy - 20, limits::INSTRUCTIONS / copy + 20];
+    sides(limits::INSTRUCTIONS, around, |n| {
         let copies = "*a = *b;".repeat(n);
         format!(
             "struct S {{ int v[128]; }}; __device__ void unused(S* a, S* b) {{ {copies} }}{}",
@@ -171,7 +171,7 @@ fn instructions() {
 
 #[test]
 fn errors() {
-    let most = limits::CUDA_ERRORS;
+    let most = limits::ERRORS;
     let reported = |n: usize| compile(&kernel(&"p = 1;".repeat(n)), "k.cu").unwrap_err().len();
     assert_eq!([most - 1, most, most + 1].map(reported), [most - 1, most, most]);
 }
@@ -181,15 +181,13 @@ fn memory() {
     let edge = |limit: u64, source: &dyn Fn(usize) -> String| {
         sides(limit, [limit as usize, limit as usize + 1], source)
     };
-    edge(limits::CUDA_STATIC_SHARED_BYTES, &|n| {
-        kernel(&format!("__shared__ char s[{n}]; s[*p] = 1;"))
-    });
-    edge(limits::LOCAL_BYTES, &|n| kernel(&format!("char s[{n}]; s[*p] = 1;")));
-    edge(limits::CONST_BYTES, &|n| format!("__constant__ char c[{n}];{}", kernel("")));
-    edge(limits::GLOBAL_VARIABLE_BYTES, &|n| {
+    edge(limits::STATIC_SHARED_BYTES, &|n| kernel(&format!("__shared__ char s[{n}]; s[*p] = 1;")));
+    edge(ptxplay_ptx::limits::LOCAL_BYTES, &|n| kernel(&format!("char s[{n}]; s[*p] = 1;")));
+    edge(ptxplay_ptx::limits::CONST_BYTES, &|n| format!("__constant__ char c[{n}];{}", kernel("")));
+    edge(ptxplay_ptx::limits::GLOBAL_VARIABLE_BYTES, &|n| {
         format!("__device__ char g[{n}] = {{1}};{}", kernel(""))
     });
-    edge(limits::CUDA_PARAMETER_BYTES, &|n| {
+    edge(limits::PARAMETER_BYTES, &|n| {
         format!("struct S {{ char c[{n}]; }}; __global__ void k(S s) {{}}")
     });
 }

@@ -1,5 +1,7 @@
 //! The compiler. The programs of `conformance/` and the gallery go through it in their own tests.
 
+mod files;
+mod kernels;
 mod language;
 mod limits;
 mod messages;

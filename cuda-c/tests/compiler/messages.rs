@@ -1,9 +1,8 @@
 //! Errors and notes: what they say, and what they point at.
 
-use ptxplay_cuda_c::compile;
 use ptxplay_source::Diagnostic;
 
-use crate::support::errors;
+use crate::support::{compile, errors};
 
 /// In `marked`, `«` and `»` stand round the start of what is pointed at. `@` begins a kernel.
 fn expand(marked: &str) -> (String, usize) {

@@ -64,6 +64,6 @@ fn a_load_is_repeated_only_if_memory_may_have_changed() {
 #[test]
 fn a_files_name_stays_text() {
     let compiled =
-        ptxplay_cuda_c::compile("__global__ void k() { assert(0); }", "a\"\n.entry é\\.cu");
-    assert!(compiled.unwrap().ptx.contains("\n.file 1 \"a__.entry _/.cu\"\n"));
+        crate::support::compile("__global__ void k() { assert(0); }", "a\"\n.entry é.cu");
+    assert!(compiled.unwrap().ptx.contains("\n.file 1 \"a__.entry _.cu\"\n"));
 }

@@ -1,9 +1,14 @@
 //! Compiling, and running on the simulator.
 
-use ptxplay_cuda_c::compile;
+use ptxplay_cuda_c::{Compiled, NoHeaders, Options};
 use ptxplay_ptx::AddressMap;
 use ptxplay_simulator::{Launch, Memory, Program, Simulation};
-use ptxplay_source::Diagnostic;
+use ptxplay_source::{Diagnostic, SourceFile};
+
+pub fn compile(source: &str, name: &str) -> Result<Compiled, Vec<Diagnostic>> {
+    ptxplay_cuda_c::compile(SourceFile::new(name, source), &Options::default(), &NoHeaders)
+        .map_err(|failure| failure.errors)
+}
 
 pub fn ptx(source: &str) -> String {
     let rendered = |errors: Vec<Diagnostic>| errors[0].render("test.cu", source);
@@ -16,7 +21,11 @@ pub fn errors(source: &str) -> Vec<Diagnostic> {
 
 /// Runs the only kernel, which takes an `int`, in one thread with the argument 1. Gives its fault.
 pub fn fault(source: &str) -> Option<String> {
-    let module = ptxplay_ptx::parse(&ptx(source)).unwrap().remove(0);
+    fault_of_ptx(&ptx(source))
+}
+
+pub fn fault_of_ptx(ptx: &str) -> Option<String> {
+    let module = ptxplay_ptx::parse(ptx).unwrap().remove(0);
     let addresses = AddressMap::new(&module, 0).unwrap();
     let program = Program::new(&module, module.kernels().next().unwrap(), &addresses).unwrap();
     let mut memory = Memory::new(&module, addresses);

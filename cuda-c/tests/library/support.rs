@@ -35,9 +35,13 @@ pub fn compile(source: &str) -> Result<String, String> {
         let line = source[..error.span.start as usize].matches('\n').count();
         format!("{}: {}\n", source.lines().nth(line).unwrap_or_default(), error.message)
     };
-    match ptxplay_cuda_c::compile(source, "cases.cu") {
+    match ptxplay_cuda_c::compile(
+        ptxplay_source::SourceFile::new("cases.cu", source),
+        &Default::default(),
+        &ptxplay_cuda_c::NoHeaders,
+    ) {
         Ok(compiled) => Ok(compiled.ptx),
-        Err(errors) => Err(errors.iter().map(describe).collect()),
+        Err(failure) => Err(failure.errors.iter().map(describe).collect()),
     }
 }
 

@@ -111,8 +111,12 @@ pub fn report(text: &str, random: &mut Random) -> bool {
 }
 
 pub fn cuda(text: &str) -> bool {
-    let compiled = ptxplay_cuda_c::compile(text, "input.cu");
-    let Ok(compiled) = compiled.map_err(|errors| check_messages(&errors, text)) else {
+    let compiled = ptxplay_cuda_c::compile(
+        ptxplay_source::SourceFile::new("input.cu", text),
+        &Default::default(),
+        &ptxplay_cuda_c::NoHeaders,
+    );
+    let Ok(compiled) = compiled.map_err(|failure| check_messages(&failure.errors, text)) else {
         return false;
     };
     check_messages(&compiled.notes, text);

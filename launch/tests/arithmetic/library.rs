@@ -192,7 +192,13 @@ fn run(format: &Format, expression: &str, rows: &[[f64; 2]], machine: Machine) -
             out[i] = {expression};
         }}"
     );
-    let mut ptx = ptxplay_cuda_c::compile(&source, "k.cu").unwrap().ptx;
+    let mut ptx = ptxplay_cuda_c::compile(
+        ptxplay_source::SourceFile::new("k.cu", &source),
+        &Default::default(),
+        &ptxplay_cuda_c::NoHeaders,
+    )
+    .unwrap()
+    .ptx;
     if machine == Machine::Flushing {
         for op in ["add", "sub", "mul", "mul.rn", "fma.rn", "div.rn", "sqrt.rn"] {
             ptx = ptx.replace(&format!("{op}.f32"), &format!("{op}.ftz.f32"));

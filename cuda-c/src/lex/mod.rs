@@ -1,9 +1,12 @@
 //! Text to tokens. Nothing here fails: a stray character is an error only if the parser meets it,
 //! since it may stand in host code or under `#if 0`.
 
+mod keywords;
+
 use std::rc::Rc;
 
-use ptxplay_source::Span;
+pub use keywords::*;
+use ptxplay_source::{FileId, Span};
 
 pub type Name = Rc<str>;
 
@@ -65,8 +68,8 @@ const PUNCTUATORS: [&str; 24] = [
     "-=", "*=", "/=", "%=", "&=", "|=", "^=", "::", "##",
 ];
 
-/// The tokens of `text`. They have spans only if it is the user's.
-pub fn lex(text: &str, users: bool) -> Vec<Token> {
+/// The tokens of `text`. They have spans only if it is a `file` of the user's.
+pub fn lex(text: &str, file: Option<FileId>) -> Vec<Token> {
     let mut tokens = Vec::new();
     let (mut at, mut line, mut after_space, mut starts_line) = (0, 1, false, true);
     while at < text.len() {
@@ -75,14 +78,14 @@ pub fn lex(text: &str, users: bool) -> Vec<Token> {
         let piece = &rest[..length];
         if let Some(class) = class {
             let span = Span::new(at as u32, (at + length) as u32, line);
-            let span = if users { span } else { Span::default() };
+            let span = file.map_or(Span::default(), |file| Span { file, ..span });
             tokens.push(Token { after_space, starts_line, ..Token::new(class, piece, span) });
             (after_space, starts_line) = (false, false);
         } else {
             after_space = true;
             starts_line |= line_end(piece) > 0;
         }
-        if users {
+        if file.is_some() {
             line += (piece.matches('\n').count() + piece.matches('\r').count()
                 - piece.matches("\r\n").count()) as u32;
         }
