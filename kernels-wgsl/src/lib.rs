@@ -1,8 +1,8 @@
 //! The ptxplay gallery: CUDA kernels written for reading, in the order of a course.
 //!
-//! An entry is a folder with a launch file, the CUDA source, nvcc's PTX, the `ptxas -v` report,
-//! the generated WGSL and the expected results. Native builds embed every file. WebAssembly builds
-//! embed only the first entry, and fetch the others from [`Entry::url`].
+//! An entry is a folder with a lesson, a launch file, the CUDA source, nvcc's PTX, the `ptxas -v`
+//! report, the generated WGSL and the expected results. Native builds embed every file. WebAssembly
+//! builds embed the lessons and the first entry, and fetch the others from [`Entry::url`].
 //!
 //! The [`exercises`] are launch files too, each with a starter and a solution.
 //!
@@ -12,12 +12,11 @@
 //! assert!(ptx.contains(".entry"));
 //! ```
 
-mod course;
 mod exercises;
 
 pub use exercises::{Exercise, exercises, find_exercise};
 
-include!(concat!(env!("OUT_DIR"), "/folders.rs"));
+include!(concat!(env!("OUT_DIR"), "/entries.rs"));
 
 /// The name of every entry's launch file.
 pub const LAUNCH: &str = "launch.toml";
@@ -31,7 +30,7 @@ pub const REPORT: &str = "ptxas.txt";
 /// Every entry, in course order. Those of one group are neighbours, and the first is the one to
 /// show a new visitor.
 pub fn entries() -> &'static [Entry] {
-    course::ENTRIES
+    ENTRIES
 }
 
 /// The entry called `name`.
@@ -40,8 +39,7 @@ pub fn find(name: &str) -> Option<&'static Entry> {
 }
 
 /// One launch of the gallery, and what it teaches.
-#[derive(Debug, PartialEq, Eq)]
-#[non_exhaustive]
+#[derive(Debug)]
 pub struct Entry {
     /// Lower-case letters, digits and hyphens. Links hold it, so it never changes.
     pub name: &'static str,
@@ -56,7 +54,16 @@ pub struct Entry {
     pub partner: Option<&'static str>,
     /// The kind of finding that the checker reports, if the kernel is wrong on purpose.
     pub finding: Option<&'static str>,
+    files: &'static [File],
 }
+
+impl PartialEq for Entry {
+    fn eq(&self, other: &Self) -> bool {
+        self.name == other.name
+    }
+}
+
+impl Eq for Entry {}
 
 /// A file in an entry's folder.
 #[derive(PartialEq, Eq)]
@@ -74,9 +81,9 @@ impl std::fmt::Debug for File {
 }
 
 impl Entry {
-    /// All that its folder holds. The launch file refers to nothing else.
+    /// All that its folder holds, except the lesson. The launch file refers to nothing else.
     pub fn files(&self) -> &'static [File] {
-        FOLDERS.iter().find(|(name, _)| *name == self.name).map_or(&[], |(_, files)| files)
+        self.files
     }
 
     /// The file called `name`, if there is one and this build embeds it.
