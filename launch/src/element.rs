@@ -215,7 +215,8 @@ impl Serialize for Number {
             Self::Integer(n) => match (i64::try_from(n), u64::try_from(n)) {
                 (Ok(n), _) => serializer.serialize_i64(n),
                 (_, Ok(n)) => serializer.serialize_u64(n),
-                _ => serializer.serialize_f64(n as f64),
+                _ if serializer.is_human_readable() => serializer.serialize_f64(n as f64),
+                _ => serializer.serialize_i128(n),
             },
             Self::Float(x) => serializer.serialize_f64(x),
         }
@@ -242,6 +243,10 @@ impl<'de> Deserialize<'de> for Number {
 
             fn visit_i128<E>(self, n: i128) -> Result<Number, E> {
                 Ok(Number::Integer(n))
+            }
+
+            fn visit_u128<E: de::Error>(self, n: u128) -> Result<Number, E> {
+                self.visit_i128(n.try_into().map_err(E::custom)?)
             }
 
             fn visit_f64<E>(self, x: f64) -> Result<Number, E> {

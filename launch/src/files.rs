@@ -7,6 +7,8 @@ use std::path::{Path, PathBuf};
 
 use ptxplay_ptx::limits;
 use ptxplay_source::wording::size;
+use serde::{Deserialize, Serialize};
+use serde_bytes::ByteBuf;
 
 use ptxplay_runtime::{Error, Result};
 
@@ -47,12 +49,12 @@ impl Files for Folder {
 }
 
 /// Files held in memory. The default has none, and suits a launch file from a stranger.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct MemoryFiles(BTreeMap<String, Vec<u8>>);
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct MemoryFiles(BTreeMap<String, ByteBuf>);
 
 impl MemoryFiles {
     pub fn insert(&mut self, path: impl Into<String>, bytes: impl Into<Vec<u8>>) {
-        self.0.insert(path.into(), bytes.into());
+        self.0.insert(path.into(), ByteBuf::from(bytes));
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (&str, &[u8])> {
@@ -62,14 +64,14 @@ impl MemoryFiles {
 
 impl<P: Into<String>, B: Into<Vec<u8>>> FromIterator<(P, B)> for MemoryFiles {
     fn from_iter<I: IntoIterator<Item = (P, B)>>(files: I) -> Self {
-        Self(files.into_iter().map(|(path, bytes)| (path.into(), bytes.into())).collect())
+        Self(files.into_iter().map(|(path, bytes)| (path.into(), ByteBuf::from(bytes))).collect())
     }
 }
 
 impl Files for MemoryFiles {
     fn read(&self, path: &str) -> io::Result<Vec<u8>> {
         let missing = || io::Error::new(io::ErrorKind::NotFound, "it was not opened with the rest");
-        self.0.get(path.trim_start_matches("./")).cloned().ok_or_else(missing)
+        self.0.get(path.trim_start_matches("./")).map(|bytes| bytes.to_vec()).ok_or_else(missing)
     }
 }
 

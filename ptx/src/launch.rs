@@ -1,9 +1,11 @@
 //! What a launch tells an engine beyond its sizes and argument bytes.
 
+use serde::{Deserialize, Serialize};
+
 use crate::{AllocationId, Type, VariableId};
 
 /// The precision of `.vf32` instructions.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Precision {
     /// 2 to 8.
     pub exponent_bits: u32,

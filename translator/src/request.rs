@@ -1,6 +1,7 @@
 //! What the caller tells the translator about the launch, and the choices that it makes.
 
 use ptxplay_ptx::{AddressMap, AllocationId, FunctionId, Module, Precision, Texture, limits};
+use serde::{Deserialize, Serialize};
 use ptxplay_source::Diagnostic;
 
 use crate::{Target, Uniform};
@@ -92,7 +93,7 @@ impl Default for Options {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Math {
     /// The device's own f32 operations, wherever they round as IEEE 754 says.

@@ -22,10 +22,10 @@ pub fn launch(input: &Input) -> bool {
     let file = LaunchFile::parse("launch.toml", &text);
     let Ok(file) = file.map_err(|error| error.to_string()) else { return false };
     // Texts are compared, since NaN equals nothing.
-    let saved = file.to_toml();
+    let saved = file.to_toml().unwrap();
     let again = LaunchFile::parse("saved.toml", &saved)
         .unwrap_or_else(|error| panic!("what was saved cannot be read: {error}"));
-    assert!(again.to_toml() == saved, "what was saved reads back otherwise");
+    assert!(again.to_toml().unwrap() == saved, "what was saved reads back otherwise");
     !is_costly(&file)
         && Job::from_toml("launch.toml", &text, &input.neighbours())
             .map_err(|error| error.to_string())

@@ -23,7 +23,7 @@ pub fn pack(input: &Input, random: &mut Random) -> Input {
             file.buffers.iter_mut().flat_map(|it| &mut it.shape).for_each(|size| *size %= 61);
         }
         view = file.views.get(random.index(file.views.len() + 1)).cloned();
-        launch = file.self_contained(&input.neighbours()).unwrap_or(file).to_toml();
+        launch = file.self_contained(&input.neighbours()).unwrap_or(file).to_toml().unwrap();
     }
     let mut damage = |times, bytes: Vec<u8>| match random.one_in(times) {
         true => mutate(&bytes, &bytes, times < 4, random),

@@ -38,7 +38,7 @@ pub fn course() -> Checked {
 
 pub fn files(entry: &Entry) -> Checked {
     let file = launch_file(entry)?;
-    assert_eq!(LaunchFile::parse(LAUNCH, &file.to_toml())?, file, "saving it loses something");
+    assert_eq!(LaunchFile::parse(LAUNCH, &file.to_toml()?)?, file, "saving it loses something");
     let wanted: BTreeSet<_> = file.paths().chain([LAUNCH, CUDA, PTX, REPORT]).collect();
     let held = entry.files().iter().map(|file| file.name).filter(|name| !name.ends_with(".wgsl"));
     assert_eq!(held.collect::<BTreeSet<_>>(), wanted);

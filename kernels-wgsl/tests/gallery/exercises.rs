@@ -76,7 +76,7 @@ const STARTERS: &[(&str, &str)] = &[
 fn handout(shipped: &Shipped) -> Result<(LaunchFile, Exercise), Failed> {
     let file = LaunchFile::parse(shipped.name, shipped.launch)?;
     let file = file.self_contained(&MemoryFiles::from_iter(shipped.files()))?;
-    let text = pollster::block_on(file.handout(&Control::new()))?.to_toml();
+    let text = pollster::block_on(file.handout(&Control::new()))?.to_toml()?;
     let file = LaunchFile::parse(shipped.name, &text)?;
     Ok((file.clone(), file.exercise.ok_or("there is no exercise")?))
 }

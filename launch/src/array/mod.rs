@@ -83,7 +83,7 @@ impl Array {
         } else if bytes.contains(&0) {
             Err("it is not a .npy file, a PNG or JPEG image, or text in UTF-8".to_owned())
         } else {
-            csv::read(&String::from_utf8_lossy(bytes), wanted)
+            csv::read(&ptxplay_source::decode(bytes), wanted)
         };
         let array = array.and_then(|array| array.reshaped(wanted.shape));
         array.map_err(|cause| Error::input(format!("cannot use `{name}`: {cause}")))

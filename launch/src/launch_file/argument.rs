@@ -36,7 +36,7 @@ impl Argument {
 
 impl fmt::Display for Argument {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&super::text::inline(self))
+        f.write_str(&super::write::inline(self).map_err(|_| fmt::Error)?)
     }
 }
 
@@ -100,6 +100,10 @@ impl<'de> de::Visitor<'de> for Visitor {
 
     fn visit_i128<E>(self, n: i128) -> Result<Argument, E> {
         Ok(Argument::Number(Number::Integer(n)))
+    }
+
+    fn visit_u128<E: de::Error>(self, n: u128) -> Result<Argument, E> {
+        self.visit_i128(n.try_into().map_err(E::custom)?)
     }
 
     fn visit_f64<E>(self, x: f64) -> Result<Argument, E> {

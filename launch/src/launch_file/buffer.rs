@@ -10,7 +10,6 @@ use super::keys::named::Named;
 use crate::{Element, Number};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(try_from = "BufferKeys", into = "BufferKeys")]
 #[non_exhaustive]
 pub struct Buffer {
     pub name: String,
@@ -23,7 +22,7 @@ pub struct Buffer {
 }
 
 /// A buffer's first contents.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Fill {
     /// No fill: zeros, or a symbol's initialiser.
@@ -45,7 +44,7 @@ pub enum Fill {
     /// The path of a .npy file, a CSV file or an image.
     File(String),
     /// The elements' little-endian bytes.
-    Data(Vec<u8>),
+    Data(#[serde(with = "serde_bytes")] Vec<u8>),
 }
 
 impl Buffer {
@@ -98,13 +97,32 @@ pub(super) fn base64(bytes: &[u8]) -> String {
     BASE64_STANDARD.encode(bytes)
 }
 
-impl Named for Buffer {
+/// A buffer as a file has it. It is checked as it is read, so that an error has its place.
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(try_from = "BufferKeys", into = "BufferKeys")]
+pub(super) struct BufferTable(pub Buffer);
+
+impl TryFrom<BufferKeys> for BufferTable {
+    type Error = String;
+
+    fn try_from(keys: BufferKeys) -> Result<Self, String> {
+        keys.try_into().map(Self)
+    }
+}
+
+impl From<BufferTable> for BufferKeys {
+    fn from(table: BufferTable) -> Self {
+        table.0.into()
+    }
+}
+
+impl Named for BufferTable {
     fn name(&self) -> &str {
-        &self.name
+        &self.0.name
     }
 
     fn with_name(self, name: String) -> Self {
-        Self { name, ..self }
+        Self(Buffer { name, ..self.0 })
     }
 }
 

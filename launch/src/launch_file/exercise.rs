@@ -4,11 +4,12 @@
 use serde::{Deserialize, Serialize};
 
 use super::buffer::BufferKeys;
+use super::expect::ExpectKeys;
 use super::keys::{is_default, named, source, source_keys};
 use super::{Argument, Buffer, Expect, Fill, Launch, LaunchFile, Rules, Source};
 
 /// A task, and how answers to it are marked.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Exercise {
     /// Paragraphs between blank lines. Code stands between backticks.
@@ -24,7 +25,7 @@ pub struct Exercise {
 }
 
 /// One of the runs by which an answer is marked.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Input {
     pub name: String,
@@ -79,7 +80,7 @@ struct InputKeys {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     launches: Vec<LaunchKeys>,
     #[serde(default, skip_serializing_if = "is_default")]
-    expect: Expect,
+    expect: ExpectKeys,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -156,11 +157,12 @@ impl InputKeys {
             (expect.printed, expect.fault) = (None, None);
             expect.buffers.iter_mut().for_each(|expected| expected.contents = Fill::Zeros);
         }
-        expect.printed = self.expect.printed.or(expect.printed);
-        if self.expect.fault.is_some() || expect.fault.is_some() {
+        let own = Expect::from(self.expect);
+        expect.printed = own.printed.or(expect.printed);
+        if own.fault.is_some() || expect.fault.is_some() {
             return Err("an exercise cannot expect a fault".to_owned());
         }
-        for mut new in self.expect.buffers {
+        for mut new in own.buffers {
             let Some(old) = expect.buffers.iter_mut().find(|old| old.name == new.name) else {
                 expect.buffers.push(new);
                 continue;
@@ -185,7 +187,7 @@ impl InputKeys {
         }
         let buffers = buffers.into_iter().map(BufferKeys::from).collect();
         let launches = launches.into_iter().map(LaunchKeys::write).collect();
-        Self { whole: true, buffers, launches, expect, ..keys }
+        Self { whole: true, buffers, launches, expect: expect.into(), ..keys }
     }
 }
 

@@ -7,20 +7,17 @@ use super::keys::{is_default, named};
 use crate::Number;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Expect {
     /// The lines that `printf` must write, in any order.
     pub printed: Option<Vec<String>>,
     /// The kind of fault that must end the run, such as `out-of-bounds`.
     pub fault: Option<String>,
-    #[serde(default, with = "named", skip_serializing_if = "Vec::is_empty")]
     pub buffers: Vec<ExpectedBuffer>,
 }
 
 /// What a buffer must hold at the end, and how to compare.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(try_from = "ExpectedKeys", into = "ExpectedKeys")]
 #[non_exhaustive]
 pub struct ExpectedBuffer {
     pub name: String,
@@ -38,13 +35,39 @@ impl ExpectedBuffer {
     }
 }
 
-impl named::Named for ExpectedBuffer {
+#[derive(Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a table such as [expect]")]
+pub(super) struct ExpectKeys {
+    printed: Option<Vec<String>>,
+    fault: Option<String>,
+    #[serde(default, with = "named", skip_serializing_if = "Vec::is_empty")]
+    buffers: Vec<ExpectedTable>,
+}
+
+impl From<ExpectKeys> for Expect {
+    fn from(ExpectKeys { printed, fault, buffers }: ExpectKeys) -> Self {
+        Self { printed, fault, buffers: buffers.into_iter().map(|table| table.0).collect() }
+    }
+}
+
+impl From<Expect> for ExpectKeys {
+    fn from(Expect { printed, fault, buffers }: Expect) -> Self {
+        Self { printed, fault, buffers: buffers.into_iter().map(ExpectedTable).collect() }
+    }
+}
+
+/// An expected buffer as a file has it. It is checked as it is read, so that an error has its place.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "ExpectedKeys", into = "ExpectedKeys")]
+struct ExpectedTable(ExpectedBuffer);
+
+impl named::Named for ExpectedTable {
     fn name(&self) -> &str {
-        &self.name
+        &self.0.name
     }
 
     fn with_name(self, name: String) -> Self {
-        Self { name, ..self }
+        Self(ExpectedBuffer { name, ..self.0 })
     }
 }
 
@@ -60,7 +83,7 @@ struct ExpectedKeys {
     data: Option<String>,
 }
 
-impl TryFrom<ExpectedKeys> for ExpectedBuffer {
+impl TryFrom<ExpectedKeys> for ExpectedTable {
     type Error = String;
 
     fn try_from(keys: ExpectedKeys) -> Result<Self, String> {
@@ -70,12 +93,13 @@ impl TryFrom<ExpectedKeys> for ExpectedBuffer {
         }
         let data = data.map(Fill::from_base64).transpose()?;
         let contents = Fill::only([file.map(Fill::File), values.map(Fill::Values), data])?;
-        Ok(Self { name: String::new(), contents, atol, rtol, sorted })
+        Ok(Self(ExpectedBuffer { name: String::new(), contents, atol, rtol, sorted }))
     }
 }
 
-impl From<ExpectedBuffer> for ExpectedKeys {
-    fn from(ExpectedBuffer { name: _, contents, atol, rtol, sorted }: ExpectedBuffer) -> Self {
+impl From<ExpectedTable> for ExpectedKeys {
+    fn from(table: ExpectedTable) -> Self {
+        let ExpectedBuffer { name: _, contents, atol, rtol, sorted } = table.0;
         let keys = Self { atol, rtol, sorted, ..Self::default() };
         match contents {
             Fill::File(path) => Self { file: Some(path), ..keys },

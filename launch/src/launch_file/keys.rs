@@ -4,8 +4,10 @@ use ptxplay_ptx::Precision;
 use ptxplay_translator::Math;
 use serde::{Deserialize, Serialize};
 
+use super::buffer::BufferTable;
 use super::exercise::ExerciseKeys;
-use super::{Buffer, Expect, Launch, LaunchFile, Slider, Source, View};
+use super::expect::ExpectKeys;
+use super::{Launch, LaunchFile, OriginalText, Slider, Source, View};
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -23,11 +25,11 @@ pub(super) struct FileKeys {
     cuda_text: Option<String>,
     ptx_text: Option<String>,
     #[serde(default, with = "named", skip_serializing_if = "Vec::is_empty")]
-    buffers: Vec<Buffer>,
+    buffers: Vec<BufferTable>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     launches: Vec<Launch>,
     #[serde(default, skip_serializing_if = "is_default")]
-    expect: Expect,
+    expect: ExpectKeys,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     views: Vec<View>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -71,18 +73,18 @@ impl TryFrom<FileKeys> for LaunchFile {
         let file = Self {
             title,
             about,
-            lacks_ptx: ptx.is_none(),
-            ptx: ptx.unwrap_or_default(),
+            ptx,
             cuda,
             math,
             vf32,
-            buffers,
+            buffers: buffers.into_iter().map(|table| table.0).collect(),
             launches,
-            expect,
+            expect: expect.into(),
             play,
             views,
             sliders,
             exercise: None,
+            original: OriginalText::default(),
         };
         let exercise = keys.exercise.map(|keys| keys.read(&file)).transpose()?;
         Ok(Self { exercise, ..file })
@@ -92,10 +94,11 @@ impl TryFrom<FileKeys> for LaunchFile {
 impl From<LaunchFile> for FileKeys {
     fn from(mut file: LaunchFile) -> Self {
         let exercise = file.exercise.take().map(|exercise| ExerciseKeys::write(exercise, &file));
-        let has_ptx = !file.compiles_cuda();
+        // A file with no code at all could not be opened again.
+        let ptx = (!file.compiles_cuda()).then(|| file.ptx.take().unwrap_or_default());
         let LaunchFile { title, about, buffers, launches, expect, play, views, sliders, .. } = file;
         let ((ptx, ptx_text), (cuda, cuda_text)) =
-            (source_keys(has_ptx.then_some(file.ptx)), source_keys(file.cuda));
+            (source_keys(ptx), source_keys(file.cuda));
         let math = if file.math == Math::Exact { MathKey::Exact } else { MathKey::Native };
         let vf32 = file.vf32.map(|Precision { exponent_bits, fraction_bits }| PrecisionKeys {
             exponent_bits,
@@ -112,9 +115,9 @@ impl From<LaunchFile> for FileKeys {
             cuda,
             cuda_text,
             ptx_text,
-            buffers,
+            buffers: buffers.into_iter().map(BufferTable).collect(),
             launches,
-            expect,
+            expect: expect.into(),
             views,
             sliders,
             exercise,

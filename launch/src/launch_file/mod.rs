@@ -8,8 +8,9 @@ mod expect;
 mod keys;
 mod pasted;
 mod presentation;
+mod read;
 mod rules;
-mod text;
+mod write;
 
 pub use argument::Argument;
 pub use buffer::{Buffer, Fill};
@@ -18,7 +19,9 @@ pub use expect::{Expect, ExpectedBuffer};
 pub use presentation::*;
 pub use rules::Rules;
 pub(crate) use rules::{Bug, Feature, Measure};
-pub(crate) use text::locate;
+pub(crate) use read::locate;
+
+use std::sync::Arc;
 
 use ptxplay_ptx::Precision;
 use ptxplay_translator::Math;
@@ -27,7 +30,8 @@ use serde::{Deserialize, Serialize};
 use crate::{Array, Element, Files};
 use ptxplay_runtime::{Message, Program, Result};
 
-/// A launch file, to edit and save.
+/// A launch file, to edit and save. [`Self::parse`] and [`Self::to_toml`] are the file format. Serde
+/// carries any value whole, valid or not, in a format that has every float, such as CBOR.
 ///
 /// ```
 /// use ptxplay_launch::LaunchFile;
@@ -35,21 +39,18 @@ use ptxplay_runtime::{Message, Program, Result};
 /// let text = "format = 1\nptx = 'k.ptx'\n[[launches]]\nkernel = 'k'\ngrid = [4]\nblock = [64]";
 /// let mut file = LaunchFile::parse("launch.toml", text)?;
 /// file.launches[0].grid = [8, 2, 1];
-/// assert!(file.to_toml().contains("grid = [8, 2]"));
+/// assert!(file.to_toml()?.contains("grid = [8, 2]"));
 /// # Ok::<(), ptxplay_runtime::Error>(())
 /// ```
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(try_from = "keys::FileKeys", into = "keys::FileKeys")]
 #[non_exhaustive]
 pub struct LaunchFile {
     pub title: Option<String>,
     pub about: Option<String>,
-    /// An empty text if the file [compiles its CUDA](Self::compiles_cuda).
-    pub ptx: Source,
+    /// `None` if the file [compiles its CUDA](Self::compiles_cuda).
+    pub ptx: Option<Source>,
     /// The source that the PTX was compiled from, or that stands in for it.
     pub cuda: Option<Source>,
-    /// Tells a file with no PTX from one whose PTX is an empty text.
-    pub(crate) lacks_ptx: bool,
     pub math: Math,
     pub vf32: Option<Precision>,
     pub buffers: Vec<Buffer>,
@@ -60,10 +61,28 @@ pub struct LaunchFile {
     pub views: Vec<View>,
     pub sliders: Vec<Slider>,
     pub exercise: Option<Exercise>,
+    pub(crate) original: OriginalText,
+}
+
+/// The text that a file was read from, for its comments and order. It is no part of the meaning,
+/// so all are equal.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(crate) struct OriginalText(Option<Arc<str>>);
+
+impl PartialEq for OriginalText {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+impl std::fmt::Debug for OriginalText {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("..")
+    }
 }
 
 /// Code, beside the launch file or in it.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Source {
     File(String),
     Text(String),
@@ -100,26 +119,36 @@ impl LaunchFile {
     /// # Errors
     /// Bad TOML, or a key that is unknown, missing or of the wrong type.
     pub fn parse(name: &str, text: &str) -> Result<Self> {
-        text::parse(name, text)
+        read::parse(name, text)
     }
 
-    pub fn to_toml(&self) -> String {
-        text::write(self)
+    /// A file that was read keeps its comments and the order of its keys, unless a solution or a
+    /// hidden input has been taken out of it: a comment could give those away.
+    ///
+    /// # Errors
+    /// If two buffers have one name.
+    pub fn to_toml(&self) -> Result<String> {
+        write::write(self)
+    }
+
+    /// Makes [`Self::to_toml`] write it as a new file.
+    pub fn forget_comments(&mut self) {
+        self.original = OriginalText::default();
     }
 
     /// Whether it gives CUDA and no PTX, so that ptxplay's own compiler makes the program.
     pub fn compiles_cuda(&self) -> bool {
-        self.lacks_ptx && self.cuda.is_some() && self.ptx == Source::default()
+        self.ptx.is_none() && self.cuda.is_some()
     }
 
     /// Makes `cuda` the code that runs, and drops the PTX.
     pub fn set_cuda(&mut self, cuda: Source) {
-        (self.ptx, self.cuda, self.lacks_ptx) = (Source::default(), Some(cuda), true);
+        (self.ptx, self.cuda) = (None, Some(cuda));
     }
 
     /// Makes `ptx` the code that runs. Any CUDA stays, as its source.
     pub fn set_ptx(&mut self, ptx: Source) {
-        (self.ptx, self.lacks_ptx) = (ptx, false);
+        self.ptx = Some(ptx);
     }
 
     /// Reads its PTX, or compiles its CUDA.
@@ -131,8 +160,9 @@ impl LaunchFile {
             let text = cuda.read(files).map_err(|error| error.at("cuda"))?;
             return Program::compile(cuda.path().unwrap_or("kernel.cu"), &text);
         }
-        let text = self.ptx.read(files).map_err(|error| error.at("ptx"))?;
-        Program::parse(self.ptx.path().unwrap_or("inline PTX"), &text)
+        let ptx = self.ptx.as_ref().ok_or_else(|| Message::error("there is no `ptx` or `cuda`"))?;
+        let text = ptx.read(files).map_err(|error| error.at("ptx"))?;
+        Program::parse(ptx.path().unwrap_or("inline PTX"), &text)
     }
 
     pub fn buffer(&self, name: &str) -> Option<&Buffer> {
@@ -145,9 +175,10 @@ impl LaunchFile {
     /// If one of them cannot be read.
     pub fn self_contained(&self, files: &dyn Files) -> Result<Self> {
         let mut file = self.clone();
-        file.ptx = Source::Text(self.ptx.read(files).map_err(|error| error.at("ptx"))?);
-        if let Some(cuda) = &mut file.cuda {
-            *cuda = Source::Text(cuda.read(files).map_err(|error| error.at("cuda"))?);
+        for (code, key) in [(&mut file.ptx, "ptx"), (&mut file.cuda, "cuda")] {
+            if let Some(code) = code {
+                *code = Source::Text(code.read(files).map_err(|error| error.at(key))?);
+            }
         }
         inline_data(&mut file.buffers, &mut file.expect, files, "")?;
         if let Some(exercise) = &mut file.exercise {
@@ -167,7 +198,7 @@ impl LaunchFile {
 
     /// The paths of the files that it names.
     pub fn paths(&self) -> impl Iterator<Item = &str> {
-        let code = [Some(&self.ptx), self.cuda.as_ref()].into_iter().flatten();
+        let code = self.ptx.iter().chain(&self.cuda);
         let exercise = self.exercise.iter();
         let code =
             code.chain(exercise.clone().flat_map(|it| it.solution.iter().chain([&it.starter])));

@@ -21,6 +21,14 @@ pub(super) fn clean(text: &str) -> Cow<'_, str> {
     text
 }
 
+/// A text from [`clean`], without its byte order mark and what was its fence.
+pub(super) fn unfenced(text: &str) -> &str {
+    let text = text.trim_start_matches('\u{feff}');
+    let Some(fenced) = text.trim_start().strip_prefix("#``") else { return text };
+    let inside = fenced.split_once('\n').map_or("", |(_, inside)| inside);
+    inside.trim_end().strip_suffix("#``").unwrap_or(inside)
+}
+
 /// The character at a syntax error, or just after it, that only looks like the one TOML wants.
 pub(super) fn lookalike(text: &str, error: Range<usize>) -> Option<(Message, Range<usize>)> {
     let (start, end) = (error.start, text.ceil_char_boundary(error.end + 1));

@@ -56,7 +56,7 @@ impl Exercise {
 
 impl LaunchFile {
     /// What students get of an exercise: the starter, expected results in place of the solution,
-    /// and no hidden input.
+    /// no hidden input, and none of the teacher's comments.
     /// The file must be [self-contained](Self::self_contained).
     ///
     /// # Errors
@@ -67,6 +67,7 @@ impl LaunchFile {
         let mut exercise = exercise.solved(control).await?.into_owned();
         exercise.inputs.retain(|input| !input.hidden);
         let mut file = self.clone();
+        file.forget_comments();
         // The top level may hold the solution's code, or a hidden input.
         file.set_cuda(exercise.starter.clone());
         let shown = exercise.inputs.iter().find(|input| input.is_in(self));

@@ -8,12 +8,13 @@ mod search;
 pub use roles::{Parameter, Role};
 
 use ptxplay_source::wording::count;
+use serde::{Deserialize, Serialize};
 
 use crate::{Argument, Buffer, LaunchFile, Source};
 use ptxplay_runtime::{Error, Kernel, Program, Result};
 
 /// What the user has already decided. [`propose`] fills in the rest.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Sketch {
     pub grid: Option<[u32; 3]>,

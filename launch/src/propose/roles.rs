@@ -1,13 +1,14 @@
 //! What each parameter is for, from the kernel's mangled name and from how it is used.
 
 use ptxplay_ptx::{Module, SourceType, Space, Type, VariableId};
+use serde::{Deserialize, Serialize};
 
 use super::flow::{Flow, Node, Use};
 use crate::Element;
 use ptxplay_runtime::{Kernel, Program};
 
 /// One of a kernel's parameters.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Parameter {
     /// Its name in the PTX if that says anything; otherwise one made from its role and place.
@@ -18,7 +19,7 @@ pub struct Parameter {
     pub role: Role,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Role {
     Scalar(Element),

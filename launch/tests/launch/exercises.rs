@@ -54,17 +54,18 @@ fn an_input_takes_what_it_leaves_out_from_the_top_level() {
 #[test]
 fn edits_to_the_top_level_are_saved_without_changing_the_exercise() {
     let mut file = read_with(EXERCISE, SOLUTION).unwrap();
-    assert_eq!(LaunchFile::parse("saved", &file.to_toml()).unwrap(), file);
+    assert_eq!(LaunchFile::parse("saved", &file.to_toml().unwrap()).unwrap(), file);
     file.set_cuda(Source::Text("// mine".to_owned()));
     file.buffers[0].name = "z".to_owned();
     file.launches.push(file.launches[0].clone());
-    assert_eq!(LaunchFile::parse("saved", &file.to_toml()).unwrap(), file);
+    assert_eq!(LaunchFile::parse("saved", &file.to_toml().unwrap()).unwrap(), file);
 }
 
 #[test]
 fn a_handout_has_results_in_place_of_the_solution_and_no_hidden_input() {
     let teachers = EXERCISE.replace("cuda_text =", "cuda = 'solution.cu' #");
-    let text = hand_out(&teachers).unwrap().to_toml();
+    let teachers = format!("# The answer is x[i] *= 2.\n{teachers}# Secret: try 7.\n");
+    let text = hand_out(&teachers).unwrap().to_toml().unwrap();
     assert!(!text.contains("*= 2") && !text.contains("Secret"), "{text}");
     let exercise = LaunchFile::parse("handout", &text).unwrap().exercise.unwrap();
     let doubled = (1..=40).flat_map(|value: i32| (2 * value).to_le_bytes()).collect();

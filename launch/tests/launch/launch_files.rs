@@ -30,11 +30,14 @@ pub fn seeded() -> ProptestConfig {
 #[test]
 fn format_1_opens_whole_and_runs() {
     let file = parse(FORMAT_1).unwrap();
+    assert_eq!(file.to_toml().unwrap(), FORMAT_1);
+    let mut as_new = file.clone();
+    as_new.forget_comments();
     assert_eq!(
-        file.to_toml(),
+        as_new.to_toml().unwrap(),
         FORMAT_1.replace("rtol = 1e-6", "rtol = 0.000001").replace(CUDA.0, CUDA.1)
     );
-    let alone = parse(&file.self_contained(&files()).unwrap().to_toml()).unwrap();
+    let alone = parse(&file.self_contained(&files()).unwrap().to_toml().unwrap()).unwrap();
     assert_eq!(alone.paths().count(), 0);
     for job in [Job::new(&file, &files()), Job::new(&alone, &MemoryFiles::default())] {
         let outcome = run(job.unwrap(), &Options::on(Engine::Sim)).unwrap();
@@ -50,7 +53,7 @@ const CUDA: (&str, &str) = (
 
 #[test]
 fn saved_variants_read_the_same() {
-    let clean = LaunchFile::default().to_toml() + &launch("k", 2, "1, 'x'");
+    let clean = LaunchFile::default().to_toml().unwrap() + &launch("k", 2, "1, 'x'");
     for text in [
         clean.replace('\n', "\r\n"),
         clean.replace('\n', "\r"),
@@ -145,8 +148,8 @@ proptest! {
         prop_assume!(file.buffer(&name).is_none());
         file.buffers.push(Buffer::new(&name, Element::F64, &[1], Fill::Value(value)));
         file.expect.buffers[0].name = name;
-        (file.ptx, file.launches[0].args) = (Source::Text(code), args);
-        prop_assert_eq!(parse(&file.to_toml()).unwrap(), file);
+        (file.ptx, file.launches[0].args) = (Some(Source::Text(code)), args);
+        prop_assert_eq!(parse(&file.to_toml().unwrap()).unwrap(), file);
     }
 
     /// Each word in turn may become another that is valid somewhere.

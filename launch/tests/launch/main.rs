@@ -9,6 +9,7 @@ mod fast_routes;
 mod launch_files;
 mod limits;
 mod proposals;
+mod saving;
 
 use ptxplay_launch::{
     Argument, Array, Buffer, Element, Fill, Job, Launch, LaunchFile, MemoryFiles, Outcome, Runner,

@@ -41,7 +41,7 @@ fn proposals_stay_in_bounds_and_change_a_buffer_once_saved_and_opened() {
         "cases/programs/feature-dynamic-shared-carved/nvcc13.ptx",
     ] {
         let program = case(path);
-        let saved = propose(&program, &program.kernels()[0], &Sketch::default()).unwrap().to_toml();
+        let saved = propose(&program, &program.kernels()[0], &Sketch::default()).unwrap().to_toml().unwrap();
         let job =
             Job::new(&LaunchFile::parse(path, &saved).unwrap(), &MemoryFiles::default()).unwrap();
         assert!(job.steps()[0].block().iter().product::<u32>() >= 32, "{path}");

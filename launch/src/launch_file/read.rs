@@ -1,16 +1,15 @@
-//! A launch file to and from TOML.
+//! A launch file from TOML.
 
-use std::fmt::Write;
 use std::ops::Range;
 
 use ptxplay_ptx::limits;
 use ptxplay_source::wording::size;
 use ptxplay_source::{SourceFile, suggest};
-use serde::{Deserialize, Serialize};
-use toml::Spanned;
+use serde::Deserialize;
 use toml::de::{DeTable, DeValue};
 
-use super::{LaunchFile, pasted};
+use super::keys::FileKeys;
+use super::{LaunchFile, OriginalText, pasted};
 use ptxplay_runtime::{Error, Message, Place, Result};
 
 pub(super) fn parse(name: &str, text: &str) -> Result<LaunchFile> {
@@ -51,7 +50,15 @@ pub(super) fn parse(name: &str, text: &str) -> Result<LaunchFile> {
         let message = format!("this release reads format {}, not {number}", LaunchFile::FORMAT);
         return Err(place(Message::error(message), Some(format.span())).into());
     }
-    Ok(LaunchFile::deserialize(toml::de::Deserializer::from(table)).map_err(explain)?)
+    let keys = FileKeys::deserialize(toml::de::Deserializer::from(table)).map_err(explain)?;
+    let file = LaunchFile::try_from(keys).map_err(|why| place(reword(&why), None))?;
+    Ok(LaunchFile { original: OriginalText(Some(pasted::unfenced(text).into())), ..file })
+}
+
+/// Whether a file's keys, as one inline table, would be read without an error.
+pub(super) fn is_valid_inline(keys: &str) -> bool {
+    let keys = toml::de::ValueDeserializer::parse(keys).and_then(FileKeys::deserialize);
+    keys.is_ok_and(|keys| LaunchFile::try_from(keys).is_ok())
 }
 
 /// Puts serde's messages in a launch file's terms.
@@ -100,58 +107,4 @@ fn find(value: &DeValue, key: &str) -> Option<Range<usize>> {
         }?;
         Some(find(child.get_ref(), rest).unwrap_or(child.span()))
     })
-}
-
-/// A value as TOML on one line, but for strings that hold line breaks.
-pub(super) fn inline(value: &impl Serialize) -> String {
-    let mut text = String::new();
-    let written = value.serialize(toml::ser::ValueSerializer::new(&mut text));
-    written.expect("the model holds only what TOML can");
-    text
-}
-
-/// `toml` gives every table a header or none. People give one to buffers and launches, and write
-/// fills and arguments inline, so the inline form is cut up and laid out again.
-pub(super) fn write(file: &LaunchFile) -> String {
-    let source = inline(file);
-    let mut text = String::new();
-    // The only error is a name that two buffers share, which reading the result reports.
-    match DeValue::parse(&source) {
-        Ok(root) => section(&mut text, &source, "", root.get_ref()),
-        Err(_) => text = toml::to_string(file).unwrap_or_default(),
-    }
-    text
-}
-
-fn section(text: &mut String, source: &str, path: &str, table: &DeValue) {
-    const HEADERS: [&str; 8] =
-        ["buffers", "expect", "launches", "views", "sliders", "exercise", "rules", "inputs"];
-    let holds_buffers = |path: &str| {
-        matches!(path.trim_start_matches("exercise.inputs."), "buffers." | "expect.buffers.")
-    };
-    let Some(table) = table.as_table() else { return };
-    let has_header = |key: &Spanned<_>| {
-        let key = &source[key.span()];
-        holds_buffers(path) || HEADERS.contains(&key)
-    };
-    for (key, value) in table.iter().filter(|(key, _)| !has_header(key)) {
-        _ = writeln!(text, "{} = {}", &source[key.span()], &source[value.span()]);
-    }
-    for (key, value) in table.iter().filter(|(key, _)| has_header(key)) {
-        let name = format!("{path}{}", &source[key.span()]);
-        let inner = format!("{name}.");
-        if let DeValue::Array(items) = value.get_ref() {
-            for item in items.iter() {
-                _ = writeln!(text, "\n[[{name}]]");
-                section(text, source, &inner, item.get_ref());
-            }
-            continue;
-        }
-        let only_buffers = value.get_ref().as_table().is_some_and(|table| table.len() == 1)
-            && value.get_ref().get("buffers").is_some();
-        if !(holds_buffers(&inner) || only_buffers) {
-            _ = writeln!(text, "\n[{name}]");
-        }
-        section(text, source, &inner, value.get_ref());
-    }
 }
