@@ -73,27 +73,6 @@ pub fn mentions<const N: usize>(code: &str, names: [&str; N]) -> [bool; N] {
     found
 }
 
-static NAMES: LazyLock<Vec<&str>> = LazyLock::new(|| {
-    let mut names: Vec<_> = ITEMS.keys().copied().collect();
-    names.sort_unstable();
-    names
-});
-
-/// A function of the library, where its name would take too much room.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Routine(u16);
-
-impl Routine {
-    pub fn new(name: &str) -> Self {
-        let at = NAMES.binary_search(&name);
-        Self(at.unwrap_or_else(|_| panic!("the WGSL library has no function `{name}`")) as u16)
-    }
-
-    pub fn name(self) -> &'static str {
-        NAMES[usize::from(self.0)]
-    }
-}
-
 pub fn defines(name: &str) -> bool {
     ITEMS.contains_key(name)
 }

@@ -2,7 +2,7 @@
 
 use ptxplay_source::{Diagnostic, Span};
 
-use crate::ir::{Function, Home, Op, Sync};
+use crate::ir::{Intrinsic, Function, Home, Op, Sync};
 use crate::layout::Layout;
 use crate::pipeline::Syncs;
 use crate::{Request, Resource};
@@ -19,7 +19,7 @@ impl Emulated {
         for value in f.placed() {
             match f[value].op {
                 Op::Sync(Sync::Warp | Sync::Converge) => found.warps = true,
-                Op::Effect("clock_tick") => _ = found.clock.get_or_insert(f.span_of(value)),
+                Op::Effect(Intrinsic::ClockTick) => _ = found.clock.get_or_insert(f.span_of(value)),
                 _ => {}
             }
         }

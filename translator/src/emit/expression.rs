@@ -2,7 +2,7 @@
 
 use super::Emitter;
 use super::plan::Form;
-use crate::ir::{Binary, Float, Input, Op, Ty, Unary, Value};
+use crate::ir::{Intrinsic, Binary, Float, Input, Op, Ty, Unary, Value};
 
 /// What an expression is at its top, which decides where it needs parentheses.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd)]
@@ -155,14 +155,14 @@ impl Emitter<'_> {
                 let whole = self.operand(args[0]).within(Level::Atom);
                 Expr::atom(format!("{whole}.{}", ["x", "y", "z", "w"][usize::from(index)]))
             }
-            Op::Builtin(name) => call(name, self.at_run_time(args)),
-            Op::Effect(name @ "runaway") => call(name, [Expr::atom(self.site(args[0]))]),
+            Op::Builtin(name) => call(name.name(), self.at_run_time(args)),
+            Op::Effect(name @ Intrinsic::Runaway) => call(name.name(), [Expr::atom(self.site(args[0]))]),
             Op::Call(name) | Op::Effect(name) | Op::Collective(name) => {
-                Expr::atom(self.call(name, args))
+                Expr::atom(self.call(name.name(), args))
             }
             Op::Check => {
                 let [fine, low, high] = [0, 2, 3].map(|at| self.operand(args[at]));
-                call("check", [fine, Expr::atom(self.site(args[1])), low, high])
+                call(Intrinsic::Check.name(), [fine, Expr::atom(self.site(args[1])), low, high])
             }
             Op::Read(cell) => Expr::atom(self.read(cell, args[0], inst.ty)),
             Op::Update(cell, op) => Expr::atom(self.update(cell, op, args)),
@@ -217,11 +217,11 @@ impl Emitter<'_> {
         let mut operands: Vec<_> = args.iter().map(|&arg| self.operand(arg)).collect();
         if args.iter().all(|&arg| self.is_constant(arg)) && !args.is_empty() {
             let first = operands.remove(0);
-            let zero = call("opaque_zero", []);
+            let zero = call(Intrinsic::OpaqueZero.name(), []);
             operands.insert(
                 0,
                 match self.f.ty(args[0]) {
-                    Ty::F32 => call("keep", [first]),
+                    Ty::F32 => call(Intrinsic::Keep.name(), [first]),
                     Ty::Bool => infix(first, "!=", call("bool", [zero])),
                     ty @ (Ty::U64 | Ty::Quad) => infix(first, "^", call(type_name(ty), [zero])),
                     Ty::U32 | Ty::Unit => infix(first, "^", zero),

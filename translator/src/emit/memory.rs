@@ -1,7 +1,7 @@
 //! Writes reads, writes and atomic updates of stores.
 
 use super::Emitter;
-use crate::ir::{AtomicOp, Cell, Home, Ty, Value};
+use crate::ir::{Intrinsic, AtomicOp, Cell, Home, Ty, Value};
 
 const COMPARE_SWAP: &str = include_str!("../../wgsl/templates/compare_swap.wgsl");
 const COMBINE: &str = include_str!("../../wgsl/templates/combine.wgsl");
@@ -74,7 +74,7 @@ impl Emitter<'_> {
             };
         }
         if self.f[cell.store].atomic && cell.bytes == 8 {
-            return self.call("join64", &[value]);
+            return self.call(Intrinsic::Join64.name(), &[value]);
         }
         self.value(value)
     }

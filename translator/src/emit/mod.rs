@@ -16,7 +16,7 @@ use ptxplay_ptx::limits;
 use ptxplay_source::Span;
 use rustc_hash::FxHashSet;
 
-use crate::ir::{Cell, Function, Home, Input, Op, StoreId, Ty, Value};
+use crate::ir::{Intrinsic, Cell, Function, Home, Input, Op, StoreId, Ty, Value};
 use crate::layout::Layout;
 use crate::structure::Structured;
 use crate::{Binding, Request, Uniform, library};
@@ -116,7 +116,7 @@ pub fn emit(f: &Function, structured: &Structured, request: &Request, layout: La
     }
     emitter.body(&structured.body);
     let [budget, checks, prints] =
-        library::mentions(&emitter.code.text, ["runaway", "check", "print_begin"]);
+        library::mentions(&emitter.code.text, [Intrinsic::Runaway, Intrinsic::Check, Intrinsic::PrintBegin].map(Intrinsic::name));
     let needs = Needs {
         faults: budget || checks,
         budget,
@@ -130,7 +130,7 @@ pub fn emit(f: &Function, structured: &Structured, request: &Request, layout: La
 }
 
 pub fn is_subgroup_operation(op: Op) -> bool {
-    matches!(op, Op::Effect(name) if name.starts_with("subgroup_"))
+    matches!(op, Op::Effect(Intrinsic::SubgroupBallot | Intrinsic::SubgroupMembers | Intrinsic::SubgroupWord))
 }
 
 impl Emitter<'_> {

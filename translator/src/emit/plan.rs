@@ -3,7 +3,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::ir::{Function, Op, Ty, Value};
+use crate::ir::{Intrinsic, Function, Op, Ty, Value};
 use crate::structure::{Stmt, Structured};
 
 /// The most operations that are folded into one expression.
@@ -131,7 +131,7 @@ impl Planner<'_> {
             };
             let op = self.f[value].op;
             era += u32::from(op.has_effect() && op != Op::Check);
-            let is_movable = !op.has_effect() || op == Op::Effect("runaway");
+            let is_movable = !op.has_effect() || op == Op::Effect(Intrinsic::Runaway);
             if is_movable && self.uses[value.index()] == 1 && self.f.ty(value) != Ty::Unit {
                 open.insert(value, (size, (reads || matches!(op, Op::Read(_))).then_some(era)));
             }

@@ -1,6 +1,6 @@
 //! Appending instructions at the cursor. Pure ones are folded as they are made.
 
-use super::{
+use super::{Intrinsic, Builtin, 
     Access, Args, Binary, Block, BlockData, Edge, End, Float, Function, Input, Inst, Op, Operands,
     Site, SiteKind, Ty, Unary, Value, Var, VarData,
 };
@@ -191,17 +191,17 @@ impl Function {
     }
 
     /// Calls a pure function of the WGSL library.
-    pub fn call(&mut self, name: &'static str, args: &[Value]) -> Value {
-        self.pure(Op::Call(name), library::result_type(name), args)
+    pub fn call(&mut self, name: Intrinsic, args: &[Value]) -> Value {
+        self.pure(Op::Call(name), library::result_type(name.name()), args)
     }
 
-    pub fn builtin(&mut self, name: &'static str, ty: Ty, args: &[Value]) -> Value {
+    pub fn builtin(&mut self, name: Builtin, ty: Ty, args: &[Value]) -> Value {
         self.pure(Op::Builtin(name), ty, args)
     }
 
     /// Calls a function of the WGSL library that has effects.
-    pub fn effect(&mut self, name: &'static str, args: &[Value]) -> Value {
-        self.append(Op::Effect(name), library::result_type(name), args)
+    pub fn effect(&mut self, name: Intrinsic, args: &[Value]) -> Value {
+        self.append(Op::Effect(name), library::result_type(name.name()), args)
     }
 
     pub fn load(&mut self, access: Access, address: Value) -> Value {

@@ -3,7 +3,7 @@
 //! No integer operation on constants survives, nor a division by zero or too long a shift, since
 //! WGSL compilers reject those. A constant ends up on the right of an operation that commutes.
 
-use super::{Arg, Binary, Function, Op, Ty, Unary, Value, evaluate};
+use super::{Intrinsic, Arg, Binary, Function, Op, Ty, Unary, Value, evaluate};
 
 impl Function {
     /// Something simpler than this instruction, built at the cursor.
@@ -15,7 +15,7 @@ impl Function {
             Op::Pack => self.fold_pack(ty, args),
             Op::Word(index) => self.fold_word(index.into(), args[0]),
             // A driver would see this constant, so the guards must.
-            Op::Call("from_i32") => {
+            Op::Call(Intrinsic::FromI32) => {
                 let float = self.constant_of(args[0])? as i32 as f32;
                 Some(self.constant(ty, float.to_bits().into()))
             }

@@ -3,9 +3,8 @@
 use ptxplay_ptx::{AllocationId, FaultKind, Space};
 use ptxplay_source::Span;
 
-use super::Ty;
+use super::{Intrinsic, Ty};
 use crate::Resource;
-use crate::library::Routine;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct RegionId(pub u32);
@@ -60,9 +59,9 @@ pub enum AtomicOp {
     Exchange,
     Cas,
     /// Stores what this library function makes of the old value and the operand.
-    Combine(Routine),
+    Combine(Intrinsic),
     /// The same, for a function that a device's own f32 atomic add may stand in for.
-    AddF32(Routine),
+    AddF32(Intrinsic),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -8,6 +8,7 @@ mod build;
 mod compact;
 mod evaluate;
 mod fold;
+mod intrinsic;
 mod lists;
 mod memory;
 mod op;
@@ -23,6 +24,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 pub use build::Arg;
+pub use intrinsic::{Builtin, Intrinsic};
 pub use lists::Lists;
 pub use memory::{
     Access, AtomicOp, Cell, Home, Region, RegionId, RegionKind, Site, SiteKind, Store, StoreId,

@@ -1,6 +1,6 @@
 //! Types and operations.
 
-use super::{Access, AtomicOp, Cell, RegionId, Var};
+use super::{Intrinsic, Builtin, Access, AtomicOp, Cell, RegionId, Var};
 use crate::Uniform;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -68,9 +68,9 @@ pub enum Op {
     /// This word of a `U64` or a `Quad`.
     Word(u8),
     /// A pure function of the WGSL library.
-    Call(&'static str),
+    Call(Intrinsic),
     /// A pure function of WGSL itself, on operands that are not all constants.
-    Builtin(&'static str),
+    Builtin(Builtin),
 
     /// `(address)`.
     Load(Access),
@@ -95,9 +95,9 @@ pub enum Op {
     /// `(fine, site, low detail, high detail)`: records a fault unless `fine`.
     Check,
     /// A function with effects, or whose result depends on when it is called.
-    Effect(&'static str),
+    Effect(Intrinsic),
     /// A function that all invocations of a workgroup must call together. Its result is uniform.
-    Collective(&'static str),
+    Collective(Intrinsic),
 }
 
 /// What a thread is told. All are `U32`, but an `f32` argument may be `F32`.

@@ -2,7 +2,8 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use super::{Edge, End, Function, Op, Ty, Value};
+use super::{Edge, End, Function, Input, Op, Ty, Value};
+use crate::Uniform;
 
 impl Function {
     fn show(&self, value: Value) -> String {
@@ -10,6 +11,10 @@ impl Function {
             Op::Const(bits) if self.ty(value) == Ty::Bool => (bits == 1).to_string(),
             Op::Const(bits @ ..4096) => bits.to_string(),
             Op::Const(bits) => format!("{bits:#x}"),
+            Op::Input(Input::Uniform(Uniform::Argument { parameter, word })) => {
+                format!("arg{parameter}.{word}")
+            }
+            Op::Input(Input::Uniform(uniform)) => format!("{uniform:?}"),
             Op::Input(input) => format!("{input:?}"),
             Op::Base(region) => format!("&{}", self[region].name),
             _ => format!("v{}", value.0),
@@ -25,10 +30,16 @@ impl Function {
         match op {
             Op::Unary(op) => format!("{op:?}"),
             Op::Binary(op) => format!("{op:?}"),
+            Op::Float(op) => format!("Float{op:?}"),
+            Op::Call(name) | Op::Effect(name) | Op::Collective(name) => name.name().to_owned(),
+            Op::Builtin(name) => name.name().to_owned(),
             Op::Get(var) => format!("Get {}", self[var].name),
             Op::Set(var) => format!("Set {}", self[var].name),
             Op::Load(access) => format!("Load{}", access.bytes),
             Op::Store(access) => format!("Store{}", access.bytes),
+            Op::Atomic(access, op) => format!("Atomic{} {op:?}", access.bytes),
+            Op::Update(cell, op) => format!("Update{} {op:?} {}", cell.bytes, self[cell.store].name),
+            Op::Sync(sync) => format!("Sync {sync:?}"),
             Op::Read(cell) => format!("Read{} {}", cell.bytes, self[cell.store].name),
             Op::Write(cell) => format!("Write{} {}", cell.bytes, self[cell.store].name),
             _ => format!("{op:?}"),
@@ -40,7 +51,8 @@ impl Display for Function {
     fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
         for (index, block) in self.blocks.iter().enumerate() {
             let phis = block.phis.iter().map(|&phi| format!("v{}: {:?}", phi.0, self.ty(phi)));
-            writeln!(out, "b{index}({}):", phis.collect::<Vec<_>>().join(", "))?;
+            let note = if block.bounded { " bounded" } else { "" };
+            writeln!(out, "b{index}({}):{note}", phis.collect::<Vec<_>>().join(", "))?;
             for &value in &block.insts {
                 let inst = &self[value];
                 let args: Vec<_> = inst.args.iter().map(|&arg| self.show(arg)).collect();

@@ -5,8 +5,7 @@ use ptxplay_ptx::{Instruction, Modifier, Opcode, Operand, Type};
 use super::operand::ty_of;
 use super::{Lowered, Lowerer};
 use crate::Math;
-use crate::ir::{Access, AtomicOp, Op};
-use crate::library::Routine;
+use crate::ir::{Intrinsic, Access, AtomicOp, Op};
 
 impl Lowerer<'_> {
     pub(super) fn atomic(&mut self, inst: &Instruction) -> Lowered {
@@ -29,7 +28,7 @@ impl Lowerer<'_> {
                 Some(expected) if ty.bytes() == 2 => {
                     let raised = self.f.shl(expected, 16);
                     (
-                        AtomicOp::Combine(Routine::new("swap_if_equal_16")),
+                        AtomicOp::Combine(Intrinsic::SwapIfEqual16),
                         vec![address, self.f.or(raised, value)],
                     )
                 }
@@ -47,8 +46,8 @@ impl Lowerer<'_> {
     fn atomic_op(&self, inst: &Instruction, ty: Type) -> Lowered<AtomicOp> {
         use AtomicOp::*;
         let pick = |unsigned, signed_32, signed_64| match ty {
-            Type::S32 => Combine(Routine::new(signed_32)),
-            Type::S64 => Combine(Routine::new(signed_64)),
+            Type::S32 => Combine(signed_32),
+            Type::S64 => Combine(signed_64),
             _ => unsigned,
         };
         Ok(match () {
@@ -57,17 +56,16 @@ impl Lowerer<'_> {
             () if ty.is_float() => {
                 let name = self.float_atomic(inst, ty, inst.space())?;
                 let is_plain = ty == Type::F32 && self.request.options.math == Math::Native;
-                let name = Routine::new(name);
                 if is_plain && inst.has(Modifier::Add) { AddF32(name) } else { Combine(name) }
             }
             () if inst.has(Modifier::Add) => Add,
             () if inst.has(Modifier::And) => And,
             () if inst.has(Modifier::Or) => Or,
             () if inst.has(Modifier::Xor) => Xor,
-            () if inst.has(Modifier::Min) => pick(MinU, "least_s32", "least_s64"),
-            () if inst.has(Modifier::Max) => pick(MaxU, "greatest_s32", "greatest_s64"),
-            () if inst.has(Modifier::Inc) => Combine(Routine::new("count_up")),
-            () if inst.has(Modifier::Dec) => Combine(Routine::new("count_down")),
+            () if inst.has(Modifier::Min) => pick(MinU, Intrinsic::LeastS32, Intrinsic::LeastS64),
+            () if inst.has(Modifier::Max) => pick(MaxU, Intrinsic::GreatestS32, Intrinsic::GreatestS64),
+            () if inst.has(Modifier::Inc) => Combine(Intrinsic::CountUp),
+            () if inst.has(Modifier::Dec) => Combine(Intrinsic::CountDown),
             () => return Err(self.refuse(inst, "it names no operation")),
         })
     }

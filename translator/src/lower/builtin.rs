@@ -3,8 +3,7 @@
 use ptxplay_ptx::{Allocation, Builtin, Call, FaultKind, FunctionId, Space, limits};
 
 use super::{Lowered, Lowerer};
-use crate::ir::{Access, AtomicOp, Op, SiteKind, Ty, Value};
-use crate::library::Routine;
+use crate::ir::{Intrinsic, Access, AtomicOp, Op, SiteKind, Ty, Value};
 
 /// CUDA's `printf` takes at most this many arguments.
 const PRINTF_ARGUMENTS: u32 = 32;
@@ -58,12 +57,12 @@ impl Lowerer<'_> {
             count = self.f.select(is_format, wanted, count);
         }
         let words = self.f.u32(2 * most.unwrap_or(PRINTF_ARGUMENTS));
-        let record = self.f.effect("print_begin", &[format, words]);
+        let record = self.f.effect(Intrinsic::PrintBegin, &[format, words]);
         for index in 0..2 * most.unwrap_or(PRINTF_ARGUMENTS) {
             let address = self.f.add(arguments, 4 * index);
             let word = self.f.load(Access { quiet: true, ..Access::new(None, 4) }, address);
             let at = self.f.add(record, index);
-            self.f.effect("print_word", &[at, word]);
+            self.f.effect(Intrinsic::PrintWord, &[at, word]);
         }
         count
     }
@@ -80,7 +79,7 @@ impl Lowerer<'_> {
         let padded = self.f.and(padded, !(HEAP_GRAIN - 1));
         let padded = self.f.select(possible, padded, 0);
         let access = Access { strong: true, ..Access::new(Some(Space::Global), 4) };
-        let take = Op::Atomic(access, AtomicOp::Combine(Routine::new("take_from_heap")));
+        let take = Op::Atomic(access, AtomicOp::Combine(Intrinsic::TakeFromHeap));
         let taken = self.f.append(take, Ty::U32, &[base, padded]);
         let end = self.f.add(taken, padded);
         let fits = self.f.le(end, room);

@@ -6,7 +6,7 @@ use ptxplay_ptx::{AddressMap, Axis, Operand, RegisterId, Special, Type};
 
 use super::Lowerer;
 use crate::Uniform;
-use crate::ir::{Arg, Binary, Input, Ty, Value, Var};
+use crate::ir::{Intrinsic, Arg, Binary, Input, Ty, Value, Var};
 
 /// The IR type that holds a PTX type.
 pub fn ty_of(ty: Type) -> Ty {
@@ -136,14 +136,14 @@ impl Lowerer<'_> {
             Special::LanemaskLt => self.lane_mask(!0, true),
             Special::LanemaskLe => self.lane_mask(!1, true),
             Special::Clock | Special::GlobaltimerLo => {
-                let now = self.f.effect("clock_tick", &[]);
+                let now = self.f.effect(Intrinsic::ClockTick, &[]);
                 self.f.low(now)
             }
             Special::ClockHi | Special::GlobaltimerHi => {
-                let now = self.f.effect("clock_tick", &[]);
+                let now = self.f.effect(Intrinsic::ClockTick, &[]);
                 self.f.high(now)
             }
-            Special::Clock64 | Special::Globaltimer => self.f.effect("clock_tick", &[]),
+            Special::Clock64 | Special::Globaltimer => self.f.effect(Intrinsic::ClockTick, &[]),
             Special::DynamicSmemSize => self.f.u32(self.request.launch.dynamic_shared_bytes),
             Special::TotalSmemSize => {
                 let bytes = self.total_shared_bytes();

@@ -6,7 +6,7 @@
 use ptxplay_ptx::{FaultKind, Instruction, Modifier, Opcode, Operand, Space, Texture, Type};
 
 use super::{Lowered, Lowerer};
-use crate::ir::{Access, Binary, RegionId, SiteKind, Ty, Value};
+use crate::ir::{Intrinsic, Access, Binary, RegionId, SiteKind, Ty, Value};
 
 impl Lowerer<'_> {
     pub(super) fn texture(&mut self, inst: &Instruction) -> Lowered {
@@ -61,7 +61,7 @@ impl Lowerer<'_> {
         let mut index = self.f.u32(0);
         let axes = [(texture.width, 1), (texture.height, texture.width)];
         for (&coordinate, (size, stride)) in place.iter().zip(axes) {
-            let whole = if is_float { self.f.call("texel_of", &[coordinate]) } else { coordinate };
+            let whole = if is_float { self.f.call(Intrinsic::TexelOf, &[coordinate]) } else { coordinate };
             let clamped = self.f.binary(Binary::MaxS, whole, 0);
             let clamped = self.f.binary(Binary::MinU, clamped, size.saturating_sub(1));
             let offset = self.f.mul(clamped, stride);
@@ -71,7 +71,7 @@ impl Lowerer<'_> {
         let address = self.element_address(RegionId(texture.allocation.0), index, element.bytes());
         let value = self.f.load(Access::new(Some(Space::Global), element.bytes().min(4)), address);
         let value = match element {
-            Type::F16 => self.f.call("f16_to_f32", &[value]),
+            Type::F16 => self.f.call(Intrinsic::F16ToF32, &[value]),
             _ => self.f.extend(value, element.bits(), element.is_signed()),
         };
         // An integer index into linear memory is not clamped: outside, it reads zero.

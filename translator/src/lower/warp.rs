@@ -8,7 +8,7 @@
 use ptxplay_ptx::{Instruction, Modifier, Opcode, Operand, Space, Type};
 
 use super::{Lanes, Lowered, Lowerer};
-use crate::ir::{Access, Binary, Op, Sync, Ty, Unary, Value};
+use crate::ir::{Intrinsic, Access, Binary, Op, Sync, Ty, Unary, Value};
 
 pub struct Exchange {
     /// The lanes that take part.
@@ -30,7 +30,7 @@ impl Lowerer<'_> {
         let members = match self.lanes {
             Lanes::Subgroup => {
                 let thread = self.thread();
-                self.f.effect("subgroup_members", &[mask, thread])
+                self.f.effect(Intrinsic::SubgroupMembers, &[mask, thread])
             }
             Lanes::Memory => self.f.append(Op::Sync(Sync::Warp), Ty::U32, &[mask]),
         };
@@ -40,7 +40,7 @@ impl Lowerer<'_> {
     /// The word number `slot` that `lane` (below 32) published. All members must peek together.
     pub(super) fn peek(&mut self, exchange: &Exchange, slot: usize, lane: Value) -> Value {
         if self.lanes == Lanes::Subgroup {
-            return self.f.effect("subgroup_word", &[exchange.words[slot], lane]);
+            return self.f.effect(Intrinsic::SubgroupWord, &[exchange.words[slot], lane]);
         }
         let thread = self.thread();
         let first = self.f.and(thread, !31);
@@ -96,7 +96,7 @@ impl Lowerer<'_> {
             Some(mask) if names_lanes => self.read(mask, Type::U32),
             _ if self.lanes == Lanes::Subgroup => {
                 let all = self.f.bool(true);
-                self.f.effect("subgroup_ballot", &[all])
+                self.f.effect(Intrinsic::SubgroupBallot, &[all])
             }
             _ => self.f.append(Op::Sync(Sync::Converge), Ty::U32, &[]),
         };
@@ -180,7 +180,7 @@ impl Lowerer<'_> {
         let vote = self.read(&inst.operands[1], Type::Pred);
         let (ayes, members) = if self.lanes == Lanes::Subgroup {
             let members = self.publish(mask, &[]).members;
-            let ballot = self.f.effect("subgroup_ballot", &[vote]);
+            let ballot = self.f.effect(Intrinsic::SubgroupBallot, &[vote]);
             (self.f.and(ballot, members), members)
         } else {
             let word = self.f.select(vote, 1, 0);

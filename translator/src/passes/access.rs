@@ -11,7 +11,7 @@ use super::index::Indexer;
 use super::narrow_proof::{Candidate, narrow_accesses};
 use super::place::Placement;
 use crate::analysis::{Provenance, Range, Ranges};
-use crate::ir::{
+use crate::ir::{Builtin, 
     Access, Arg, Binary, Cell, Edit, Function, Home, Input, Op, RegionId, RegionKind, SiteKind,
     StoreId, Ty, Value,
 };
@@ -295,7 +295,7 @@ fn write(f: &mut Function, place: &Located, access: Access, value: Value) {
         let index = f.select(place.inside, place.index, 0);
         let (word, shift) = part_of_word(f, index, bytes);
         let (old, width) = (read_cell(f, place.store, 4, word), f.u32(8 * bytes));
-        let new = f.builtin("insertBits", Ty::U32, &[old, part, shift, width]);
+        let new = f.builtin(Builtin::InsertBits, Ty::U32, &[old, part, shift, width]);
         return put(f, 4, word, new);
     }
     let words = f.words(value);

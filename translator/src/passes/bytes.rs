@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::access::{read_cell, read_part};
-use crate::ir::{Binary, Cell, Function, Op, StoreId, Unary, Value};
+use crate::ir::{Intrinsic, Binary, Cell, Function, Op, StoreId, Unary, Value};
 
 /// How many operations of an index are looked into.
 const OPERATIONS: u32 = 24;
@@ -80,7 +80,7 @@ impl Window {
             }
             let last = f.add(first, self.last);
             let high = word_of(f, last);
-            f.call("four_bytes", &[low, high, first])
+            f.call(Intrinsic::FourBytes, &[low, high, first])
         })
     }
 }

@@ -1,14 +1,14 @@
 //! Where a driver cannot be trusted with NaN, a float comparison comes with a test of each operand.
 //! Against a positive constant, one comparison of bits can often do the work of all three.
 
-use crate::ir::{Binary, Float, Function, Op, Unary, Value};
+use crate::ir::{Intrinsic, Builtin, Binary, Float, Function, Op, Unary, Value};
 
 const INFINITY: u32 = f32::INFINITY.to_bits();
 /// How deep a sign is looked for.
 const DEPTH: u32 = 6;
 
 pub fn compare_bits(f: &mut Function) {
-    if f.placed().any(|value| f[value].op == Op::Call("is_nan")) {
+    if f.placed().any(|value| f[value].op == Op::Call(Intrinsic::IsNan)) {
         f.rewrite(|f, value| by_bits(f, value).into());
     }
 }
@@ -45,7 +45,7 @@ fn by_bits(f: &mut Function, value: Value) -> Option<Value> {
 fn without_nan_test(f: &Function, value: Value) -> Option<(Value, Value)> {
     let (truth, is_number) = f.binary_of(value, Binary::And)?;
     let test = &f[f.unary_of(is_number, Unary::Not)?];
-    (test.op == Op::Call("is_nan")).then(|| (truth, test.args[0]))
+    (test.op == Op::Call(Intrinsic::IsNan)).then(|| (truth, test.args[0]))
 }
 
 /// Whether it is neither negative nor -0, as a sum of squares or a magnitude is.
@@ -55,7 +55,7 @@ fn is_positive_or_nan(f: &Function, value: Value, depth: u32) -> bool {
     let product = || args[0] == args[1] || (of(0) && of(1));
     match f[value].op {
         Op::Const(bits) => bits < 1 << 31,
-        Op::Builtin("abs") => true,
+        Op::Builtin(Builtin::Abs) => true,
         Op::Float(Float::Mul { .. }) => product(),
         Op::Float(Float::Fma) => product() && of(2),
         Op::Float(Float::Add { .. }) => of(0) && of(1),

@@ -2,15 +2,15 @@
 //! invocations reach each one together, which the structured code is then checked for.
 
 use crate::analysis::{Cfg, Loops};
-use crate::ir::{Block, Edit, Function, Home, Op, Operands, Sync, Ty, Value};
+use crate::ir::{Intrinsic, Block, Edit, Function, Home, Op, Operands, Sync, Ty, Value};
 use crate::layout::Layout;
 
 /// Workgroup memory that counting a barrier's votes needs.
 pub const VOTE_BYTES: u32 = 16;
 
 /// For storage buffers, and for workgroup memory.
-const BLOCK_BARRIERS: [&str; 2] = ["storageBarrier", "workgroupBarrier"];
-const WARP_BARRIERS: [&str; 2] = ["warp_storage_barrier", "warp_barrier"];
+const BLOCK_BARRIERS: [Intrinsic; 2] = [Intrinsic::StorageBarrier, Intrinsic::WorkgroupBarrier];
+const WARP_BARRIERS: [Intrinsic; 2] = [Intrinsic::WarpStorageBarrier, Intrinsic::WarpBarrier];
 
 /// Turns named barriers into plain ones if every one waits for the whole block.
 pub fn simplify_barriers(f: &mut Function, layout: Layout) {
@@ -62,14 +62,14 @@ pub fn syncs_to_barriers(f: &mut Function, layout: Layout) {
         let thread = f.input(crate::ir::Input::Thread);
         let lanes = match layout.threads % 32 {
             0 => f.u32(!0),
-            _ => f.call("lanes_of_warp", &[thread]),
+            _ => f.call(Intrinsic::LanesOfWarp, &[thread]),
         };
         Edit::Replace(match sync {
             Sync::Barrier => {
-                f.effect("open_vote", &[thread]);
+                f.effect(Intrinsic::OpenVote, &[thread]);
                 barrier(f, false);
-                f.effect("cast_vote", &[f[value].args[0]]);
-                f.append(Op::Collective("count_votes"), Ty::U32, &[])
+                f.effect(Intrinsic::CastVote, &[f[value].args[0]]);
+                f.append(Op::Collective(Intrinsic::CountVotes), Ty::U32, &[])
             }
             Sync::Warp => f.and(f[value].args[0], lanes),
             _ => lanes,
@@ -81,7 +81,7 @@ pub fn barrier(f: &mut Function, orders_storage: bool) {
     append_barriers(f, BLOCK_BARRIERS, orders_storage);
 }
 
-fn append_barriers(f: &mut Function, [storage, own]: [&'static str; 2], orders_storage: bool) {
+fn append_barriers(f: &mut Function, [storage, own]: [Intrinsic; 2], orders_storage: bool) {
     if orders_storage {
         f.append(Op::Collective(storage), Ty::Unit, &[]);
     }

@@ -8,7 +8,7 @@ use ptxplay_ptx::FaultKind;
 use smallvec::smallvec;
 
 use super::direct::barrier;
-use crate::ir::{
+use crate::ir::{Intrinsic, 
     Block, BlockData, Edge, End, Function, Input, Op, Operands, SiteKind, Sync, Ty, Value,
 };
 use crate::layout::Layout;
@@ -46,17 +46,17 @@ impl Wait {
     }
 
     /// The library's functions that announce this wait, and that see whether it is over.
-    fn functions(self) -> (&'static [&'static str], Option<&'static str>) {
+    fn functions(self) -> (&'static [Intrinsic], Option<Intrinsic>) {
         match self {
             Wait::Nothing | Wait::Gone => (&[], None),
-            Wait::Round => (&[], Some("poll_round")),
-            Wait::Block => (&["post_block"], Some("poll_block")),
-            Wait::Vote => (&["post_block", "post_vote"], Some("poll_vote")),
-            Wait::Warp => (&["post_lanes"], Some("poll_warp")),
-            Wait::Lanes => (&["post_lanes", "post_detail"], Some("poll_lanes")),
-            Wait::Converge => (&["post_lanes", "post_detail"], Some("poll_converge")),
-            Wait::Named => (&["post_lanes", "post_detail"], Some("poll_named")),
-            Wait::Exclusive => (&["post_exclusive"], Some("poll_exclusive")),
+            Wait::Round => (&[], Some(Intrinsic::PollRound)),
+            Wait::Block => (&[Intrinsic::PostBlock], Some(Intrinsic::PollBlock)),
+            Wait::Vote => (&[Intrinsic::PostBlock, Intrinsic::PostVote], Some(Intrinsic::PollVote)),
+            Wait::Warp => (&[Intrinsic::PostLanes], Some(Intrinsic::PollWarp)),
+            Wait::Lanes => (&[Intrinsic::PostLanes, Intrinsic::PostDetail], Some(Intrinsic::PollLanes)),
+            Wait::Converge => (&[Intrinsic::PostLanes, Intrinsic::PostDetail], Some(Intrinsic::PollConverge)),
+            Wait::Named => (&[Intrinsic::PostLanes, Intrinsic::PostDetail], Some(Intrinsic::PollNamed)),
+            Wait::Exclusive => (&[Intrinsic::PostExclusive], Some(Intrinsic::PollExclusive)),
         }
     }
 }
@@ -227,16 +227,16 @@ fn detail(f: &mut Function, sync: Value, wait: Wait, point: Value) -> Option<Val
         Wait::Converge => point,
         Wait::Named => {
             let waits = f.bool(f[sync].op == Op::Sync(Sync::Named { wait: true }));
-            f.call("named_detail", &[args[0], args[1], args[2], waits])
+            f.call(Intrinsic::NamedDetail, &[args[0], args[1], args[2], waits])
         }
     })
 }
 
-fn setups(kinds: &[Wait]) -> Vec<&'static str> {
-    let uses_lanes = kinds.iter().any(|kind| kind.functions().0.contains(&"post_lanes"));
-    let optional = [(uses_lanes, "start_lanes"), (kinds.contains(&Wait::Named), "start_named")];
+fn setups(kinds: &[Wait]) -> Vec<Intrinsic> {
+    let uses_lanes = kinds.iter().any(|kind| kind.functions().0.contains(&Intrinsic::PostLanes));
+    let optional = [(uses_lanes, Intrinsic::StartLanes), (kinds.contains(&Wait::Named), Intrinsic::StartNamed)];
     let wanted = optional.into_iter().filter_map(|(wanted, name)| wanted.then_some(name));
-    ["start_machine"].into_iter().chain(wanted).collect()
+    [Intrinsic::StartMachine].into_iter().chain(wanted).collect()
 }
 
 fn end_round(
@@ -250,16 +250,16 @@ fn end_round(
     let thread = f.input(Input::Thread);
     let waiter = f.pack(&[state.round, thread, state.wait, state.detail]);
     let mut posts: Vec<_> = kinds.iter().flat_map(|kind| kind.functions().0).copied().collect();
-    posts.sort_unstable();
+    posts.sort_unstable_by_key(|post| post.name());
     posts.dedup();
     for name in posts {
-        let args = if name == "post_exclusive" { &[waiter, state.ran][..] } else { &[waiter] };
+        let args = if name == Intrinsic::PostExclusive { &[waiter, state.ran][..] } else { &[waiter] };
         f.effect(name, args);
     }
     let is_storage = |store: &crate::ir::Store| matches!(store.home, crate::ir::Home::Binding(_));
     barrier(f, f.stores.iter().any(|store| store.written && is_storage(store)));
     if kinds.contains(&Wait::Named) {
-        f.effect("schedule_named", &[waiter]);
+        f.effect(Intrinsic::ScheduleNamed, &[waiter]);
         barrier(f, false);
     }
     let (mut over, mut result) = (f.u32(0), f.u32(0));
@@ -269,8 +269,8 @@ fn end_round(
         (over, result) = (f.or(over, low), f.or(result, high));
     }
     let ready = f.ne(over, 0);
-    f.effect("note_progress", &[state.round, ready]);
-    let latest = f.append(Op::Collective("latest_progress"), Ty::U32, &[]);
+    f.effect(Intrinsic::NoteProgress, &[state.round, ready]);
+    let latest = f.append(Op::Collective(Intrinsic::LatestProgress), Ty::U32, &[]);
     let moving = f.eq(latest, state.round);
     let mut again = moving;
     if request.options.checked {

@@ -1,4 +1,4 @@
-//! Passes over the IR, one to a file. `pipeline.rs` gives their order.
+//! Passes over the IR, one to a file. `pipeline/mod.rs` gives their order.
 
 mod access;
 mod bytes;

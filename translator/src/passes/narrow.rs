@@ -1,12 +1,12 @@
 //! Simplifies by what ranges prove: decided comparisons, needless masks and clamps, and signed
-//! operations on values that are never negative. Also marks loops that take few turns.
+//! operations on values that are never negative. Also marks loops that take few iterations.
 
 use crate::Request;
 use crate::analysis::{Cfg, Loops, Range, Ranges};
 use crate::ir::{Binary, Block, End, Function, Op, Ty, Unary, Value};
 
-/// Turns that a loop, with those around it, may take without being counted.
-const FEW_TURNS: i128 = 1 << 12;
+/// Iterations that a loop, with those around it, may take without being counted.
+const FEW_ITERATIONS: i128 = 1 << 12;
 
 pub fn narrow(f: &mut Function, request: &Request) {
     let mut ranges = Ranges::new(f, request);
@@ -66,21 +66,21 @@ fn simpler(f: &mut Function, ranges: &Ranges, value: Value) -> Option<Value> {
 fn mark_short_loops(f: &mut Function, ranges: &Ranges) {
     let cfg = Cfg::new(f);
     let loops = Loops::new(f, &cfg);
-    // For each short loop, its turns times those of the short loops around it.
+    // For each short loop, its iterations times those of the short loops around it.
     let mut totals = vec![1; loops.all.len()];
     for (index, each) in loops.all.iter().enumerate() {
         let [head] = each.entries[..] else { continue };
         let latches = cfg.predecessors(head).iter().filter(|&&from| cfg.dominates(head, from));
         let latches: Vec<_> = latches.copied().collect();
-        let turns = f[head].phis.iter().filter_map(|&phi| turns(f, ranges, phi, &latches)).min();
+        let iterations = f[head].phis.iter().filter_map(|&phi| iterations(f, ranges, phi, &latches)).min();
         let outer = each.parent.map_or(1, |parent| totals[parent.0]);
-        let total = turns.map(|turns| turns.saturating_mul(outer)).filter(|&t| t <= FEW_TURNS);
+        let total = iterations.map(|iterations| iterations.saturating_mul(outer)).filter(|&t| t <= FEW_ITERATIONS);
         totals[index] = total.unwrap_or(outer);
         f[head].bounded |= total.is_some();
     }
 }
 
-fn turns(f: &Function, ranges: &Ranges, phi: Value, latches: &[Block]) -> Option<i128> {
+fn iterations(f: &Function, ranges: &Ranges, phi: Value, latches: &[Block]) -> Option<i128> {
     let ends = latches.iter().map(|&latch| &f[latch].end);
     let steps = ends.flat_map(End::moves).filter(|&(to, _)| to == phi).map(|(_, next)| {
         let (_, step) = f.with_constant(next, Binary::Add).filter(|&(from, _)| from == phi)?;

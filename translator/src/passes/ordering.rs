@@ -2,7 +2,7 @@
 //! and never between workgroups.
 //!
 //! - A fence yields. If it is for the whole device, blocks must also run one at a time.
-//! - A loop that polls memory yields on each turn, so that the thread it waits for can run.
+//! - A loop that polls memory yields on each iteration, so that the thread it waits for can run.
 //! - Any other `volatile` access first waits for its warp, as older code expects.
 
 use rustc_hash::FxHashSet;
@@ -103,7 +103,7 @@ fn polls(f: &Function, loops: &Loops) -> FxHashSet<Value> {
     polls
 }
 
-/// Whether a compare-and-swap expects the very value that it gave on the turn before.
+/// Whether a compare-and-swap expects the very value that it gave on the iteration before.
 fn is_retried(f: &Function, sources: &Lists, swap: Value) -> bool {
     sources.of(f[swap].args[2]).contains(&swap)
 }
@@ -114,7 +114,7 @@ fn varies(f: &Function, value: Value, inside: &impl Fn(Value) -> bool, depth: u3
     inside(value) && (f[value].op == Op::Phi || f[value].args.iter().any(deeper))
 }
 
-/// Keeps lanes that skip the end of a turn from starting the next before the others finish. A loop
+/// Keeps lanes that skip the end of an iteration from starting the next before the others finish. A loop
 /// that polls must not wait so: the lanes that it waits for may be outside.
 fn keep_turns_in_step(
     f: &mut Function,

@@ -1,7 +1,7 @@
 //! Steers round what drivers' compilers get wrong, or leave undefined.
 
 use crate::analysis::Ranges;
-use crate::ir::{Binary, Edit, Function, Op, Ty, Value};
+use crate::ir::{Intrinsic, Binary, Edit, Function, Op, Ty, Value};
 use crate::{Request, Uniform};
 
 pub fn avoid_quirks(f: &mut Function, request: &Request) {
@@ -14,7 +14,7 @@ pub fn avoid_quirks(f: &mut Function, request: &Request) {
                     hide_negation(f, value);
                 }
             }
-            Op::Call("device_min" | "device_max") => hide_constants(f, value),
+            Op::Call(Intrinsic::DeviceMin | Intrinsic::DeviceMax) => hide_constants(f, value),
             _ => {}
         }
         Edit::Keep
@@ -49,7 +49,7 @@ fn hide_constants(f: &mut Function, extreme: Value) {
     for at in 0..2 {
         let operand = f[extreme].args[at];
         if f.constant_of(operand).is_some() {
-            f[extreme].args[at] = f.call("keep", &[operand]);
+            f[extreme].args[at] = f.call(Intrinsic::Keep, &[operand]);
         }
     }
 }

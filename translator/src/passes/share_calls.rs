@@ -1,31 +1,31 @@
 //! Makes a block's many calls of one soft-float routine share a single call, in a loop.
 //!
-//! Drivers inline every call, and take minutes over a few hundred copies of a soft `fma`. Each turn
-//! of the loop makes the call, then runs the code that followed it, which sets the next one's
+//! Drivers inline every call, and take minutes over a few hundred copies of a soft `fma`. Each
+//! iteration of the loop makes the call, then runs the code that followed it, which sets the next one's
 //! operands. Leaves the function loose if it changes anything.
 
 use smallvec::smallvec;
 
-use crate::ir::{Args, Block, Edge, Function, Moves, Op, Operands, Ty, Value};
+use crate::ir::{Intrinsic, Args, Block, Edge, Function, Moves, Op, Operands, Ty, Value};
 
 /// The routines worth sharing, and roughly how many operations each is.
-const SIZES: [(&str, usize); 10] = [
-    ("f64_fma", 400),
-    ("f64_mul", 250),
-    ("f64_add", 150),
-    ("f64_div", 350),
-    ("f64_sqrt", 250),
-    ("float_fma", 180),
-    ("float_mul", 100),
-    ("float_add", 70),
-    ("float_div", 100),
-    ("float_sqrt", 80),
+const SIZES: [(Intrinsic, usize); 10] = [
+    (Intrinsic::F64Fma, 400),
+    (Intrinsic::F64Mul, 250),
+    (Intrinsic::F64Add, 150),
+    (Intrinsic::F64Div, 350),
+    (Intrinsic::F64Sqrt, 250),
+    (Intrinsic::FloatFma, 180),
+    (Intrinsic::FloatMul, 100),
+    (Intrinsic::FloatAdd, 70),
+    (Intrinsic::FloatDiv, 100),
+    (Intrinsic::FloatSqrt, 80),
 ];
 
 /// Kernels with fewer operations than this in such calls compile soon, and run faster as they are.
 const AFFORDABLE: usize = 6000;
 
-/// Software drivers pay for every step of a loop on each of its turns.
+/// Software drivers pay for every step of a loop on each of its iterations.
 const MOST_STEPS: usize = 40;
 
 /// The library's number for rounding downward.
@@ -35,7 +35,7 @@ pub fn share_calls(f: &mut Function) {
     if f.placed().map(|value| size(f[value].op)).sum::<usize>() < AFFORDABLE {
         return;
     }
-    for routine in ["f64_fma", "f64_div", "f64_sqrt", "float_fma", "float_div", "float_sqrt"] {
+    for routine in [Intrinsic::F64Fma, Intrinsic::F64Div, Intrinsic::F64Sqrt, Intrinsic::FloatFma, Intrinsic::FloatDiv, Intrinsic::FloatSqrt] {
         for mut block in f.block_ids() {
             while let Some(calls) = first_run(f, block, routine) {
                 block = share(f, block, routine, &calls);
@@ -45,20 +45,20 @@ pub fn share_calls(f: &mut Function) {
 }
 
 fn size(op: Op) -> usize {
-    SIZES.iter().find(|(name, _)| op == Op::Call(name)).map_or(0, |&(_, size)| size)
+    SIZES.iter().find(|&&(name, _)| op == Op::Call(name)).map_or(0, |&(_, size)| size)
 }
 
-fn can_stand_for(routine: &'static str, op: Op) -> bool {
+fn can_stand_for(routine: Intrinsic, op: Op) -> bool {
     op == Op::Call(routine)
         || matches!(
             (routine, op),
-            ("f64_fma", Op::Call("f64_add" | "f64_mul"))
-                | ("float_fma", Op::Call("float_add" | "float_mul"))
+            (Intrinsic::F64Fma, Op::Call(Intrinsic::F64Add | Intrinsic::F64Mul))
+                | (Intrinsic::FloatFma, Op::Call(Intrinsic::FloatAdd | Intrinsic::FloatMul))
         )
 }
 
 /// The first calls in `block` that are worth replacing with one of `routine`.
-fn first_run(f: &Function, block: Block, routine: &'static str) -> Option<Vec<Value>> {
+fn first_run(f: &Function, block: Block, routine: Intrinsic) -> Option<Vec<Value>> {
     // What all invocations must do together stays out of the loop.
     let divides = |&value: &Value| matches!(f[value].op, Op::Collective(_) | Op::Effect(_));
     f[block].insts.split(divides).find_map(|insts| {
@@ -78,10 +78,10 @@ fn operands(f: &mut Function, call: Value) -> Args {
         if ty == Ty::U64 { (11, 52) } else { (constant(2) / 100, constant(2) % 100) };
     let rounds_down = constant(args.len() - 1) == DOWNWARD;
     match f[call].op {
-        Op::Call("f64_add" | "float_add") => {
+        Op::Call(Intrinsic::F64Add | Intrinsic::FloatAdd) => {
             args.insert(1, f.constant(ty, ((1 << (exponent_bits - 1)) - 1) << fraction_bits));
         }
-        Op::Call("f64_mul" | "float_mul") => {
+        Op::Call(Intrinsic::F64Mul | Intrinsic::FloatMul) => {
             let sign = u64::from(!rounds_down) << (exponent_bits + fraction_bits);
             args.insert(2, f.constant(ty, sign));
         }
@@ -91,7 +91,7 @@ fn operands(f: &mut Function, call: Value) -> Args {
 }
 
 /// Gives the block that holds what came after the last of `calls`.
-fn share(f: &mut Function, block: Block, routine: &'static str, calls: &[Value]) -> Block {
+fn share(f: &mut Function, block: Block, routine: Intrinsic, calls: &[Value]) -> Block {
     f.loose = true;
     f.span = f.span_of(calls[0]);
     let lists: Vec<Args> = calls.iter().map(|&call| operands(f, call)).collect();

@@ -8,7 +8,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::{dead::remove_dead, tidy::tidy};
 use crate::analysis::Cfg;
-use crate::ir::{Aliases, Block, Edit, Function, Inst, Op, Ty, Value};
+use crate::ir::{Intrinsic, Aliases, Block, Edit, Function, Inst, Op, Ty, Value};
 
 /// Each round can only uncover work by deciding a branch or removing a phi, so few are needed.
 const ROUNDS: usize = 6;
@@ -68,7 +68,7 @@ fn fold_and_share(f: &mut Function, aliases: Aliases) -> bool {
             return Edit::Drop;
         }
         // Who is present in a subgroup can change only from one block to the next.
-        let is_local = op == Op::Effect("subgroup_members");
+        let is_local = op == Op::Effect(Intrinsic::SubgroupMembers);
         if !op.is_pure() && !is_local {
             return Edit::Keep;
         }

@@ -3,7 +3,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::ir::{Aliases, Args, Binary, Function, Op, Ty, Unary, Value};
+use crate::ir::{Intrinsic, Aliases, Args, Binary, Function, Op, Ty, Unary, Value};
 
 /// With `native`, sums and products of which both halves are used are left to the library.
 pub fn split_wide(f: &mut Function, native: bool) {
@@ -13,8 +13,8 @@ pub fn split_wide(f: &mut Function, native: bool) {
         let args = f[value].args;
         let is_wide = args.iter().any(|&arg| f.ty(arg) == Ty::U64);
         match f[value].op {
-            Op::Binary(Binary::Add) if whole.contains(&value) => Some(f.call("add64", &args)),
-            Op::Binary(Binary::Sub) if whole.contains(&value) => Some(f.call("sub64", &args)),
+            Op::Binary(Binary::Add) if whole.contains(&value) => Some(f.call(Intrinsic::Add64, &args)),
+            Op::Binary(Binary::Sub) if whole.contains(&value) => Some(f.call(Intrinsic::Sub64, &args)),
             Op::Binary(Binary::Mul) if is_wide => {
                 Some(product(f, args[0], args[1], whole.contains(&value)))
             }
@@ -95,9 +95,9 @@ fn choose(f: &mut Function, condition: Value, yes: Value, no: Value) -> Value {
 /// The 32-bit operations that WGSL lacks, or that some drivers get wrong for negative operands.
 fn lacking(f: &mut Function, op: Binary, a: Value, b: Value) -> Option<Value> {
     let name = match op {
-        Binary::MulHiU => "mul_wide",
-        Binary::MulHiS => "mul_wide_signed",
-        Binary::RemS => return Some(f.call("remainder_signed", &[a, b])),
+        Binary::MulHiU => Intrinsic::MulWide,
+        Binary::MulHiS => Intrinsic::MulWideSigned,
+        Binary::RemS => return Some(f.call(Intrinsic::RemainderSigned, &[a, b])),
         _ => return None,
     };
     let product = f.call(name, &[a, b]);
@@ -123,11 +123,11 @@ fn wide(f: &mut Function, op: Binary, a: Value, b: Value) -> Value {
             f.pack(&[low, high])
         }
         Mul => product(f, a, b, false),
-        MulHiU => f.call("mul_high64", &[a, b]),
-        MulHiS => f.call("mul_high64_signed", &[a, b]),
+        MulHiU => f.call(Intrinsic::MulHigh64, &[a, b]),
+        MulHiS => f.call(Intrinsic::MulHigh64Signed, &[a, b]),
         DivU | DivS | RemU | RemS => {
             let name =
-                if matches!(op, DivU | RemU) { "long_divide64" } else { "long_divide64_signed" };
+                if matches!(op, DivU | RemU) { Intrinsic::LongDivide64 } else { Intrinsic::LongDivide64Signed };
             let both = f.call(name, &[a, b]);
             by_words(f, |f, at| f.word(both, at + if matches!(op, DivU | DivS) { 0 } else { 2 }))
         }
@@ -160,11 +160,11 @@ fn product(f: &mut Function, a: Value, b: Value, is_used_whole: bool) -> Value {
     };
     let [al, ah, bl, bh] = [f.low(a), f.high(a), f.low(b), f.high(b)];
     let whole = if [ah, bh].iter().all(|&high| f.constant_of(high) == Some(0)) {
-        f.call("mul_wide", &[al, bl])
+        f.call(Intrinsic::MulWide, &[al, bl])
     } else if is_short(f, a) && is_short(f, b) {
-        f.call("mul_wide_signed", &[al, bl])
+        f.call(Intrinsic::MulWideSigned, &[al, bl])
     } else {
-        f.call("mul64", &[a, b])
+        f.call(Intrinsic::Mul64, &[a, b])
     };
     if is_used_whole {
         return whole;
@@ -177,9 +177,9 @@ fn product(f: &mut Function, a: Value, b: Value, is_used_whole: bool) -> Value {
 fn shift(f: &mut Function, op: Binary, a: Value, count: Value) -> Value {
     let Some(count) = f.constant_of(count).map(|count| count as u32 % 64) else {
         let name = match op {
-            Binary::Shl => "shl64",
-            Binary::ShrU => "shr64",
-            _ => "shr64_signed",
+            Binary::Shl => Intrinsic::Shl64,
+            Binary::ShrU => Intrinsic::Shr64,
+            _ => Intrinsic::Shr64Signed,
         };
         return f.call(name, &[a, count]);
     };

@@ -88,7 +88,7 @@ pub fn replace_wide_atomics(f: &mut Function, request: &Request) -> Option<Value
                 f.select(matches, args[1], old)
             }
             AtomicOp::Combine(routine) | AtomicOp::AddF32(routine) => {
-                f.call(routine.name(), &[old, args[1]])
+                f.call(routine, &[old, args[1]])
             }
         };
         f.store(access, args[0], new);

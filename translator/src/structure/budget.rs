@@ -1,4 +1,4 @@
-//! Makes every loop end: a checked launch counts turns against a budget, and WGSL demands an exit
+//! Makes every loop end: a checked launch counts iterations against a budget, and WGSL demands an exit
 //! even of a loop that has none.
 
 use ptxplay_ptx::FaultKind;
@@ -7,9 +7,9 @@ use smallvec::smallvec;
 
 use super::Stmt;
 use crate::Uniform;
-use crate::ir::{Binary, Function, Op, SiteKind, Ty, Value};
+use crate::ir::{Intrinsic, Binary, Function, Op, SiteKind, Ty, Value};
 
-/// What a turn costs in a loop that holds a sync point, which takes far longer than a plain one.
+/// What an iteration costs in a loop that holds a sync point, which takes far longer than a plain one.
 pub const SYNC_TURN_COST: u32 = 16;
 
 struct Budgets<'a> {
@@ -60,7 +60,7 @@ impl Budgets<'_> {
 
     fn count_alone(&mut self) -> Vec<Stmt> {
         let site = self.site();
-        self.leave_if(Op::Effect("runaway"), &[site], Vec::new())
+        self.leave_if(Op::Effect(Intrinsic::Runaway), &[site], Vec::new())
     }
 
     fn count_together(&mut self) -> Vec<Stmt> {

@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use ptxplay_translator::Target;
+
 use crate::{roomy, try_translate};
 
 fn read(path: &str) -> String {
@@ -25,4 +27,16 @@ fn vector_add() {
 fn tiled_product() {
     let ptx = read("conformance/bench/matmul-tiled/kernel.ptx");
     insta::assert_snapshot!(try_translate(&ptx, [32, 32, 1], &roomy(), false).unwrap().wgsl);
+}
+
+/// What the playground shows: with checks, on the weakest device.
+#[test]
+fn checked() {
+    for (name, block) in
+        [("saxpy", [64, 1, 1]), ("sequential-reduction", [256, 1, 1]), ("atomic-update", [128, 1, 1])]
+    {
+        let ptx = read(&format!("kernels-wgsl/gallery/{name}/kernel.ptx"));
+        let shader = try_translate(&ptx, block, &Target::default(), true).unwrap();
+        insta::assert_snapshot!(format!("checked_{name}"), shader.wgsl);
+    }
 }

@@ -2,7 +2,7 @@
 
 use ptxplay_ptx::{Instruction, Modifier, Opcode, Operand, Type};
 
-use crate::ir::{Binary, Function, Ty, Unary, Value};
+use crate::ir::{Intrinsic, Binary, Function, Ty, Unary, Value};
 use crate::lower::{Lowered, Lowerer};
 
 /// For each mode of `prmt`, the four selectors that the low two bits of its operand choose from.
@@ -79,7 +79,7 @@ impl Lowerer<'_> {
             Prmt => self.permute(inst),
             Fns => {
                 let operands: [Value; 3] = self.sources(inst, ty);
-                self.f.call("find_nth_one", &operands)
+                self.f.call(Intrinsic::FindNthOne, &operands)
             }
             _ => return self.unknown(inst),
         })
@@ -150,7 +150,7 @@ impl Lowerer<'_> {
             let selector = f.shr(selectors, offset);
             choices = f.low(selector);
         }
-        f.call("permute_bytes", &[a, b, choices])
+        f.call(Intrinsic::PermuteBytes, &[a, b, choices])
     }
 }
 

@@ -2,8 +2,8 @@
 
 use ptxplay_ptx::{Compare, Instruction, Modifier, Operand, Rounding, Type};
 
-use super::format::{Format, routine};
-use crate::ir::{Arg, Args, Binary, Float, Function, Value};
+use super::format::{Format, SoftFloat};
+use crate::ir::{Intrinsic, Arg, Args, Binary, Float, Function, Value};
 use crate::lower::operand::ty_of;
 use crate::lower::{Lowered, Lowerer};
 
@@ -126,14 +126,14 @@ impl Lowerer<'_> {
                 let truth = f.on_floats(&args, |f, floats| f.float(op, floats));
                 // A driver that assumes there is no NaN is still right about numbers.
                 args.iter().filter(|_| !trusted.ordered_comparisons).fold(truth, |truth, &x| {
-                    let is_nan = f.call_on_floats("is_nan", &[x]);
+                    let is_nan = f.call_on_floats(Intrinsic::IsNan, &[x]);
                     let is_number = f.not(is_nan);
                     f.and(truth, is_number)
                 })
             }
-            Float::Eq => f.soft(routine!("equal"), format, &args),
-            Float::Lt => f.soft(routine!("less"), format, &args),
-            _ => f.soft(routine!("at_most"), format, &args),
+            Float::Eq => f.soft(SoftFloat::EQUAL, format, &args),
+            Float::Lt => f.soft(SoftFloat::LESS, format, &args),
+            _ => f.soft(SoftFloat::AT_MOST, format, &args),
         };
         // Each unordered comparison is the negation of an ordered one.
         let truth = match compare {
@@ -147,10 +147,10 @@ impl Lowerer<'_> {
                 f.or(less, more)
             }
             Nan | Num if native => {
-                let [a, b] = [a, b].map(|x| f.call_on_floats("is_nan", &[x]));
+                let [a, b] = [a, b].map(|x| f.call_on_floats(Intrinsic::IsNan, &[x]));
                 f.or(a, b)
             }
-            Nan | Num => f.soft(routine!("unordered"), format, &[a, b]),
+            Nan | Num => f.soft(SoftFloat::UNORDERED, format, &[a, b]),
         };
         if matches!(compare, Neu | Geu | Leu | Gtu | Ltu | Equ | Num) {
             f.not(truth)

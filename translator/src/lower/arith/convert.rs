@@ -2,10 +2,10 @@
 
 use ptxplay_ptx::{Instruction, Modifier, Rounding, Type};
 
-use super::format::{Format, Routine, routine};
+use super::format::{Format, SoftFloat};
 use super::operation::Style;
 use super::range;
-use crate::ir::{Args, Ty, Unary, Value};
+use crate::ir::{Intrinsic, Builtin, Args, Ty, Unary, Value};
 use crate::lower::Lowerer;
 use crate::lower::operand::ty_of;
 
@@ -57,7 +57,7 @@ impl Lowerer<'_> {
                 self.at_precision(inst.types[0], whole, Rounding::NearestEven)
             } else if inst.has(Modifier::Satfinite) {
                 let args = [x, self.f.u32(from.code()), self.f.u32(to.largest() as u32)];
-                self.f.soft_rounded(narrow("float_convert_finite"), to, &args, rounding)
+                self.f.soft_rounded(narrow(Intrinsic::FloatConvertFinite), to, &args, rounding)
             } else {
                 self.convert_float(x, from, to, rounding)
             };
@@ -83,39 +83,39 @@ impl Lowerer<'_> {
         let source = f.u32(from.code());
         match (from, to) {
             _ if from == to => x,
-            (_, Format::F64) => f.call("f64_widen", &[x, source]),
-            (Format::F64, _) => f.soft_rounded(narrow("f64_narrow"), to, &[x], rounding),
+            (_, Format::F64) => f.call(Intrinsic::F64Widen, &[x, source]),
+            (Format::F64, _) => f.soft_rounded(narrow(Intrinsic::F64Narrow), to, &[x], rounding),
             (Format::F16, Format::F32) if trusted.half_widening => {
-                let wide = f.call("from_half", &[x]);
+                let wide = f.call(Intrinsic::FromHalf, &[x]);
                 f.unary(Unary::ToBits, wide)
             }
-            (Format::F16, Format::F32) => f.call("f16_to_f32", &[x]),
+            (Format::F16, Format::F32) => f.call(Intrinsic::F16ToF32, &[x]),
             (Format::F32, Format::F16)
                 if trusted.half_rounding && rounding == Rounding::NearestEven =>
             {
-                f.call_on_floats("to_half", &[x])
+                f.call_on_floats(Intrinsic::ToHalf, &[x])
             }
             (Format::BF16, Format::F32) => f.shl(x, 16),
             (Format::F32, Format::BF16 | Format::TF32) => {
-                f.soft_rounded(narrow("float_shorten"), to, &[x, source], rounding)
+                f.soft_rounded(narrow(Intrinsic::FloatShorten), to, &[x, source], rounding)
             }
-            (Format::E4M3, Format::F16) => f.call("e4m3_to_f16", &[x]),
-            _ => f.soft_rounded(narrow("float_convert"), to, &[x, source], rounding),
+            (Format::E4M3, Format::F16) => f.call(Intrinsic::E4m3ToF16, &[x]),
+            _ => f.soft_rounded(narrow(Intrinsic::FloatConvert), to, &[x, source], rounding),
         }
     }
 
     /// Rounds to a whole number of the same format.
     fn integral(&mut self, x: Value, format: Format, rounding: Rounding) -> Value {
         let builtin = match rounding {
-            Rounding::NearestEven => Some("round"),
-            Rounding::Zero => Some("trunc"),
-            Rounding::Down => Some("floor"),
-            Rounding::Up => Some("ceil"),
+            Rounding::NearestEven => Some(Builtin::Round),
+            Rounding::Zero => Some(Builtin::Trunc),
+            Rounding::Down => Some(Builtin::Floor),
+            Rounding::Up => Some(Builtin::Ceil),
             Rounding::NearestAway => None,
         };
         match builtin.filter(|_| format == Format::F32 && self.trusted().conversions) {
             Some(builtin) => self.f.builtin_on_float(builtin, x),
-            None => self.f.soft_rounded(routine!("integral"), format, &[x], rounding),
+            None => self.f.soft_rounded(SoftFloat::INTEGRAL, format, &[x], rounding),
         }
     }
 
@@ -134,16 +134,16 @@ impl Lowerer<'_> {
             let x = self.convert_float(x, from, Format::F64, rounding);
             let [below, above, nan] =
                 [limits[0], limits[1], 1 << (to.bits() - 1)].map(|n| self.f.u64(n));
-            let whole = self.f.call("f64_to_int", &[x, below, above, nan]);
+            let whole = self.f.call(Intrinsic::F64ToInt, &[x, below, above, nan]);
             return self.f.resize(whole, ty_of(to), false);
         }
         if from == Format::F32 && self.trusted().conversions {
             let whole =
-                self.f.call_on_floats(if to.is_signed() { "to_i32" } else { "to_u32" }, &[x]);
+                self.f.call_on_floats(if to.is_signed() { Intrinsic::ToI32 } else { Intrinsic::ToU32 }, &[x]);
             return self.f.clamp(whole, to.is_signed(), (to.bits(), to.is_signed()));
         }
         let [below, above] = limits.map(|limit| self.f.u32(limit as u32));
-        self.f.soft(narrow("float_to_int"), from, &[x, below, above])
+        self.f.soft(narrow(Intrinsic::FloatToInt), from, &[x, below, above])
     }
 
     fn integer_to_float(&mut self, inst: &Instruction) -> Value {
@@ -152,24 +152,24 @@ impl Lowerer<'_> {
         let [x] = self.numbers(inst, from);
         let args = [x, self.f.bool(from.is_signed())];
         if from.bits() == 64 {
-            return self.f.soft_rounded(routine!("from_int64"), to, &args, rounding);
+            return self.f.soft_rounded(SoftFloat::FROM_INT64, to, &args, rounding);
         }
         if to == Format::F64 {
-            return self.f.call("f64_from_int", &args);
+            return self.f.call(Intrinsic::F64FromInt, &args);
         }
         let is_nearest = rounding == Rounding::NearestEven || from.bits() < 32;
         if to == Format::F32 && is_nearest && self.trusted().conversions {
             let float = match from.is_signed() {
-                true => self.f.call("from_i32", &[x]),
-                false => self.f.builtin("f32", Ty::F32, &[x]),
+                true => self.f.call(Intrinsic::FromI32, &[x]),
+                false => self.f.builtin(Builtin::F32, Ty::F32, &[x]),
             };
             return self.f.unary(Unary::ToBits, float);
         }
-        self.f.soft_rounded(narrow("float_from_int"), to, &args, rounding)
+        self.f.soft_rounded(narrow(Intrinsic::FloatFromInt), to, &args, rounding)
     }
 }
 
 /// A routine that is only ever given formats of at most 32 bits.
-fn narrow(name: &'static str) -> Routine {
-    Routine(name, name)
+fn narrow(name: Intrinsic) -> SoftFloat {
+    SoftFloat(name, name)
 }

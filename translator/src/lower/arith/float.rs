@@ -2,9 +2,9 @@
 
 use ptxplay_ptx::{Instruction, Modifier, Opcode, Rounding, Type};
 
-use super::format::{Format, routine};
+use super::format::{Format, SoftFloat};
 use super::operation::{Operation, Style};
-use crate::ir::{Arg, Args, Float, Ty, Value};
+use crate::ir::{Intrinsic, Builtin, Arg, Args, Float, Ty, Value};
 use crate::lower::{Lowered, Lowerer};
 
 impl Lowerer<'_> {
@@ -30,15 +30,15 @@ impl Lowerer<'_> {
         let is_native = format == Format::F32 && self.trusted().ieee;
         match () {
             () if inst.has(Modifier::Sat) && is_native => {
-                self.f.call_on_floats("clamp_to_unit", &[x])
+                self.f.call_on_floats(Intrinsic::ClampToUnit, &[x])
             }
-            () if inst.has(Modifier::Sat) => self.f.soft(routine!("saturate"), format, &[x]),
+            () if inst.has(Modifier::Sat) => self.f.soft(SoftFloat::SATURATE, format, &[x]),
             // The library would take e4m3's largest numbers for NaNs, but its own NaN is positive.
             () if inst.has(Modifier::Relu) && format == Format::E4M3 => {
                 let positive = self.f.lt(x, Arg::Number(format.sign()));
                 self.f.select(positive, x, 0)
             }
-            () if inst.has(Modifier::Relu) => self.f.soft(routine!("relu"), format, &[x]),
+            () if inst.has(Modifier::Relu) => self.f.soft(SoftFloat::RELU, format, &[x]),
             () => x,
         }
     }
@@ -60,7 +60,7 @@ impl Lowerer<'_> {
             Fma | Mad => Operation::Fma,
             Sqrt => Operation::Sqrt,
             Div if approximate => {
-                let divisor = self.f.call_on_floats("approx_divisor", &args[1..]);
+                let divisor = self.f.call_on_floats(Intrinsic::ApproxDivisor, &args[1..]);
                 return Ok(self.operate_as(inst, Operation::Div, &[args[0], divisor], style));
             }
             Div => {
@@ -75,7 +75,7 @@ impl Lowerer<'_> {
                 return Ok(self.operate(Operation::Add, format, &[product, args[2]], style));
             }
             Rcp if approximate && format == Format::F64 => {
-                return Ok(self.f.call("f64_rcp_approx", args));
+                return Ok(self.f.call(Intrinsic::F64RcpApprox, args));
             }
             Rcp => return Ok(self.operate(Operation::Div, format, &[one, args[0]], style)),
             Rsqrt => return Ok(self.reciprocal_root(format, args[0], style)),
@@ -128,11 +128,11 @@ impl Lowerer<'_> {
     fn reciprocal_root(&mut self, format: Format, x: Value, style: Style) -> Value {
         let trusted = self.trusted();
         if format == Format::F64 && style.flush {
-            return self.f.call("f64_rsqrt_approx", &[x]);
+            return self.f.call(Intrinsic::F64RsqrtApprox, &[x]);
         }
         if format == Format::F32 && trusted.close_inverse_sqrt {
             let x = self.f.flush_if(style.flush && !trusted.flushes, format, x);
-            return self.f.builtin_on_float("inverseSqrt", x);
+            return self.f.builtin_on_float(Builtin::InverseSqrt, x);
         }
         // Two correct roundings are within the bound.
         let style = Style { loose: false, ..style };
@@ -144,11 +144,11 @@ impl Lowerer<'_> {
     fn approximation(&mut self, inst: &Instruction, format: Format, x: Value) -> Value {
         let trusted = self.trusted();
         let (function, builtin) = match inst.opcode {
-            Opcode::Ex2 => ("exp2_approx", trusted.close_exp2.then_some("exp2")),
-            Opcode::Lg2 => ("log2_approx", trusted.close_log2.then_some("log2")),
-            Opcode::Sin => ("sin_approx", trusted.close_sines.then_some("sin")),
-            Opcode::Cos => ("cos_approx", trusted.close_sines.then_some("cos")),
-            _ => ("tanh_approx", None),
+            Opcode::Ex2 => (Intrinsic::Exp2Approx, trusted.close_exp2.then_some(Builtin::Exp2)),
+            Opcode::Lg2 => (Intrinsic::Log2Approx, trusted.close_log2.then_some(Builtin::Log2)),
+            Opcode::Sin => (Intrinsic::SinApprox, trusted.close_sines.then_some(Builtin::Sin)),
+            Opcode::Cos => (Intrinsic::CosApprox, trusted.close_sines.then_some(Builtin::Cos)),
+            _ => (Intrinsic::TanhApprox, None),
         };
         let flush = inst.has(Modifier::Ftz) && !(builtin.is_some() && trusted.flushes);
         let x = self.convert_float(x, format, Format::F32, Rounding::NearestEven);
@@ -168,9 +168,9 @@ impl Lowerer<'_> {
         let is_native = format == Format::F32 && self.trusted().ieee;
         let result = match (is_native, negates) {
             (true, true) => self.f.on_floats(&[x], |f, x| f.float(Float::Neg, x)),
-            (true, false) => self.f.on_floats(&[x], |f, x| f.builtin("abs", Ty::F32, x)),
-            (false, true) => self.f.soft(routine!("neg"), format, &[x]),
-            (false, false) => self.f.soft(routine!("abs"), format, &[x]),
+            (true, false) => self.f.on_floats(&[x], |f, x| f.builtin(Builtin::Abs, Ty::F32, x)),
+            (false, true) => self.f.soft(SoftFloat::NEG, format, &[x]),
+            (false, false) => self.f.soft(SoftFloat::ABS, format, &[x]),
         };
         self.f.flush_if(inst.has(Modifier::Ftz), format, result)
     }
@@ -182,12 +182,12 @@ impl Lowerer<'_> {
         let kept = if inst.has(Modifier::Abs) { format.nan() } else { u64::MAX };
         let args = [a, b].map(|x| f.and(x, Arg::Number(kept)));
         let mut result = match (is_native, inst.opcode == Opcode::Min) {
-            (true, true) if has_extremes => f.call_on_floats("device_min", &args),
-            (true, false) if has_extremes => f.call_on_floats("device_max", &args),
-            (true, true) => f.call_on_floats("fmin", &args),
-            (true, false) => f.call_on_floats("fmax", &args),
-            (false, true) => f.soft(routine!("min"), format, &args),
-            (false, false) => f.soft(routine!("max"), format, &args),
+            (true, true) if has_extremes => f.call_on_floats(Intrinsic::DeviceMin, &args),
+            (true, false) if has_extremes => f.call_on_floats(Intrinsic::DeviceMax, &args),
+            (true, true) => f.call_on_floats(Intrinsic::Fmin, &args),
+            (true, false) => f.call_on_floats(Intrinsic::Fmax, &args),
+            (false, true) => f.soft(SoftFloat::MIN, format, &args),
+            (false, false) => f.soft(SoftFloat::MAX, format, &args),
         };
         // Flushing keeps the order, so it can follow the choice.
         result = f.flush_if(inst.has(Modifier::Ftz), format, result);
@@ -195,10 +195,10 @@ impl Lowerer<'_> {
             let signs = f.xor(a, b);
             let sign = f.and(signs, Arg::Number(format.sign()));
             let signed = f.or(result, sign);
-            result = f.soft(routine!("canonical"), format, &[signed]);
+            result = f.soft(SoftFloat::CANONICAL, format, &[signed]);
         }
         if inst.has(Modifier::NaN) {
-            let unordered = f.soft(routine!("unordered"), format, &[a, b]);
+            let unordered = f.soft(SoftFloat::UNORDERED, format, &[a, b]);
             result = f.select(unordered, Arg::Number(format.nan()), result);
         }
         result

@@ -2,7 +2,7 @@
 
 use ptxplay_ptx::{Precision, Rounding, Type};
 
-use crate::ir::{Args, Function, Ty, Unary, Value};
+use crate::ir::{Intrinsic, Builtin, Args, Function, Ty, Unary, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Format {
@@ -85,23 +85,39 @@ impl From<Precision> for Format {
 
 /// A library function for formats of at most 32 bits, and its twin for f64.
 #[derive(Clone, Copy)]
-pub struct Routine(pub &'static str, pub &'static str);
+pub struct SoftFloat(pub Intrinsic, pub Intrinsic);
 
-macro_rules! routine {
-    ($name:literal) => {
-        $crate::lower::arith::format::Routine(concat!("float_", $name), concat!("f64_", $name))
-    };
+impl SoftFloat {
+    pub const ABS: Self = Self(Intrinsic::FloatAbs, Intrinsic::F64Abs);
+    pub const ADD: Self = Self(Intrinsic::FloatAdd, Intrinsic::F64Add);
+    pub const AT_MOST: Self = Self(Intrinsic::FloatAtMost, Intrinsic::F64AtMost);
+    pub const CANONICAL: Self = Self(Intrinsic::FloatCanonical, Intrinsic::F64Canonical);
+    pub const DIV: Self = Self(Intrinsic::FloatDiv, Intrinsic::F64Div);
+    pub const EQUAL: Self = Self(Intrinsic::FloatEqual, Intrinsic::F64Equal);
+    pub const FLUSH: Self = Self(Intrinsic::FloatFlush, Intrinsic::F64Flush);
+    pub const FMA: Self = Self(Intrinsic::FloatFma, Intrinsic::F64Fma);
+    pub const FROM_INT64: Self = Self(Intrinsic::FloatFromInt64, Intrinsic::F64FromInt64);
+    pub const INTEGRAL: Self = Self(Intrinsic::FloatIntegral, Intrinsic::F64Integral);
+    pub const LESS: Self = Self(Intrinsic::FloatLess, Intrinsic::F64Less);
+    pub const MAX: Self = Self(Intrinsic::FloatMax, Intrinsic::F64Max);
+    pub const MIN: Self = Self(Intrinsic::FloatMin, Intrinsic::F64Min);
+    pub const MUL: Self = Self(Intrinsic::FloatMul, Intrinsic::F64Mul);
+    pub const NEG: Self = Self(Intrinsic::FloatNeg, Intrinsic::F64Neg);
+    /// PTX has no `.relu` on f64.
+    pub const RELU: Self = Self(Intrinsic::FloatRelu, Intrinsic::FloatRelu);
+    pub const SATURATE: Self = Self(Intrinsic::FloatSaturate, Intrinsic::F64Saturate);
+    pub const SQRT: Self = Self(Intrinsic::FloatSqrt, Intrinsic::F64Sqrt);
+    pub const UNORDERED: Self = Self(Intrinsic::FloatUnordered, Intrinsic::F64Unordered);
 }
-pub(super) use routine;
 
 impl Function {
-    pub(super) fn soft(&mut self, routine: Routine, format: Format, args: &[Value]) -> Value {
+    pub(super) fn soft(&mut self, routine: SoftFloat, format: Format, args: &[Value]) -> Value {
         self.soft_rounded(routine, format, args, None)
     }
 
     pub(super) fn soft_rounded(
         &mut self,
-        Routine(narrow, wide): Routine,
+        SoftFloat(narrow, wide): SoftFloat,
         format: Format,
         args: &[Value],
         rounding: impl Into<Option<Rounding>>,
@@ -126,7 +142,7 @@ impl Function {
     }
 
     pub(super) fn flush_if(&mut self, flush: bool, format: Format, x: Value) -> Value {
-        if flush { self.soft(routine!("flush"), format, &[x]) } else { x }
+        if flush { self.soft(SoftFloat::FLUSH, format, &[x]) } else { x }
     }
 
     /// The elements of a float type's bits, the low one first.
@@ -150,12 +166,12 @@ impl Function {
     }
 
     /// Calls a library function of `F32`s, on bits.
-    pub(super) fn call_on_floats(&mut self, name: &'static str, args: &[Value]) -> Value {
+    pub(super) fn call_on_floats(&mut self, name: Intrinsic, args: &[Value]) -> Value {
         self.on_floats(args, |f, floats| f.call(name, floats))
     }
 
     /// Calls a function of WGSL from `F32` to `F32`, on bits.
-    pub(super) fn builtin_on_float(&mut self, name: &'static str, x: Value) -> Value {
+    pub(super) fn builtin_on_float(&mut self, name: Builtin, x: Value) -> Value {
         self.on_floats(&[x], |f, floats| f.builtin(name, Ty::F32, floats))
     }
 }

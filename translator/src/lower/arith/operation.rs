@@ -2,8 +2,8 @@
 
 use ptxplay_ptx::{Instruction, Modifier, Rounding, Space, Type};
 
-use super::format::{Format, Routine, routine};
-use crate::ir::{Arg, Args, Float, Function, Ty, Value};
+use super::format::{Format, SoftFloat};
+use crate::ir::{Intrinsic, Builtin, Arg, Args, Float, Function, Ty, Value};
 use crate::lower::{Lowered, Lowerer};
 use crate::{Floats, Math};
 
@@ -87,7 +87,7 @@ impl Lowerer<'_> {
         inst: &Instruction,
         ty: Type,
         space: Option<Space>,
-    ) -> Lowered<&'static str> {
+    ) -> Lowered<Intrinsic> {
         let (trusted, adds) = (self.trusted(), inst.has(Modifier::Add));
         let choose = |add, min, max| match () {
             () if adds => add,
@@ -95,15 +95,15 @@ impl Lowerer<'_> {
             () => max,
         };
         Ok(match ty {
-            Type::F16 => choose("atomic_add_f16", "atomic_min_f16", "atomic_max_f16"),
-            Type::F16x2 => choose("atomic_add_f16x2", "atomic_min_f16x2", "atomic_max_f16x2"),
-            Type::Bf16 => choose("atomic_add_bf16", "atomic_min_bf16", "atomic_max_bf16"),
-            Type::Bf16x2 => choose("atomic_add_bf16x2", "atomic_min_bf16x2", "atomic_max_bf16x2"),
-            Type::F32 if adds && trusted.ieee => "atomic_add_f32_native",
-            Type::F32 if adds && space == Some(Space::Shared) => "atomic_add_f32",
-            Type::F32 if adds => "atomic_add_f32_flushing",
-            Type::F64 if adds && trusted.ieee_f64 => "double_add",
-            Type::F64 if adds => "atomic_add_f64",
+            Type::F16 => choose(Intrinsic::AtomicAddF16, Intrinsic::AtomicMinF16, Intrinsic::AtomicMaxF16),
+            Type::F16x2 => choose(Intrinsic::AtomicAddF16x2, Intrinsic::AtomicMinF16x2, Intrinsic::AtomicMaxF16x2),
+            Type::Bf16 => choose(Intrinsic::AtomicAddBf16, Intrinsic::AtomicMinBf16, Intrinsic::AtomicMaxBf16),
+            Type::Bf16x2 => choose(Intrinsic::AtomicAddBf16x2, Intrinsic::AtomicMinBf16x2, Intrinsic::AtomicMaxBf16x2),
+            Type::F32 if adds && trusted.ieee => Intrinsic::AtomicAddF32Native,
+            Type::F32 if adds && space == Some(Space::Shared) => Intrinsic::AtomicAddF32,
+            Type::F32 if adds => Intrinsic::AtomicAddF32Flushing,
+            Type::F64 if adds && trusted.ieee_f64 => Intrinsic::DoubleAdd,
+            Type::F64 if adds => Intrinsic::AtomicAddF64,
             _ => return self.unknown(inst),
         })
     }
@@ -126,14 +126,14 @@ fn is_native(operation: Operation, format: Format, rounding: Rounding, trusted: 
     }
 }
 
-fn double_function(operation: Operation) -> &'static str {
+fn double_function(operation: Operation) -> Intrinsic {
     match operation {
-        Operation::Add => "double_add",
-        Operation::Sub => "double_sub",
-        Operation::Mul => "double_mul",
-        Operation::Fma => "double_fma",
-        Operation::Div => "double_div",
-        Operation::Sqrt => "double_sqrt",
+        Operation::Add => Intrinsic::DoubleAdd,
+        Operation::Sub => Intrinsic::DoubleSub,
+        Operation::Mul => Intrinsic::DoubleMul,
+        Operation::Fma => Intrinsic::DoubleFma,
+        Operation::Div => Intrinsic::DoubleDiv,
+        Operation::Sqrt => Intrinsic::DoubleSqrt,
     }
 }
 
@@ -146,16 +146,16 @@ impl Function {
         rounding: Rounding,
     ) -> Value {
         let mut args = Args::from_slice(args);
-        let routine: Routine = match operation {
-            Operation::Add => routine!("add"),
+        let routine: SoftFloat = match operation {
+            Operation::Add => SoftFloat::ADD,
             Operation::Sub => {
                 args[1] = self.xor(args[1], Arg::Number(format.sign()));
-                routine!("add")
+                SoftFloat::ADD
             }
-            Operation::Mul => routine!("mul"),
-            Operation::Fma => routine!("fma"),
-            Operation::Div => routine!("div"),
-            Operation::Sqrt => routine!("sqrt"),
+            Operation::Mul => SoftFloat::MUL,
+            Operation::Fma => SoftFloat::FMA,
+            Operation::Div => SoftFloat::DIV,
+            Operation::Sqrt => SoftFloat::SQRT,
         };
         self.soft_rounded(routine, format, &args, rounding)
     }
@@ -175,23 +175,23 @@ impl Function {
             Operation::Fma if rounding == Rounding::NearestEven => self.float(Float::Fma, args),
             Operation::Fma => {
                 let mode = self.mode(rounding);
-                self.call("fma_directed", &[args, &[mode]].concat())
+                self.call(Intrinsic::FmaDirected, &[args, &[mode]].concat())
             }
             Operation::Div if plain => self.float(Float::Div, args),
-            Operation::Div => self.call("divide", args),
-            Operation::Sqrt if plain => self.builtin("sqrt", Ty::F32, args),
-            Operation::Sqrt => self.call("square_root", args),
+            Operation::Div => self.call(Intrinsic::Divide, args),
+            Operation::Sqrt if plain => self.builtin(Builtin::Sqrt, Ty::F32, args),
+            Operation::Sqrt => self.call(Intrinsic::SquareRoot, args),
         }
     }
 
     /// f32 has over twice the precision of f16, so one operation rounded to each in turn gives
     /// what a single rounding would.
     fn half_operation(&mut self, operation: Operation, args: &[Value]) -> Value {
-        let args: Args = args.iter().map(|&arg| self.call("from_half", &[arg])).collect();
+        let args: Args = args.iter().map(|&arg| self.call(Intrinsic::FromHalf, &[arg])).collect();
         let wide = match operation {
-            Operation::Fma => self.call("half_fma", &args),
+            Operation::Fma => self.call(Intrinsic::HalfFma, &args),
             _ => self.single_operation(operation, &args, Style::NEAREST, Floats::NONE),
         };
-        self.call("to_half", &[wide])
+        self.call(Intrinsic::ToHalf, &[wide])
     }
 }

@@ -3,7 +3,7 @@
 use ptxplay_ptx::{Instruction, Modifier, Rounding, Type};
 
 use super::multiply::Product;
-use crate::ir::{Float, Ty, Unary, Value};
+use crate::ir::{Intrinsic, Float, Ty, Unary, Value};
 use crate::lower::Lowerer;
 use crate::lower::arith::{Format, Operation, Style};
 
@@ -101,20 +101,20 @@ impl Lowerer<'_> {
         let term = |this: &mut Self, factors: [Value; 2]| {
             let unused = if types[0] == Type::Tf32 { 32 - Format::TF32.bits() } else { 0 };
             let [a, b] = factors.map(|x| this.f.shr(x, unused));
-            this.f.call("tensor_product", &[a, b, factor])
+            this.f.call(Intrinsic::TensorProduct, &[a, b, factor])
         };
         let addends: Vec<_> =
-            addends.iter().map(|&c| self.f.call("tensor_addend", &[c, addend])).collect();
+            addends.iter().map(|&c| self.f.call(Intrinsic::TensorAddend, &[c, addend])).collect();
 
         let start: Vec<_> = addends.iter().map(|&addend| self.f.high(addend)).collect();
         let scales =
             self.fold_factors(product, 0..product.depth(), &start, |this, _, scale, factors| {
                 let term = term(this, factors);
-                this.f.call("tensor_scale", &[scale, term])
+                this.f.call(Intrinsic::TensorScale, &[scale, term])
             });
 
         let accumulate = |this: &mut Self, at: usize, sum, term| {
-            this.f.call("tensor_accumulate", &[sum, scales[at], term])
+            this.f.call(Intrinsic::TensorAccumulate, &[sum, scales[at], term])
         };
         let zero = self.f.constant(Ty::U64, 0);
         let start: Vec<_> =
@@ -126,7 +126,7 @@ impl Lowerer<'_> {
             });
         sums.into_iter()
             .zip(&scales)
-            .map(|(sum, &scale)| self.f.call("tensor_round", &[sum, scale, result]))
+            .map(|(sum, &scale)| self.f.call(Intrinsic::TensorRound, &[sum, scale, result]))
             .collect()
     }
 }

@@ -1,6 +1,6 @@
 //! `mma` and `wmma.mma`: finding the factors that each of a lane's sums needs.
 //!
-//! A row of either factor is spread over four lanes, so the sums take four turns of a loop.
+//! A row of either factor is spread over four lanes, so the sums take four iterations of a loop.
 
 use std::ops::Range;
 
@@ -119,13 +119,13 @@ impl Lowerer<'_> {
         start: &[Value],
         step: impl Fn(&mut Self, usize, Value, Factors) -> Value,
     ) -> Vec<Value> {
-        self.repeat(4, start, |this, turn, mut states| {
+        self.repeat(4, start, |this, iteration, mut states| {
             for depth in depths {
                 let factors = match &product.layout {
                     Layout::Tiles { factors, sums } => {
-                        this.tile_factors(product, factors, sums, depth, turn)
+                        this.tile_factors(product, factors, sums, depth, iteration)
                     }
-                    Layout::Quads { along_k } => this.quad_factors(product, *along_k, turn),
+                    Layout::Quads { along_k } => this.quad_factors(product, *along_k, iteration),
                 };
                 for (sum, pair) in factors {
                     states[sum] = step(this, sum, states[sum], pair);
@@ -141,14 +141,14 @@ impl Lowerer<'_> {
         factors: &[Fragment; 2],
         sums: &Fragment,
         depth: u32,
-        turn: Value,
+        iteration: Value,
     ) -> Vec<(usize, Factors)> {
         let [group, place] = self.group_and_place();
         // A sum's row picks a row of one factor, and its column a row of the other.
         let (tall, wide) = if sums.transposed { (1, 0) } else { (0, 1) };
         let [even, odd] = [0, 1].map(|column| self.position(place, 2, column));
         let mut rows_of = |side: usize, row: Value| -> Vec<Vec<Value>> {
-            let lane = self.position(row, 4, turn);
+            let lane = self.position(row, 4, iteration);
             let registers = (0..factors[side].down).map(|down| factors[side].run_of([down, depth]));
             registers.map(|register| self.peek_elements(product, side, register, lane)).collect()
         };

@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::keep;
 use super::origins::{Kind, passed_on};
-use crate::ir::{Edit, Float, Function, Op, Ty, Value};
+use crate::ir::{Intrinsic, Edit, Float, Function, Op, Ty, Value};
 
 /// The number that a constant stands for. Other integers are taken as f32 bits.
 fn number(f: &Function, value: Value) -> Option<f64> {
@@ -22,19 +22,19 @@ pub fn specialise(f: &mut Function) {
         let args = f[value].args;
         let constant = |at: usize| number(f, args[at]);
         match f[value].op {
-            Op::Call("approx_divisor")
+            Op::Call(Intrinsic::ApproxDivisor)
                 if constant(0).is_some_and(|x| x.abs() <= 2f64.powi(126)) =>
             {
                 return Edit::Replace(args[0]);
             }
-            Op::Call("fma_directed") if f[args[0]].op == Op::Call("clamp_to_unit") => {
+            Op::Call(Intrinsic::FmaDirected) if f[args[0]].op == Op::Call(Intrinsic::ClampToUnit) => {
                 let scale = |x: f64| (x as f32).to_bits() >> 23;
                 if let (Some(b), Some(c)) = (constant(1), constant(2))
                     && b.abs() >= 1.0
                     && (c as f32).is_normal()
                     && scale(c) == scale(b + c)
                 {
-                    f[value].op = Op::Call("fma_near_addend");
+                    f[value].op = Op::Call(Intrinsic::FmaNearAddend);
                 }
             }
             _ => {}
@@ -71,15 +71,15 @@ pub fn hide(f: &mut Function) {
 
 fn computes(f: &Function, value: Value) -> bool {
     Kind::of(f, value).is_some_and(|kind| kind != Kind::Comparison)
-        || matches!(f[value].op, Op::Call("divide" | "half_fma"))
+        || matches!(f[value].op, Op::Call(Intrinsic::Divide | Intrinsic::HalfFma))
 }
 
 /// Whether a constant operand would turn an `fma` into a sum, or a quotient into an inexact product.
 fn changes_operation(f: &Function, user: Value, at: usize) -> bool {
     let Some(x) = number(f, f[user].args[at]) else { return false };
     match f[user].op {
-        Op::Float(Float::Fma) | Op::Call("double_fma") => at < 2 && x.abs() == 1.0,
-        Op::Float(Float::Div) | Op::Call("double_div") => at == 1 && x.to_bits() << 12 != 0,
+        Op::Float(Float::Fma) | Op::Call(Intrinsic::DoubleFma) => at < 2 && x.abs() == 1.0,
+        Op::Float(Float::Div) | Op::Call(Intrinsic::DoubleDiv) => at == 1 && x.to_bits() << 12 != 0,
         _ => false,
     }
 }

@@ -8,7 +8,7 @@
 use std::collections::BTreeSet;
 
 use super::origins::{self, Kind, Origins, forwarded_reads};
-use crate::ir::{Binary, Function, Input, Lists, Op, Ty, Value};
+use crate::ir::{Intrinsic, Binary, Function, Input, Lists, Op, Ty, Value};
 use crate::{Uniform, library};
 
 /// `f` must have its guards.
@@ -46,18 +46,18 @@ fn uses_floats(f: &Function, value: Value) -> bool {
     match f[value].op {
         Op::Float(_) => true,
         Op::Builtin(_) => f.ty(value) == Ty::F32,
-        Op::Call(name) => !is_guard(name) && !is_conversion(name) && library::uses_floats(name),
+        Op::Call(name) => !is_guard(name) && !is_conversion(name) && library::uses_floats(name.name()),
         _ => false,
     }
 }
 
-fn is_guard(name: &str) -> bool {
-    matches!(name, "keep" | "keep_double" | "opaque_zero")
+fn is_guard(name: Intrinsic) -> bool {
+    matches!(name, Intrinsic::Keep | Intrinsic::KeepDouble | Intrinsic::OpaqueZero)
 }
 
 /// These give the same whoever works them out.
-fn is_conversion(name: &str) -> bool {
-    matches!(name, "from_i32" | "is_nan")
+fn is_conversion(name: Intrinsic) -> bool {
+    matches!(name, Intrinsic::FromI32 | Intrinsic::IsNan)
 }
 
 /// Pairs of a node and one that a driver can see it made from. Stores are numbered after values.
@@ -77,7 +77,7 @@ fn flows(f: &Function) -> Vec<(Value, Value)> {
     flows
 }
 
-/// For each node, whether it could be a constant in some turn of a loop or arm of a branch.
+/// For each node, whether it could be a constant in some iteration of a loop or arm of a branch.
 fn may_be_constant(f: &Function, flows: &[(Value, Value)]) -> Vec<bool> {
     let mut constant = vec![false; f.insts.len() + f.stores.len()];
     let users = Lists::new(constant.len(), flows.iter().map(|&(to, from)| (from, to)).collect());

@@ -13,7 +13,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use crate::Request;
-use crate::ir::{Edit, Float, Function, Op, Ty, Unary, Value};
+use crate::ir::{Intrinsic, Builtin, Edit, Float, Function, Op, Ty, Unary, Value};
 pub use fixable::fixable_arguments;
 use origins::{Kind, Origins};
 
@@ -51,15 +51,15 @@ pub fn guards(f: &mut Function, request: &Request) {
         }
         Edit::Keep
     });
-    products.into_iter().for_each(|product| f[product].op = Op::Call("mul_rn"));
+    products.into_iter().for_each(|product| f[product].op = Op::Call(Intrinsic::MulRn));
 }
 
 fn keep(f: &mut Function, value: Value) -> Value {
     match f.ty(value) {
-        Ty::F32 => f.call("keep", &[value]),
-        Ty::U64 => f.call("keep_double", &[value]),
+        Ty::F32 => f.call(Intrinsic::Keep, &[value]),
+        Ty::U64 => f.call(Intrinsic::KeepDouble, &[value]),
         _ => {
-            let zero = f.call("opaque_zero", &[]);
+            let zero = f.call(Intrinsic::OpaqueZero, &[]);
             f.add(value, zero)
         }
     }
@@ -68,7 +68,7 @@ fn keep(f: &mut Function, value: Value) -> Value {
 /// `value` without the casts and changes of sign that a driver sees through.
 fn bare(f: &Function, mut value: Value) -> Value {
     while let Op::Float(Float::Neg)
-    | Op::Builtin("abs")
+    | Op::Builtin(Builtin::Abs)
     | Op::Unary(Unary::ToFloat | Unary::ToBits) = f[value].op
     {
         value = f[value].args[0];

@@ -4,7 +4,7 @@ use std::ops::BitOr;
 
 use super::is_constant;
 use crate::analysis::reverse_postorder;
-use crate::ir::{Float, Function, Home, Lists, Op, Sync, Unary, Value};
+use crate::ir::{Intrinsic, Builtin, Float, Function, Home, Lists, Op, Sync, Unary, Value};
 
 /// One of the device's own f32 or f64 operations.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -25,13 +25,13 @@ impl Kind {
     pub fn of(f: &Function, value: Value) -> Option<Self> {
         Some(match f[value].op {
             Op::Float(Float::Add { fusable } | Float::Sub { fusable }) => Kind::Sum { fusable },
-            Op::Call("double_add" | "double_sub") => Kind::Sum { fusable: false },
+            Op::Call(Intrinsic::DoubleAdd | Intrinsic::DoubleSub) => Kind::Sum { fusable: false },
             Op::Float(Float::Mul { fusable }) => Kind::Product { fusable },
-            Op::Call("double_mul") => Kind::Product { fusable: false },
-            Op::Float(Float::Fma) | Op::Call("double_fma") => Kind::Fma,
+            Op::Call(Intrinsic::DoubleMul) => Kind::Product { fusable: false },
+            Op::Float(Float::Fma) | Op::Call(Intrinsic::DoubleFma) => Kind::Fma,
             Op::Float(Float::Div)
-            | Op::Builtin("sqrt" | "exp2" | "log2")
-            | Op::Call("double_div" | "double_sqrt") => Kind::Function,
+            | Op::Builtin(Builtin::Sqrt | Builtin::Exp2 | Builtin::Log2)
+            | Op::Call(Intrinsic::DoubleDiv | Intrinsic::DoubleSqrt) => Kind::Function,
             Op::Float(Float::Eq | Float::Lt | Float::Le) => Kind::Comparison,
             _ => return None,
         })
@@ -88,9 +88,9 @@ pub fn passed_on(f: &Function, value: Value) -> std::ops::Range<usize> {
         Op::Select => 1..3,
         Op::Unary(Unary::ToFloat | Unary::ToBits)
         | Op::Float(Float::Neg)
-        | Op::Builtin("abs")
-        | Op::Call("device_min" | "device_max")
-        | Op::Call("fmin" | "fmax" | "f64_neg" | "f64_abs" | "f64_min" | "f64_max")
+        | Op::Builtin(Builtin::Abs)
+        | Op::Call(Intrinsic::DeviceMin | Intrinsic::DeviceMax)
+        | Op::Call(Intrinsic::Fmin | Intrinsic::Fmax | Intrinsic::F64Neg | Intrinsic::F64Abs | Intrinsic::F64Min | Intrinsic::F64Max)
         | Op::Pack
         | Op::Word(_) => 0..f[value].args.len(),
         _ => 0..0,
@@ -153,7 +153,7 @@ pub fn forwarded_reads(f: &Function) -> Vec<(usize, Value)> {
                         reads.push((cell.store.0 as usize, value));
                     }
                     Op::Sync(Sync::Barrier)
-                    | Op::Collective("workgroupBarrier" | "warp_barrier") => written &= private,
+                    | Op::Collective(Intrinsic::WorkgroupBarrier | Intrinsic::WarpBarrier) => written &= private,
                     _ => {}
                 }
             }

@@ -1,5 +1,8 @@
 //! The passes, in order, and the choice between fast and general routes.
 
+#[cfg(test)]
+mod tests;
+
 use ptxplay_source::{Diagnostic, Span};
 
 use crate::analysis::Provenance;
@@ -62,7 +65,11 @@ pub fn run(request: &Request) -> Outcome<Shader> {
 
 /// Runs a pass and, in debug builds, the verifier.
 fn pass<T>(f: &mut Function, name: &str, run: impl FnOnce(&mut Function) -> T) -> T {
+    #[cfg(test)]
+    let before = f.to_string();
     let result = run(f);
+    #[cfg(test)]
+    tests::record(name, before, f.to_string());
     if cfg!(debug_assertions)
         && let Err(problem) = verify(f)
     {
