@@ -27,6 +27,7 @@ mod content;
 mod dominators;
 mod explain;
 mod fault;
+pub mod flow;
 mod forms;
 mod instruction;
 mod launch;

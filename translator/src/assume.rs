@@ -1,14 +1,10 @@
-//! Launch facts for a kernel that has no launch: which parameters are addresses.
+//! Launch facts for a kernel that has no launch.
 
-use std::collections::BTreeSet;
-
+use ptxplay_ptx::flow::{ArgumentField, ArgumentKind, Flow};
 use ptxplay_ptx::{AddressMap, FunctionId, Module, Opcode, Space, Texture, Type};
 use ptxplay_source::Diagnostic;
-use rustc_hash::FxHashSet;
 
-use crate::ir::{Binary, Function, Input, Op, Unary, Value};
-use crate::lower::Lanes;
-use crate::{LaunchFacts, Options, Pointer, Request, Target, Uniform, pipeline};
+use crate::{LaunchFacts, Options, Pointer, Request, Target};
 
 /// The size that a texture is taken to have.
 const TEXELS: u32 = 1024;
@@ -18,7 +14,7 @@ impl LaunchFacts {
     /// buffer of its own, and each texture holds 1024 by 1024 words.
     ///
     /// # Errors
-    /// Each thing that keeps the kernel from being translated.
+    /// If no engine could run the kernel with this block.
     pub fn assumed(
         module: &Module,
         kernel: FunctionId,
@@ -30,7 +26,6 @@ impl LaunchFacts {
         let (target, options) = (&Target::default(), &Options::default());
         let request = Request { module, kernel, launch: &bare, target, options };
         request.validate()?;
-        let f = pipeline::to_ssa(&request, Lanes::Memory)?;
 
         let fetches =
             |&id: &FunctionId| module[id].body.iter().any(|inst| inst.opcode == Opcode::Tex);
@@ -38,21 +33,16 @@ impl LaunchFacts {
         let references: Vec<_> = (module.variable_ids())
             .filter(|&id| has_textures && module[id].space == Space::Texture)
             .collect();
-        let used_as = |wanted: fn(&Function, Value) -> Option<Value>| {
-            roots(&f, f.placed().filter_map(|value| wanted(&f, value)).collect())
-        };
-        let handles = used_as(|f, value| {
-            let is_fetch = f[value].op == Op::Check && f.constant_of(f[value].args[0]) == Some(0);
-            is_fetch.then(|| f[value].args[2]).filter(|_| is_texture_site(f, value))
+        let flow = Flow::of(module, kernel);
+        let mut fields = flow.argument_fields(module, kernel);
+        fields.retain(|field| {
+            field.node.is_some_and(|node| match field.kind {
+                // An integer that is accessed needs a buffer, whatever its declaration says.
+                ArgumentKind::Scalar => flow.is_address(module, node, field.ty),
+                ArgumentKind::Pointer | ArgumentKind::Texture => !flow.uses(node, true).is_empty(),
+            })
         });
-        let mut fields = used_as(|f, value| f[value].op.access().map(|_| f[value].args[0]));
-        fields.extend(&handles);
         let parameters: Vec<_> = module.kernel_parameters(kernel).collect();
-        let size = u64::from(module.address_bits / 8);
-        fields.retain(|&(parameter, field)| {
-            let end = u64::from(field) + size;
-            end <= module[parameters[parameter as usize]].bytes && end.is_multiple_of(size)
-        });
 
         let mut facts = Self::new(block, addresses(fields.len() + references.len())?, Vec::new());
         let texture = |allocation, reference| Texture {
@@ -62,18 +52,18 @@ impl LaunchFacts {
             width: TEXELS,
             height: TEXELS,
         };
-        for (number, &(parameter, field)) in (0..).zip(&fields) {
+        for (number, &ArgumentField { parameter, offset, kind, .. }) in (0..).zip(&fields) {
             let allocation = facts.addresses.buffer(number);
-            let name = &module[parameters[parameter as usize]].name;
-            facts.buffer_names.push(if field == 0 {
+            let name = &module[parameters[parameter]].name;
+            facts.buffer_names.push(if offset == 0 {
                 name.clone()
             } else {
-                format!("{name}_{field}")
+                format!("{name}_{offset}")
             });
-            facts.pointers.push(Pointer::new(parameter, field, allocation, 0));
+            facts.pointers.push(Pointer::new(parameter as u32, offset as u32, allocation, 0));
             facts
                 .textures
-                .extend(handles.contains(&(parameter, field)).then(|| texture(allocation, None)));
+                .extend((kind == ArgumentKind::Texture).then(|| texture(allocation, None)));
         }
         for (number, reference) in (fields.len() as u32..).zip(references) {
             facts.buffer_names.push(module[reference].name.clone());
@@ -84,68 +74,4 @@ impl LaunchFacts {
         }
         Ok(facts)
     }
-}
-
-fn is_texture_site(f: &Function, check: Value) -> bool {
-    let site = f.constant_of(f[check].args[1]).and_then(|site| f.sites.get(site as usize - 1));
-    site.is_some_and(|site| {
-        site.kind == crate::ir::SiteKind::Plain(ptxplay_ptx::FaultKind::BadTexture)
-    })
-}
-
-/// The arguments, as parameter and offset, that these addresses are made from by sums and choices.
-/// Of a sum of two arguments the first is taken.
-fn roots(f: &Function, mut pending: Vec<Value>) -> BTreeSet<(u32, u32)> {
-    let sources = f.phi_sources();
-    let rooted = rooted(f);
-    let (mut found, mut seen) = (BTreeSet::new(), FxHashSet::default());
-    while let Some(value) = pending.pop() {
-        let args = &f[value].args;
-        match f[value].op {
-            _ if !seen.insert(value) => {}
-            Op::Input(Input::Uniform(Uniform::Argument { parameter, word })) => {
-                found.insert((parameter, 4 * word));
-            }
-            Op::Phi => pending.extend(sources.of(value)),
-            Op::Select => pending.extend(&args[1..]),
-            op if carries(op) => pending.extend(args.iter().max_by_key(|arg| {
-                (rooted[arg.index()], std::cmp::Reverse(args.iter().position(|a| a == *arg)))
-            })),
-            _ => {}
-        }
-    }
-    found
-}
-
-fn carries(op: Op) -> bool {
-    use Binary::{Add, And, Or, Sub};
-    matches!(
-        op,
-        Op::Binary(Add | Sub | And | Or) | Op::Pack | Op::Word(0) | Op::Unary(Unary::ZeroExtend)
-    )
-}
-
-/// How much each value looks like an address: 3 if it comes from a variable's base, 2 from two
-/// words of an argument, 1 from one.
-fn rooted(f: &Function) -> Vec<u8> {
-    let own = |inst: &crate::ir::Inst| match inst.op {
-        Op::Base(_) => 3,
-        Op::Input(Input::Uniform(Uniform::Argument { .. })) => 1,
-        _ => 0,
-    };
-    let mut ranks: Vec<u8> = f.insts.iter().map(own).collect();
-    for block in &f.blocks {
-        for &value in &block.insts {
-            let best = f[value].args.iter().map(|arg| ranks[arg.index()]).max().unwrap_or(0);
-            ranks[value.index()] = match f[value].op {
-                Op::Pack if best == 1 => 2,
-                op if carries(op) || op == Op::Select => best,
-                _ => 0,
-            };
-        }
-        for (phi, source) in block.end.moves() {
-            ranks[phi.index()] = ranks[phi.index()].max(ranks[source.index()]);
-        }
-    }
-    ranks
 }

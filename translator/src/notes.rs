@@ -2,7 +2,7 @@
 
 use ptxplay_source::{Diagnostic, Span};
 
-use crate::ir::{Intrinsic, Function, Home, Op, Sync};
+use crate::ir::{Function, Home, Intrinsic, Op, Sync};
 use crate::layout::Layout;
 use crate::pipeline::Syncs;
 use crate::{Request, Resource};

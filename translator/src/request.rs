@@ -1,8 +1,8 @@
 //! What the caller tells the translator about the launch, and the choices that it makes.
 
 use ptxplay_ptx::{AddressMap, AllocationId, FunctionId, Module, Precision, Texture, limits};
-use serde::{Deserialize, Serialize};
 use ptxplay_source::Diagnostic;
+use serde::{Deserialize, Serialize};
 
 use crate::{Target, Uniform};
 

@@ -1,6 +1,5 @@
 //! Proposes a launch for a kernel that came without one.
 
-mod flow;
 mod guess;
 mod roles;
 mod search;

@@ -1,9 +1,9 @@
 //! What each parameter is for, from the kernel's mangled name and from how it is used.
 
+use ptxplay_ptx::flow::{ArgumentField, ArgumentKind, Flow, Node, Use};
 use ptxplay_ptx::{Module, SourceType, Space, Type, VariableId};
 use serde::{Deserialize, Serialize};
 
-use super::flow::{Flow, Node, Use};
 use crate::Element;
 use ptxplay_runtime::{Kernel, Program};
 
@@ -98,7 +98,8 @@ impl Roles {
     pub fn of(program: &Program, kernel: &Kernel) -> Self {
         let module = &program.modules()[kernel.module];
         let flow = Flow::of(module, kernel.id);
-        let judge = Judge { module, flow: &flow };
+        let usage = Usage { module, flow: &flow };
+        let fields = flow.argument_fields(module, kernel.id);
         let ids: Vec<_> = module.kernel_parameters(kernel.id).collect();
         let declared = module[kernel.id].source_types().unwrap_or_default();
 
@@ -106,14 +107,9 @@ impl Roles {
         for (index, &id) in ids.iter().enumerate() {
             let (variable, declared) = (&module[id], declared.get(index));
             let is_struct = variable.bytes != u64::from(variable.ty.bytes());
-            let mut own = match is_struct {
-                true => judge.fields(index, id),
-                false => {
-                    let node = flow.cells.get(&(id, 0)).map(|cell| cell.0);
-                    let owner = Owner::Parameter { index, offset: 0 };
-                    vec![judge.part(owner, node, variable.ty, declared, variable.pointer)]
-                }
-            };
+            let own = fields.iter().filter(|field| field.parameter == index);
+            let mut own: Vec<_> =
+                own.map(|field| usage.part(field, declared.filter(|_| !is_struct))).collect();
             let role = if is_struct { Role::Struct } else { own[0].role };
             let name = written_name(&variable.name, &kernel.name)
                 .map_or_else(|| format!("{}{index}", role.word()), str::to_owned);
@@ -131,7 +127,7 @@ impl Roles {
             parameters.push(Parameter { name, type_name, bytes: variable.bytes, role });
             parts.append(&mut own);
         }
-        parts.extend(flow.variables.iter().filter_map(|(&id, &node)| judge.variable(id, node)));
+        parts.extend(flow.variables.iter().filter_map(|(&id, &node)| usage.variable(id, node)));
         Self { parameters, parts, flow }
     }
 }
@@ -143,42 +139,15 @@ fn written_name<'a>(name: &'a str, kernel: &str) -> Option<&'a str> {
     (!stem.is_empty() && !stem.ends_with("param")).then_some(name)
 }
 
-struct Judge<'a> {
+struct Usage<'a> {
     module: &'a Module,
     flow: &'a Flow,
 }
 
-impl Judge<'_> {
-    /// The fields of a struct that the kernel reads.
-    fn fields(&self, index: usize, id: VariableId) -> Vec<Part> {
-        let (mut parts, mut end) = (Vec::new(), 0);
-        for (&(_, offset), &(node, ty)) in self.flow.cells.range((id, 0)..=(id, i64::MAX)) {
-            let (offset, bytes) = (offset as u64, u64::from(ty.bytes()));
-            if offset >= end
-                && offset.is_multiple_of(bytes)
-                && offset + bytes <= self.module[id].bytes
-            {
-                parts.push(self.part(
-                    Owner::Parameter { index, offset },
-                    Some(node),
-                    ty,
-                    None,
-                    false,
-                ));
-                end = offset + bytes;
-            }
-        }
-        parts
-    }
-
-    fn part(
-        &self,
-        owner: Owner,
-        node: Option<Node>,
-        ty: Type,
-        declared: Option<&SourceType>,
-        marked: bool,
-    ) -> Part {
+impl Usage<'_> {
+    fn part(&self, field: &ArgumentField, declared: Option<&SourceType>) -> Part {
+        let ArgumentField { parameter, offset, ty, node, kind, .. } = *field;
+        let owner = Owner::Parameter { index: parameter, offset };
         let uses = node.map(|node| self.flow.uses(node, true)).unwrap_or_default();
         let named = declared.and_then(|declared| {
             Element::ALL.iter().copied().find(|element| Some(element.ptx()) == declared.element)
@@ -190,20 +159,10 @@ impl Judge<'_> {
             pointee: Element::F32,
             dimensions: 1,
         };
-        if let Some((element, dimensions)) = texture(&uses).filter(|_| ty.bytes() == 8) {
+        if let Some((element, dimensions)) = texture(&uses).filter(|_| kind == ArgumentKind::Texture) {
             return Part { role: Role::Texture(element), dimensions, ..part };
         }
-        let is_traced = || node.is_some_and(|node| self.is_address(node, ty));
-        let is_pointer = ty.bits() == self.module.address_bits
-            && match declared {
-                Some(declared) if declared.indirection > 0 => true,
-                Some(declared) if declared.element.is_some() => {
-                    // An address may travel as an `unsigned long long`.
-                    node.is_some_and(|node| self.flow.uses(node, false).contains(&Use::Converted))
-                }
-                _ => marked || is_traced(),
-            };
-        if !is_pointer {
+        if kind != ArgumentKind::Pointer {
             let named = named.filter(|element| element.bytes() == ty.bytes() as usize);
             part.role = Role::Scalar(named.unwrap_or_else(|| self.element(ty, node)));
             return part;
@@ -237,19 +196,11 @@ impl Judge<'_> {
         (is_whole && is_open).then_some(Part { role, pointee, ..part })
     }
 
-    fn is_address(&self, node: Node, ty: Type) -> bool {
-        let own = self.flow.uses(node, false);
-        let reaches =
-            || self.flow.uses(node, true).iter().any(|u| matches!(u, Use::Address { .. }));
-        ty.bits() == self.module.address_bits
-            && (own.contains(&Use::Converted) || !own.contains(&Use::Scaled) && reaches())
-    }
-
     /// If what is loaded through an address is an address too, the element behind that.
     fn pointee(&self, uses: &[Use]) -> Option<Element> {
         uses.iter().find_map(|how| match *how {
             Use::Address { ty, reads: true, value: Some(value), .. }
-                if self.is_address(value, ty) =>
+                if self.flow.is_address(self.module, value, ty) =>
             {
                 Some(self.accessed(&self.flow.uses(value, true)))
             }

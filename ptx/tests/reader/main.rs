@@ -6,6 +6,7 @@ mod language;
 mod limits;
 mod names;
 mod pasted;
+mod pointers;
 mod reports;
 
 use ptxplay_ptx::{Function, Module, parse};

@@ -2,7 +2,7 @@
 
 use super::Emitter;
 use super::plan::Form;
-use crate::ir::{Intrinsic, Binary, Float, Input, Op, Ty, Unary, Value};
+use crate::ir::{Binary, Float, Input, Intrinsic, Op, Ty, Unary, Value};
 
 /// What an expression is at its top, which decides where it needs parentheses.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd)]
@@ -156,7 +156,9 @@ impl Emitter<'_> {
                 Expr::atom(format!("{whole}.{}", ["x", "y", "z", "w"][usize::from(index)]))
             }
             Op::Builtin(name) => call(name.name(), self.at_run_time(args)),
-            Op::Effect(name @ Intrinsic::Runaway) => call(name.name(), [Expr::atom(self.site(args[0]))]),
+            Op::Effect(name @ Intrinsic::Runaway) => {
+                call(name.name(), [Expr::atom(self.site(args[0]))])
+            }
             Op::Call(name) | Op::Effect(name) | Op::Collective(name) => {
                 Expr::atom(self.call(name.name(), args))
             }

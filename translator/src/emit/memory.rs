@@ -1,7 +1,7 @@
 //! Writes reads, writes and atomic updates of stores.
 
 use super::Emitter;
-use crate::ir::{Intrinsic, AtomicOp, Cell, Home, Ty, Value};
+use crate::ir::{AtomicOp, Cell, Home, Intrinsic, Ty, Value};
 
 const COMPARE_SWAP: &str = include_str!("../../wgsl/templates/compare_swap.wgsl");
 const COMBINE: &str = include_str!("../../wgsl/templates/combine.wgsl");

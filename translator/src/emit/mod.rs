@@ -16,7 +16,7 @@ use ptxplay_ptx::limits;
 use ptxplay_source::Span;
 use rustc_hash::FxHashSet;
 
-use crate::ir::{Intrinsic, Cell, Function, Home, Input, Op, StoreId, Ty, Value};
+use crate::ir::{Cell, Function, Home, Input, Intrinsic, Op, StoreId, Ty, Value};
 use crate::layout::Layout;
 use crate::structure::Structured;
 use crate::{Binding, Request, Uniform, library};
@@ -115,8 +115,10 @@ pub fn emit(f: &Function, structured: &Structured, request: &Request, layout: La
         emitter.store_name(cell.store);
     }
     emitter.body(&structured.body);
-    let [budget, checks, prints] =
-        library::mentions(&emitter.code.text, [Intrinsic::Runaway, Intrinsic::Check, Intrinsic::PrintBegin].map(Intrinsic::name));
+    let [budget, checks, prints] = library::mentions(
+        &emitter.code.text,
+        [Intrinsic::Runaway, Intrinsic::Check, Intrinsic::PrintBegin].map(Intrinsic::name),
+    );
     let needs = Needs {
         faults: budget || checks,
         budget,
@@ -130,7 +132,12 @@ pub fn emit(f: &Function, structured: &Structured, request: &Request, layout: La
 }
 
 pub fn is_subgroup_operation(op: Op) -> bool {
-    matches!(op, Op::Effect(Intrinsic::SubgroupBallot | Intrinsic::SubgroupMembers | Intrinsic::SubgroupWord))
+    matches!(
+        op,
+        Op::Effect(
+            Intrinsic::SubgroupBallot | Intrinsic::SubgroupMembers | Intrinsic::SubgroupWord
+        )
+    )
 }
 
 impl Emitter<'_> {

@@ -3,7 +3,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::ir::{Intrinsic, Function, Op, Ty, Value};
+use crate::ir::{Function, Intrinsic, Op, Ty, Value};
 use crate::structure::{Stmt, Structured};
 
 /// The most operations that are folded into one expression.

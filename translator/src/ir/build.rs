@@ -1,8 +1,8 @@
 //! Appending instructions at the cursor. Pure ones are folded as they are made.
 
-use super::{Intrinsic, Builtin, 
-    Access, Args, Binary, Block, BlockData, Edge, End, Float, Function, Input, Inst, Op, Operands,
-    Site, SiteKind, Ty, Unary, Value, Var, VarData,
+use super::{
+    Access, Args, Binary, Block, BlockData, Builtin, Edge, End, Float, Function, Input, Inst,
+    Intrinsic, Op, Operands, Site, SiteKind, Ty, Unary, Value, Var, VarData,
 };
 use crate::{Uniform, library};
 

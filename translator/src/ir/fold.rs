@@ -3,7 +3,7 @@
 //! No integer operation on constants survives, nor a division by zero or too long a shift, since
 //! WGSL compilers reject those. A constant ends up on the right of an operation that commutes.
 
-use super::{Intrinsic, Arg, Binary, Function, Op, Ty, Unary, Value, evaluate};
+use super::{Arg, Binary, Function, Intrinsic, Op, Ty, Unary, Value, evaluate};
 
 impl Function {
     /// Something simpler than this instruction, built at the cursor.

@@ -261,7 +261,8 @@ mod tests {
     #[test]
     fn the_library_defines_every_intrinsic_and_hides_no_builtin() {
         for &intrinsic in Intrinsic::ALL {
-            let is_own = matches!(intrinsic, Intrinsic::StorageBarrier | Intrinsic::WorkgroupBarrier);
+            let is_own =
+                matches!(intrinsic, Intrinsic::StorageBarrier | Intrinsic::WorkgroupBarrier);
             assert_eq!(library::defines(intrinsic.name()), !is_own, "{intrinsic:?}");
         }
         assert!(!Builtin::ALL.iter().any(|builtin| library::defines(builtin.name())));

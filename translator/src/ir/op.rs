@@ -1,6 +1,6 @@
 //! Types and operations.
 
-use super::{Intrinsic, Builtin, Access, AtomicOp, Cell, RegionId, Var};
+use super::{Access, AtomicOp, Builtin, Cell, Intrinsic, RegionId, Var};
 use crate::Uniform;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -38,7 +38,9 @@ impl Function {
             Op::Load(access) => format!("Load{}", access.bytes),
             Op::Store(access) => format!("Store{}", access.bytes),
             Op::Atomic(access, op) => format!("Atomic{} {op:?}", access.bytes),
-            Op::Update(cell, op) => format!("Update{} {op:?} {}", cell.bytes, self[cell.store].name),
+            Op::Update(cell, op) => {
+                format!("Update{} {op:?} {}", cell.bytes, self[cell.store].name)
+            }
             Op::Sync(sync) => format!("Sync {sync:?}"),
             Op::Read(cell) => format!("Read{} {}", cell.bytes, self[cell.store].name),
             Op::Write(cell) => format!("Write{} {}", cell.bytes, self[cell.store].name),

@@ -5,7 +5,7 @@ use ptxplay_ptx::{Instruction, Modifier, Opcode, Operand, Type};
 use super::operand::ty_of;
 use super::{Lowered, Lowerer};
 use crate::Math;
-use crate::ir::{Intrinsic, Access, AtomicOp, Op};
+use crate::ir::{Access, AtomicOp, Intrinsic, Op};
 
 impl Lowerer<'_> {
     pub(super) fn atomic(&mut self, inst: &Instruction) -> Lowered {
@@ -63,7 +63,9 @@ impl Lowerer<'_> {
             () if inst.has(Modifier::Or) => Or,
             () if inst.has(Modifier::Xor) => Xor,
             () if inst.has(Modifier::Min) => pick(MinU, Intrinsic::LeastS32, Intrinsic::LeastS64),
-            () if inst.has(Modifier::Max) => pick(MaxU, Intrinsic::GreatestS32, Intrinsic::GreatestS64),
+            () if inst.has(Modifier::Max) => {
+                pick(MaxU, Intrinsic::GreatestS32, Intrinsic::GreatestS64)
+            }
             () if inst.has(Modifier::Inc) => Combine(Intrinsic::CountUp),
             () if inst.has(Modifier::Dec) => Combine(Intrinsic::CountDown),
             () => return Err(self.refuse(inst, "it names no operation")),

@@ -3,7 +3,7 @@
 use ptxplay_ptx::{Allocation, Builtin, Call, FaultKind, FunctionId, Space, limits};
 
 use super::{Lowered, Lowerer};
-use crate::ir::{Intrinsic, Access, AtomicOp, Op, SiteKind, Ty, Value};
+use crate::ir::{Access, AtomicOp, Intrinsic, Op, SiteKind, Ty, Value};
 
 /// CUDA's `printf` takes at most this many arguments.
 const PRINTF_ARGUMENTS: u32 = 32;

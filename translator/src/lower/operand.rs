@@ -6,7 +6,7 @@ use ptxplay_ptx::{AddressMap, Axis, Operand, RegisterId, Special, Type};
 
 use super::Lowerer;
 use crate::Uniform;
-use crate::ir::{Intrinsic, Arg, Binary, Input, Ty, Value, Var};
+use crate::ir::{Arg, Binary, Input, Intrinsic, Ty, Value, Var};
 
 /// The IR type that holds a PTX type.
 pub fn ty_of(ty: Type) -> Ty {

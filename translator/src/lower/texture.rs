@@ -6,7 +6,7 @@
 use ptxplay_ptx::{FaultKind, Instruction, Modifier, Opcode, Operand, Space, Texture, Type};
 
 use super::{Lowered, Lowerer};
-use crate::ir::{Intrinsic, Access, Binary, RegionId, SiteKind, Ty, Value};
+use crate::ir::{Access, Binary, Intrinsic, RegionId, SiteKind, Ty, Value};
 
 impl Lowerer<'_> {
     pub(super) fn texture(&mut self, inst: &Instruction) -> Lowered {
@@ -61,7 +61,8 @@ impl Lowerer<'_> {
         let mut index = self.f.u32(0);
         let axes = [(texture.width, 1), (texture.height, texture.width)];
         for (&coordinate, (size, stride)) in place.iter().zip(axes) {
-            let whole = if is_float { self.f.call(Intrinsic::TexelOf, &[coordinate]) } else { coordinate };
+            let whole =
+                if is_float { self.f.call(Intrinsic::TexelOf, &[coordinate]) } else { coordinate };
             let clamped = self.f.binary(Binary::MaxS, whole, 0);
             let clamped = self.f.binary(Binary::MinU, clamped, size.saturating_sub(1));
             let offset = self.f.mul(clamped, stride);

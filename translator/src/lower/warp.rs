@@ -8,7 +8,7 @@
 use ptxplay_ptx::{Instruction, Modifier, Opcode, Operand, Space, Type};
 
 use super::{Lanes, Lowered, Lowerer};
-use crate::ir::{Intrinsic, Access, Binary, Op, Sync, Ty, Unary, Value};
+use crate::ir::{Access, Binary, Intrinsic, Op, Sync, Ty, Unary, Value};
 
 pub struct Exchange {
     /// The lanes that take part.

@@ -11,9 +11,9 @@ use super::index::Indexer;
 use super::narrow_proof::{Candidate, narrow_accesses};
 use super::place::Placement;
 use crate::analysis::{Provenance, Range, Ranges};
-use crate::ir::{Builtin, 
-    Access, Arg, Binary, Cell, Edit, Function, Home, Input, Op, RegionId, RegionKind, SiteKind,
-    StoreId, Ty, Value,
+use crate::ir::{
+    Access, Arg, Binary, Builtin, Cell, Edit, Function, Home, Input, Op, RegionId, RegionKind,
+    SiteKind, StoreId, Ty, Value,
 };
 use crate::layout::Layout;
 use crate::{Request, Resource, Uniform};

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::access::{read_cell, read_part};
-use crate::ir::{Intrinsic, Binary, Cell, Function, Op, StoreId, Unary, Value};
+use crate::ir::{Binary, Cell, Function, Intrinsic, Op, StoreId, Unary, Value};
 
 /// How many operations of an index are looked into.
 const OPERATIONS: u32 = 24;

@@ -1,7 +1,7 @@
 //! Where a driver cannot be trusted with NaN, a float comparison comes with a test of each operand.
 //! Against a positive constant, one comparison of bits can often do the work of all three.
 
-use crate::ir::{Intrinsic, Builtin, Binary, Float, Function, Op, Unary, Value};
+use crate::ir::{Binary, Builtin, Float, Function, Intrinsic, Op, Unary, Value};
 
 const INFINITY: u32 = f32::INFINITY.to_bits();
 /// How deep a sign is looked for.

@@ -2,7 +2,7 @@
 //! invocations reach each one together, which the structured code is then checked for.
 
 use crate::analysis::{Cfg, Loops};
-use crate::ir::{Intrinsic, Block, Edit, Function, Home, Op, Operands, Sync, Ty, Value};
+use crate::ir::{Block, Edit, Function, Home, Intrinsic, Op, Operands, Sync, Ty, Value};
 use crate::layout::Layout;
 
 /// Workgroup memory that counting a barrier's votes needs.

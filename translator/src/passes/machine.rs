@@ -8,8 +8,9 @@ use ptxplay_ptx::FaultKind;
 use smallvec::smallvec;
 
 use super::direct::barrier;
-use crate::ir::{Intrinsic, 
-    Block, BlockData, Edge, End, Function, Input, Op, Operands, SiteKind, Sync, Ty, Value,
+use crate::ir::{
+    Block, BlockData, Edge, End, Function, Input, Intrinsic, Op, Operands, SiteKind, Sync, Ty,
+    Value,
 };
 use crate::layout::Layout;
 use crate::structure::SYNC_TURN_COST;
@@ -53,9 +54,15 @@ impl Wait {
             Wait::Block => (&[Intrinsic::PostBlock], Some(Intrinsic::PollBlock)),
             Wait::Vote => (&[Intrinsic::PostBlock, Intrinsic::PostVote], Some(Intrinsic::PollVote)),
             Wait::Warp => (&[Intrinsic::PostLanes], Some(Intrinsic::PollWarp)),
-            Wait::Lanes => (&[Intrinsic::PostLanes, Intrinsic::PostDetail], Some(Intrinsic::PollLanes)),
-            Wait::Converge => (&[Intrinsic::PostLanes, Intrinsic::PostDetail], Some(Intrinsic::PollConverge)),
-            Wait::Named => (&[Intrinsic::PostLanes, Intrinsic::PostDetail], Some(Intrinsic::PollNamed)),
+            Wait::Lanes => {
+                (&[Intrinsic::PostLanes, Intrinsic::PostDetail], Some(Intrinsic::PollLanes))
+            }
+            Wait::Converge => {
+                (&[Intrinsic::PostLanes, Intrinsic::PostDetail], Some(Intrinsic::PollConverge))
+            }
+            Wait::Named => {
+                (&[Intrinsic::PostLanes, Intrinsic::PostDetail], Some(Intrinsic::PollNamed))
+            }
             Wait::Exclusive => (&[Intrinsic::PostExclusive], Some(Intrinsic::PollExclusive)),
         }
     }
@@ -234,7 +241,10 @@ fn detail(f: &mut Function, sync: Value, wait: Wait, point: Value) -> Option<Val
 
 fn setups(kinds: &[Wait]) -> Vec<Intrinsic> {
     let uses_lanes = kinds.iter().any(|kind| kind.functions().0.contains(&Intrinsic::PostLanes));
-    let optional = [(uses_lanes, Intrinsic::StartLanes), (kinds.contains(&Wait::Named), Intrinsic::StartNamed)];
+    let optional = [
+        (uses_lanes, Intrinsic::StartLanes),
+        (kinds.contains(&Wait::Named), Intrinsic::StartNamed),
+    ];
     let wanted = optional.into_iter().filter_map(|(wanted, name)| wanted.then_some(name));
     [Intrinsic::StartMachine].into_iter().chain(wanted).collect()
 }
@@ -253,7 +263,8 @@ fn end_round(
     posts.sort_unstable_by_key(|post| post.name());
     posts.dedup();
     for name in posts {
-        let args = if name == Intrinsic::PostExclusive { &[waiter, state.ran][..] } else { &[waiter] };
+        let args =
+            if name == Intrinsic::PostExclusive { &[waiter, state.ran][..] } else { &[waiter] };
         f.effect(name, args);
     }
     let is_storage = |store: &crate::ir::Store| matches!(store.home, crate::ir::Home::Binding(_));

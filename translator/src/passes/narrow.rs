@@ -72,9 +72,12 @@ fn mark_short_loops(f: &mut Function, ranges: &Ranges) {
         let [head] = each.entries[..] else { continue };
         let latches = cfg.predecessors(head).iter().filter(|&&from| cfg.dominates(head, from));
         let latches: Vec<_> = latches.copied().collect();
-        let iterations = f[head].phis.iter().filter_map(|&phi| iterations(f, ranges, phi, &latches)).min();
+        let iterations =
+            f[head].phis.iter().filter_map(|&phi| iterations(f, ranges, phi, &latches)).min();
         let outer = each.parent.map_or(1, |parent| totals[parent.0]);
-        let total = iterations.map(|iterations| iterations.saturating_mul(outer)).filter(|&t| t <= FEW_ITERATIONS);
+        let total = iterations
+            .map(|iterations| iterations.saturating_mul(outer))
+            .filter(|&t| t <= FEW_ITERATIONS);
         totals[index] = total.unwrap_or(outer);
         f[head].bounded |= total.is_some();
     }

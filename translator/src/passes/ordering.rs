@@ -49,7 +49,7 @@ pub fn order_memory(f: &mut Function) -> Option<Value> {
         f.append(Op::Sync(sync), Ty::U32, &[]);
         Edit::Keep
     });
-    keep_turns_in_step(f, &cfg, &loops, &in_step, &polls);
+    keep_iterations_in_step(f, &cfg, &loops, &in_step, &polls);
     serial
 }
 
@@ -116,7 +116,7 @@ fn varies(f: &Function, value: Value, inside: &impl Fn(Value) -> bool, depth: u3
 
 /// Keeps lanes that skip the end of an iteration from starting the next before the others finish. A loop
 /// that polls must not wait so: the lanes that it waits for may be outside.
-fn keep_turns_in_step(
+fn keep_iterations_in_step(
     f: &mut Function,
     cfg: &Cfg,
     loops: &Loops,

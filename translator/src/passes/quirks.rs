@@ -1,7 +1,7 @@
 //! Steers round what drivers' compilers get wrong, or leave undefined.
 
 use crate::analysis::Ranges;
-use crate::ir::{Intrinsic, Binary, Edit, Function, Op, Ty, Value};
+use crate::ir::{Binary, Edit, Function, Intrinsic, Op, Ty, Value};
 use crate::{Request, Uniform};
 
 pub fn avoid_quirks(f: &mut Function, request: &Request) {

@@ -6,7 +6,7 @@
 
 use smallvec::smallvec;
 
-use crate::ir::{Intrinsic, Args, Block, Edge, Function, Moves, Op, Operands, Ty, Value};
+use crate::ir::{Args, Block, Edge, Function, Intrinsic, Moves, Op, Operands, Ty, Value};
 
 /// The routines worth sharing, and roughly how many operations each is.
 const SIZES: [(Intrinsic, usize); 10] = [
@@ -35,7 +35,14 @@ pub fn share_calls(f: &mut Function) {
     if f.placed().map(|value| size(f[value].op)).sum::<usize>() < AFFORDABLE {
         return;
     }
-    for routine in [Intrinsic::F64Fma, Intrinsic::F64Div, Intrinsic::F64Sqrt, Intrinsic::FloatFma, Intrinsic::FloatDiv, Intrinsic::FloatSqrt] {
+    for routine in [
+        Intrinsic::F64Fma,
+        Intrinsic::F64Div,
+        Intrinsic::F64Sqrt,
+        Intrinsic::FloatFma,
+        Intrinsic::FloatDiv,
+        Intrinsic::FloatSqrt,
+    ] {
         for mut block in f.block_ids() {
             while let Some(calls) = first_run(f, block, routine) {
                 block = share(f, block, routine, &calls);

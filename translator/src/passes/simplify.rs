@@ -8,7 +8,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::{dead::remove_dead, tidy::tidy};
 use crate::analysis::Cfg;
-use crate::ir::{Intrinsic, Aliases, Block, Edit, Function, Inst, Op, Ty, Value};
+use crate::ir::{Aliases, Block, Edit, Function, Inst, Intrinsic, Op, Ty, Value};
 
 /// Each round can only uncover work by deciding a branch or removing a phi, so few are needed.
 const ROUNDS: usize = 6;

@@ -3,7 +3,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::ir::{Intrinsic, Aliases, Args, Binary, Function, Op, Ty, Unary, Value};
+use crate::ir::{Aliases, Args, Binary, Function, Intrinsic, Op, Ty, Unary, Value};
 
 /// With `native`, sums and products of which both halves are used are left to the library.
 pub fn split_wide(f: &mut Function, native: bool) {
@@ -13,8 +13,12 @@ pub fn split_wide(f: &mut Function, native: bool) {
         let args = f[value].args;
         let is_wide = args.iter().any(|&arg| f.ty(arg) == Ty::U64);
         match f[value].op {
-            Op::Binary(Binary::Add) if whole.contains(&value) => Some(f.call(Intrinsic::Add64, &args)),
-            Op::Binary(Binary::Sub) if whole.contains(&value) => Some(f.call(Intrinsic::Sub64, &args)),
+            Op::Binary(Binary::Add) if whole.contains(&value) => {
+                Some(f.call(Intrinsic::Add64, &args))
+            }
+            Op::Binary(Binary::Sub) if whole.contains(&value) => {
+                Some(f.call(Intrinsic::Sub64, &args))
+            }
             Op::Binary(Binary::Mul) if is_wide => {
                 Some(product(f, args[0], args[1], whole.contains(&value)))
             }
@@ -126,8 +130,11 @@ fn wide(f: &mut Function, op: Binary, a: Value, b: Value) -> Value {
         MulHiU => f.call(Intrinsic::MulHigh64, &[a, b]),
         MulHiS => f.call(Intrinsic::MulHigh64Signed, &[a, b]),
         DivU | DivS | RemU | RemS => {
-            let name =
-                if matches!(op, DivU | RemU) { Intrinsic::LongDivide64 } else { Intrinsic::LongDivide64Signed };
+            let name = if matches!(op, DivU | RemU) {
+                Intrinsic::LongDivide64
+            } else {
+                Intrinsic::LongDivide64Signed
+            };
             let both = f.call(name, &[a, b]);
             by_words(f, |f, at| f.word(both, at + if matches!(op, DivU | DivS) { 0 } else { 2 }))
         }

@@ -79,7 +79,7 @@ fn pass<T>(f: &mut Function, name: &str, run: impl FnOnce(&mut Function) -> T) -
 }
 
 /// The kernel in SSA form, with as much as possible of its local memory made values.
-pub fn to_ssa(request: &Request, lanes: Lanes) -> Outcome<Function> {
+fn to_ssa(request: &Request, lanes: Lanes) -> Outcome<Function> {
     /// Each round follows pointers in local memory one step further.
     const SLOT_ROUNDS: usize = 8;
     let mut function = lower(request, lanes)?;

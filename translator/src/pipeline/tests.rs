@@ -119,7 +119,8 @@ passes! {
         ld.global.u8 %r1, [%d0+1];
         ld.global.u8 %r2, [%d0+2];
         mad.lo.u32 %r0, %r0, %r1, %r2;
-        st.global.u32 [%at], %r0;");
+        .global .u32 result;
+        st.global.u32 [result], %r0;");
     a_float_is_compared_by_its_bits_where_nan_is_not_trusted: "compare_bits", Case {
         target: Target {
             floats: Floats { ordered_comparisons: false, ..Floats::default() },

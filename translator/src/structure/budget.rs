@@ -7,7 +7,7 @@ use smallvec::smallvec;
 
 use super::Stmt;
 use crate::Uniform;
-use crate::ir::{Intrinsic, Binary, Function, Op, SiteKind, Ty, Value};
+use crate::ir::{Binary, Function, Intrinsic, Op, SiteKind, Ty, Value};
 
 /// What an iteration costs in a loop that holds a sync point, which takes far longer than a plain one.
 pub const SYNC_TURN_COST: u32 = 16;

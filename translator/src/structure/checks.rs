@@ -4,7 +4,7 @@
 use smallvec::SmallVec;
 
 use super::{If, Stmt};
-use crate::ir::{Intrinsic, Binary, Function, Op, Ty, Value};
+use crate::ir::{Binary, Function, Intrinsic, Op, Ty, Value};
 
 /// Each check keeps its index in a register until the test.
 const MOST_GATHERED: usize = 16;
@@ -14,7 +14,9 @@ pub fn gather_checks(f: &mut Function, body: &mut Vec<Stmt>) {
     for mut stmt in std::mem::replace(body, Vec::with_capacity(body.len())) {
         match stmt {
             Stmt::Inst(value) if f[value].op == Op::Check => checks.push(value),
-            Stmt::Inst(value) if !matches!(f[value].op, Op::Effect(Intrinsic::Runaway)) => body.push(stmt),
+            Stmt::Inst(value) if !matches!(f[value].op, Op::Effect(Intrinsic::Runaway)) => {
+                body.push(stmt)
+            }
             _ => {
                 flush(f, &mut checks, body);
                 stmt.bodies_mut().for_each(|inner| gather_checks(f, inner));

@@ -32,9 +32,11 @@ fn tiled_product() {
 /// What the playground shows: with checks, on the weakest device.
 #[test]
 fn checked() {
-    for (name, block) in
-        [("saxpy", [64, 1, 1]), ("sequential-reduction", [256, 1, 1]), ("atomic-update", [128, 1, 1])]
-    {
+    for (name, block) in [
+        ("saxpy", [64, 1, 1]),
+        ("sequential-reduction", [256, 1, 1]),
+        ("atomic-update", [128, 1, 1]),
+    ] {
         let ptx = read(&format!("kernels-wgsl/gallery/{name}/kernel.ptx"));
         let shader = try_translate(&ptx, block, &Target::default(), true).unwrap();
         insta::assert_snapshot!(format!("checked_{name}"), shader.wgsl);

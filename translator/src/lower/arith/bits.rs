@@ -2,7 +2,7 @@
 
 use ptxplay_ptx::{Instruction, Modifier, Opcode, Operand, Type};
 
-use crate::ir::{Intrinsic, Binary, Function, Ty, Unary, Value};
+use crate::ir::{Binary, Function, Intrinsic, Ty, Unary, Value};
 use crate::lower::{Lowered, Lowerer};
 
 /// For each mode of `prmt`, the four selectors that the low two bits of its operand choose from.

@@ -3,7 +3,7 @@
 use ptxplay_ptx::{Compare, Instruction, Modifier, Operand, Rounding, Type};
 
 use super::format::{Format, SoftFloat};
-use crate::ir::{Intrinsic, Arg, Args, Binary, Float, Function, Value};
+use crate::ir::{Arg, Args, Binary, Float, Function, Intrinsic, Value};
 use crate::lower::operand::ty_of;
 use crate::lower::{Lowered, Lowerer};
 

@@ -5,7 +5,7 @@ use ptxplay_ptx::{Instruction, Modifier, Rounding, Type};
 use super::format::{Format, SoftFloat};
 use super::operation::Style;
 use super::range;
-use crate::ir::{Intrinsic, Builtin, Args, Ty, Unary, Value};
+use crate::ir::{Args, Builtin, Intrinsic, Ty, Unary, Value};
 use crate::lower::Lowerer;
 use crate::lower::operand::ty_of;
 
@@ -138,8 +138,10 @@ impl Lowerer<'_> {
             return self.f.resize(whole, ty_of(to), false);
         }
         if from == Format::F32 && self.trusted().conversions {
-            let whole =
-                self.f.call_on_floats(if to.is_signed() { Intrinsic::ToI32 } else { Intrinsic::ToU32 }, &[x]);
+            let whole = self.f.call_on_floats(
+                if to.is_signed() { Intrinsic::ToI32 } else { Intrinsic::ToU32 },
+                &[x],
+            );
             return self.f.clamp(whole, to.is_signed(), (to.bits(), to.is_signed()));
         }
         let [below, above] = limits.map(|limit| self.f.u32(limit as u32));

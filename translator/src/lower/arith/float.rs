@@ -4,7 +4,7 @@ use ptxplay_ptx::{Instruction, Modifier, Opcode, Rounding, Type};
 
 use super::format::{Format, SoftFloat};
 use super::operation::{Operation, Style};
-use crate::ir::{Intrinsic, Builtin, Arg, Args, Float, Ty, Value};
+use crate::ir::{Arg, Args, Builtin, Float, Intrinsic, Ty, Value};
 use crate::lower::{Lowered, Lowerer};
 
 impl Lowerer<'_> {

@@ -2,7 +2,7 @@
 
 use ptxplay_ptx::{Precision, Rounding, Type};
 
-use crate::ir::{Intrinsic, Builtin, Args, Function, Ty, Unary, Value};
+use crate::ir::{Args, Builtin, Function, Intrinsic, Ty, Unary, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Format {

@@ -3,7 +3,7 @@
 use ptxplay_ptx::{Instruction, Modifier, Rounding, Space, Type};
 
 use super::format::{Format, SoftFloat};
-use crate::ir::{Intrinsic, Builtin, Arg, Args, Float, Function, Ty, Value};
+use crate::ir::{Arg, Args, Builtin, Float, Function, Intrinsic, Ty, Value};
 use crate::lower::{Lowered, Lowerer};
 use crate::{Floats, Math};
 
@@ -95,10 +95,22 @@ impl Lowerer<'_> {
             () => max,
         };
         Ok(match ty {
-            Type::F16 => choose(Intrinsic::AtomicAddF16, Intrinsic::AtomicMinF16, Intrinsic::AtomicMaxF16),
-            Type::F16x2 => choose(Intrinsic::AtomicAddF16x2, Intrinsic::AtomicMinF16x2, Intrinsic::AtomicMaxF16x2),
-            Type::Bf16 => choose(Intrinsic::AtomicAddBf16, Intrinsic::AtomicMinBf16, Intrinsic::AtomicMaxBf16),
-            Type::Bf16x2 => choose(Intrinsic::AtomicAddBf16x2, Intrinsic::AtomicMinBf16x2, Intrinsic::AtomicMaxBf16x2),
+            Type::F16 => {
+                choose(Intrinsic::AtomicAddF16, Intrinsic::AtomicMinF16, Intrinsic::AtomicMaxF16)
+            }
+            Type::F16x2 => choose(
+                Intrinsic::AtomicAddF16x2,
+                Intrinsic::AtomicMinF16x2,
+                Intrinsic::AtomicMaxF16x2,
+            ),
+            Type::Bf16 => {
+                choose(Intrinsic::AtomicAddBf16, Intrinsic::AtomicMinBf16, Intrinsic::AtomicMaxBf16)
+            }
+            Type::Bf16x2 => choose(
+                Intrinsic::AtomicAddBf16x2,
+                Intrinsic::AtomicMinBf16x2,
+                Intrinsic::AtomicMaxBf16x2,
+            ),
             Type::F32 if adds && trusted.ieee => Intrinsic::AtomicAddF32Native,
             Type::F32 if adds && space == Some(Space::Shared) => Intrinsic::AtomicAddF32,
             Type::F32 if adds => Intrinsic::AtomicAddF32Flushing,

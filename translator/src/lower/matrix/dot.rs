@@ -3,7 +3,7 @@
 use ptxplay_ptx::{Instruction, Modifier, Rounding, Type};
 
 use super::multiply::Product;
-use crate::ir::{Intrinsic, Float, Ty, Unary, Value};
+use crate::ir::{Float, Intrinsic, Ty, Unary, Value};
 use crate::lower::Lowerer;
 use crate::lower::arith::{Format, Operation, Style};
 

@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::keep;
 use super::origins::{Kind, passed_on};
-use crate::ir::{Intrinsic, Edit, Float, Function, Op, Ty, Value};
+use crate::ir::{Edit, Float, Function, Intrinsic, Op, Ty, Value};
 
 /// The number that a constant stands for. Other integers are taken as f32 bits.
 fn number(f: &Function, value: Value) -> Option<f64> {
@@ -27,7 +27,9 @@ pub fn specialise(f: &mut Function) {
             {
                 return Edit::Replace(args[0]);
             }
-            Op::Call(Intrinsic::FmaDirected) if f[args[0]].op == Op::Call(Intrinsic::ClampToUnit) => {
+            Op::Call(Intrinsic::FmaDirected)
+                if f[args[0]].op == Op::Call(Intrinsic::ClampToUnit) =>
+            {
                 let scale = |x: f64| (x as f32).to_bits() >> 23;
                 if let (Some(b), Some(c)) = (constant(1), constant(2))
                     && b.abs() >= 1.0

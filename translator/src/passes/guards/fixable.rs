@@ -8,7 +8,7 @@
 use std::collections::BTreeSet;
 
 use super::origins::{self, Kind, Origins, forwarded_reads};
-use crate::ir::{Intrinsic, Binary, Function, Input, Lists, Op, Ty, Value};
+use crate::ir::{Binary, Function, Input, Intrinsic, Lists, Op, Ty, Value};
 use crate::{Uniform, library};
 
 /// `f` must have its guards.
@@ -46,7 +46,9 @@ fn uses_floats(f: &Function, value: Value) -> bool {
     match f[value].op {
         Op::Float(_) => true,
         Op::Builtin(_) => f.ty(value) == Ty::F32,
-        Op::Call(name) => !is_guard(name) && !is_conversion(name) && library::uses_floats(name.name()),
+        Op::Call(name) => {
+            !is_guard(name) && !is_conversion(name) && library::uses_floats(name.name())
+        }
         _ => false,
     }
 }

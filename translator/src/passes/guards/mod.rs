@@ -13,7 +13,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use crate::Request;
-use crate::ir::{Intrinsic, Builtin, Edit, Float, Function, Op, Ty, Unary, Value};
+use crate::ir::{Builtin, Edit, Float, Function, Intrinsic, Op, Ty, Unary, Value};
 pub use fixable::fixable_arguments;
 use origins::{Kind, Origins};
 

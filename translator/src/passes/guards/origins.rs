@@ -4,7 +4,7 @@ use std::ops::BitOr;
 
 use super::is_constant;
 use crate::analysis::reverse_postorder;
-use crate::ir::{Intrinsic, Builtin, Float, Function, Home, Lists, Op, Sync, Unary, Value};
+use crate::ir::{Builtin, Float, Function, Home, Intrinsic, Lists, Op, Sync, Unary, Value};
 
 /// One of the device's own f32 or f64 operations.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -90,7 +90,14 @@ pub fn passed_on(f: &Function, value: Value) -> std::ops::Range<usize> {
         | Op::Float(Float::Neg)
         | Op::Builtin(Builtin::Abs)
         | Op::Call(Intrinsic::DeviceMin | Intrinsic::DeviceMax)
-        | Op::Call(Intrinsic::Fmin | Intrinsic::Fmax | Intrinsic::F64Neg | Intrinsic::F64Abs | Intrinsic::F64Min | Intrinsic::F64Max)
+        | Op::Call(
+            Intrinsic::Fmin
+            | Intrinsic::Fmax
+            | Intrinsic::F64Neg
+            | Intrinsic::F64Abs
+            | Intrinsic::F64Min
+            | Intrinsic::F64Max,
+        )
         | Op::Pack
         | Op::Word(_) => 0..f[value].args.len(),
         _ => 0..0,
@@ -153,7 +160,9 @@ pub fn forwarded_reads(f: &Function) -> Vec<(usize, Value)> {
                         reads.push((cell.store.0 as usize, value));
                     }
                     Op::Sync(Sync::Barrier)
-                    | Op::Collective(Intrinsic::WorkgroupBarrier | Intrinsic::WarpBarrier) => written &= private,
+                    | Op::Collective(Intrinsic::WorkgroupBarrier | Intrinsic::WarpBarrier) => {
+                        written &= private
+                    }
                     _ => {}
                 }
             }

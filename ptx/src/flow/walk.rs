@@ -1,127 +1,55 @@
-//! Where values go in a kernel and the functions that it calls, roughly.
-//!
-//! One pass in text order gives each definition a node. It is a guide for guessing, not a proof:
-//! trial runs judge whatever is proposed from it.
+//! One function's part of the flow.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use rustc_hash::FxHashMap;
 
-use ptxplay_ptx::{
-    Axis, Callee, FunctionId, Instruction, Module, Opcode, Operand, Parameter, RegisterId, Space,
+use super::{Flow, Node, Use};
+use crate::{
+    Axis, Call, FunctionId, Instruction, Module, Opcode, Operand, Parameter, RegisterId, Space,
     Special, Type, VariableId,
 };
 
-pub(super) type Node = usize;
-
-#[derive(Default)]
-pub(super) struct Flow {
-    nodes: Vec<Value>,
-    /// Parameters and stack slots, by variable and offset, with the type first used on each.
-    pub cells: BTreeMap<(VariableId, i64), (Node, Type)>,
-    /// The addresses of `.global` and `.const` variables, and texture references.
-    pub variables: BTreeMap<VariableId, Node>,
-    /// For each axis, whether the kernel reads its thread's index, and its block's.
-    pub thread_axes: [bool; 3],
-    pub block_axes: [bool; 3],
-    pub shared: BTreeSet<VariableId>,
-}
-
-#[derive(Default)]
-struct Value {
-    /// Each with whether it is the same value, and not one with an offset added.
-    successors: Vec<(Node, bool)>,
-    uses: Vec<Use>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Use {
-    /// As the address of an access that moves `value`.
-    Address {
-        ty: Type,
-        reads: bool,
-        writes: bool,
-        value: Option<Node>,
-    },
-    /// Converted between state spaces, as only addresses are.
-    Converted,
-    /// Multiplied, divided or shifted, as addresses are not.
-    Scaled,
-    Float(Type),
-    Texture {
-        ty: Type,
-        dimensions: usize,
-    },
-}
-
-impl Flow {
-    pub fn of(module: &Module, kernel: FunctionId) -> Self {
-        let mut flow = Self::default();
-        let mut passed = Vec::new();
-        for function in module.reachable(kernel) {
-            let mut walk = Walk {
-                flow: &mut flow,
-                module,
-                function,
-                registers: HashMap::new(),
-                places: HashMap::new(),
-                passed: &mut passed,
-                stretch: 0,
-            };
-            for (index, instruction) in (0..).zip(&module[function].body) {
-                walk.stretch += u32::from(module[function].labels.contains_key(&index));
-                walk.visit(instruction);
-            }
-        }
-        for (from, to) in passed {
-            let cells = flow.cells.range((from, i64::MIN)..=(from, i64::MAX));
-            for (offset, node) in cells.map(|(key, cell)| (key.1, cell.0)).collect::<Vec<_>>() {
-                if let Some(&(target, _)) = flow.cells.get(&(to, offset)) {
-                    flow.nodes[node].successors.push((target, true));
-                }
-            }
-        }
-        flow
-    }
-
-    /// The uses of a value's copies and, if `offset`, of sums that it is a term of.
-    pub fn uses(&self, start: Node, offset: bool) -> Vec<Use> {
-        let (mut seen, mut pending, mut uses) = (BTreeSet::from([start]), vec![start], Vec::new());
-        while let Some(node) = pending.pop() {
-            uses.extend(&self.nodes[node].uses);
-            let next = self.nodes[node].successors.iter().filter(|&&(_, same)| same || offset);
-            pending.extend(next.map(|&(node, _)| node).filter(|&node| seen.insert(node)));
-        }
-        uses
-    }
-
-    fn node(&mut self) -> Node {
-        self.nodes.push(Value::default());
-        self.nodes.len() - 1
-    }
-
-    fn cell(&mut self, place: (VariableId, i64), ty: Type) -> Node {
-        if !self.cells.contains_key(&place) {
-            let node = self.node();
-            self.cells.insert(place, (node, ty));
-        }
-        self.cells[&place].0
-    }
-}
-
-struct Walk<'a> {
+pub(super) struct Walk<'a> {
     flow: &'a mut Flow,
     module: &'a Module,
     function: FunctionId,
     /// Each register's latest definition, and its stretch.
-    registers: HashMap<RegisterId, (Node, u32)>,
+    registers: FxHashMap<RegisterId, (Node, u32)>,
     /// The registers that hold a known address in a parameter or on the stack.
-    places: HashMap<RegisterId, (VariableId, i64)>,
+    places: FxHashMap<RegisterId, (VariableId, i64)>,
     /// Pairs of variables whose first is copied to the second by a call.
     passed: &'a mut Vec<(VariableId, VariableId)>,
     /// How many labels lie behind.
     stretch: u32,
 }
 
-impl Walk<'_> {
+impl<'a> Walk<'a> {
+    pub fn run(
+        flow: &'a mut Flow,
+        module: &'a Module,
+        function: FunctionId,
+        passed: &'a mut Vec<(VariableId, VariableId)>,
+    ) {
+        let (registers, places) = Default::default();
+        let mut walk = Self { flow, module, function, registers, places, passed, stretch: 0 };
+        let registers = |formals: &'a [Parameter]| {
+            formals.iter().filter_map(|formal| match *formal {
+                Parameter::Register(register) => Some(register),
+                Parameter::Variable(_) => None,
+            })
+        };
+        for register in registers(&module[function].parameters) {
+            walk.registers.insert(register, (walk.flow.formal(function, register), 0));
+        }
+        for (index, instruction) in (0..).zip(&module[function].body) {
+            walk.stretch += u32::from(module[function].labels.contains_key(&index));
+            walk.visit(instruction);
+        }
+        for register in registers(&module[function].results) {
+            let formal = walk.flow.formal(function, register);
+            walk.link(walk.read_register(register), Some(formal), true);
+        }
+    }
+
     fn visit(&mut self, instruction: &Instruction) {
         let ty = instruction.types.first().copied().unwrap_or(Type::B32);
         match (instruction.opcode, instruction.operands.as_slice()) {
@@ -145,24 +73,35 @@ impl Walk<'_> {
                 let handle = self.read(handle);
                 self.mark(handle, Use::Texture { ty, dimensions: coordinates.len() });
             }
-            (Opcode::Call, [Operand::Call(call)]) => {
-                let Callee::Direct(callee) = call.callee else { return };
-                let callee = &self.module[callee];
-                let variables = |(actual, formal): (&Operand, &Parameter)| match (actual, formal) {
-                    (Operand::Variable { id, .. }, Parameter::Variable(formal)) => {
-                        Some((*id, *formal))
-                    }
-                    _ => None,
-                };
-                self.passed
-                    .extend(call.arguments.iter().zip(&callee.parameters).filter_map(variables));
-                let results = call.results.iter().zip(&callee.results).filter_map(variables);
-                self.passed.extend(results.map(|(actual, formal)| (formal, actual)));
-            }
+            (Opcode::Call, [Operand::Call(call)]) => self.call(instruction, call),
             (_, [result, sources @ ..]) if !instruction.types.is_empty() => {
                 self.compute(instruction, result, sources);
             }
             _ => {}
+        }
+    }
+
+    fn call(&mut self, instruction: &Instruction, call: &Call) {
+        let arguments: Vec<_> = call.arguments.iter().map(|actual| self.read(actual)).collect();
+        let results: Vec<_> = call.results.iter().map(|it| self.define(instruction, it)).collect();
+        for id in self.module.callees(self.function, call) {
+            let callee = &self.module[id];
+            let inward = call.arguments.iter().zip(&arguments).zip(&callee.parameters);
+            let outward = call.results.iter().zip(&results).zip(&callee.results);
+            let pairs = inward.map(|it| (it, true)).chain(outward.map(|it| (it, false)));
+            for (((actual, &node), &formal), is_inward) in pairs {
+                match (actual, formal) {
+                    (&Operand::Variable { id, .. }, Parameter::Variable(formal)) => {
+                        self.passed.push(if is_inward { (id, formal) } else { (formal, id) });
+                    }
+                    (_, Parameter::Register(formal)) => {
+                        let formal = Some(self.flow.formal(id, formal));
+                        let (from, to) = if is_inward { (node, formal) } else { (formal, node) };
+                        self.link(from, to, true);
+                    }
+                    _ => {}
+                }
+            }
         }
     }
 
@@ -245,9 +184,7 @@ impl Walk<'_> {
         let set =
             |axes: &mut [bool; 3], axis| *axes = std::array::from_fn(|i| axes[i] || index(axis)[i]);
         match *operand {
-            Operand::Register(register) => {
-                return self.registers.get(&register).map(|known| known.0);
-            }
+            Operand::Register(register) => return self.read_register(register),
             Operand::Special(Special::Tid(axis)) => set(&mut self.flow.thread_axes, axis),
             Operand::Special(Special::Laneid) => set(&mut self.flow.thread_axes, Axis::X),
             Operand::Special(Special::Ctaid(axis)) => set(&mut self.flow.block_axes, axis),
@@ -262,6 +199,10 @@ impl Walk<'_> {
             _ => {}
         }
         None
+    }
+
+    fn read_register(&self, register: RegisterId) -> Option<Node> {
+        self.registers.get(&register).map(|known| known.0)
     }
 
     fn define(&mut self, instruction: &Instruction, operand: &Operand) -> Option<Node> {
@@ -283,13 +224,13 @@ impl Walk<'_> {
 
     fn link(&mut self, from: Option<Node>, to: Option<Node>, same: bool) {
         if let (Some(from), Some(to)) = (from, to) {
-            self.flow.nodes[from].successors.push((to, same));
+            self.flow.nodes[from.index()].successors.push((to, same));
         }
     }
 
     fn mark(&mut self, node: Option<Node>, how: Use) {
         if let Some(node) = node {
-            self.flow.nodes[node].uses.push(how);
+            self.flow.nodes[node.index()].uses.push(how);
         }
     }
 }
