@@ -97,8 +97,7 @@ impl From<LaunchFile> for FileKeys {
         // A file with no code at all could not be opened again.
         let ptx = (!file.compiles_cuda()).then(|| file.ptx.take().unwrap_or_default());
         let LaunchFile { title, about, buffers, launches, expect, play, views, sliders, .. } = file;
-        let ((ptx, ptx_text), (cuda, cuda_text)) =
-            (source_keys(ptx), source_keys(file.cuda));
+        let ((ptx, ptx_text), (cuda, cuda_text)) = (source_keys(ptx), source_keys(file.cuda));
         let math = if file.math == Math::Exact { MathKey::Exact } else { MathKey::Native };
         let vf32 = file.vf32.map(|Precision { exponent_bits, fraction_bits }| PrecisionKeys {
             exponent_bits,

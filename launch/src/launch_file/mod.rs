@@ -17,9 +17,9 @@ pub use buffer::{Buffer, Fill};
 pub use exercise::{Exercise, Input};
 pub use expect::{Expect, ExpectedBuffer};
 pub use presentation::*;
+pub(crate) use read::locate;
 pub use rules::Rules;
 pub(crate) use rules::{Bug, Feature, Measure};
-pub(crate) use read::locate;
 
 use std::sync::Arc;
 

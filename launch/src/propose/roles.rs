@@ -57,10 +57,10 @@ pub(super) struct Roles {
     pub flow: Flow,
 }
 
-impl Program {
+impl Parameter {
     /// The parameters of `kernel`, with the types and roles that can be told.
-    pub fn parameters(&self, kernel: &Kernel) -> Vec<Parameter> {
-        Roles::of(self, kernel).parameters
+    pub fn all_of(program: &Program, kernel: &Kernel) -> Vec<Self> {
+        Roles::of(program, kernel).parameters
     }
 }
 
@@ -159,7 +159,9 @@ impl Usage<'_> {
             pointee: Element::F32,
             dimensions: 1,
         };
-        if let Some((element, dimensions)) = texture(&uses).filter(|_| kind == ArgumentKind::Texture) {
+        if let Some((element, dimensions)) =
+            texture(&uses).filter(|_| kind == ArgumentKind::Texture)
+        {
             return Part { role: Role::Texture(element), dimensions, ..part };
         }
         if kind != ArgumentKind::Pointer {

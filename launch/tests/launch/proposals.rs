@@ -18,8 +18,10 @@ fn case(path: &str) -> Program {
 fn roles_come_from_use_in_optimised_and_debug_builds() {
     for build in ["nvcc12", "nvcc13", "debug", "clang"] {
         let program = case(&format!("cases/programs/saxpy/{build}.ptx"));
-        let roles: Vec<_> =
-            program.parameters(&program.kernels()[0]).iter().map(|p| p.role).collect();
+        let roles: Vec<_> = ptxplay_launch::Parameter::all_of(&program, &program.kernels()[0])
+            .iter()
+            .map(|p| p.role)
+            .collect();
         let (int, float) = (Element::I32, Element::F32);
         assert_eq!(
             roles,
@@ -41,7 +43,10 @@ fn proposals_stay_in_bounds_and_change_a_buffer_once_saved_and_opened() {
         "cases/programs/feature-dynamic-shared-carved/nvcc13.ptx",
     ] {
         let program = case(path);
-        let saved = propose(&program, &program.kernels()[0], &Sketch::default()).unwrap().to_toml().unwrap();
+        let saved = propose(&program, &program.kernels()[0], &Sketch::default())
+            .unwrap()
+            .to_toml()
+            .unwrap();
         let job =
             Job::new(&LaunchFile::parse(path, &saved).unwrap(), &MemoryFiles::default()).unwrap();
         assert!(job.steps()[0].block().iter().product::<u32>() >= 32, "{path}");

@@ -74,7 +74,8 @@ fn saved(text: &str, change: impl FnOnce(&mut LaunchFile)) -> String {
 }
 
 fn comments(text: &str) -> Vec<&str> {
-    let mut comments: Vec<_> = text.lines().filter_map(|line| Some(line.split_once('#')?.1)).collect();
+    let mut comments: Vec<_> =
+        text.lines().filter_map(|line| Some(line.split_once('#')?.1)).collect();
     comments.sort_unstable();
     comments
 }
@@ -133,7 +134,9 @@ fn comments_go_with_a_solution_or_a_hidden_input() {
     let solved = COMMENTED.replace("task =", "solution = 's.cu'\ntask =");
     assert!(!saved(&solved, |file| file.exercise.as_mut().unwrap().solution = None).contains('#'));
     let hidden = COMMENTED.replace("name = \"long\"", "hidden = true");
-    assert!(!saved(&hidden, |file| drop(file.exercise.as_mut().unwrap().inputs.pop())).contains('#'));
+    assert!(
+        !saved(&hidden, |file| drop(file.exercise.as_mut().unwrap().inputs.pop())).contains('#')
+    );
 }
 
 #[test]
@@ -150,7 +153,8 @@ fn a_half_edited_file_crosses_cbor_whole() {
     let numbers = [numbers, [f64::NAN, f64::NEG_INFINITY, -0.0, 2.0].map(Number::Float)].concat();
     file.buffers.push(Buffer::new("x", Element::Ptr, &[], Fill::Values(numbers.clone())));
     file.buffers.push(Buffer::new("", Element::U8, &[0], Fill::Data(vec![7; 9000])));
-    let args = numbers.iter().flat_map(|&n| [Argument::Number(n), Argument::Typed(Element::F16, n)]);
+    let args =
+        numbers.iter().flat_map(|&n| [Argument::Number(n), Argument::Typed(Element::F16, n)]);
     file.launches.push(Launch::new("", [0; 3], [1, 1, 0], vec![Argument::Struct(args.collect())]));
     let mut expected = ExpectedBuffer::new("gone", Fill::Value(numbers[0]));
     expected.atol = Some(-1.0);
@@ -171,7 +175,9 @@ fn change(file: &mut LaunchFile, kind: u8, step: usize) {
         1 => file.launches.insert(0, Launch::new("new", [step as u32; 3], [1; 3], vec![])),
         2 => file.launches[0].args.push(Argument::Number(Number::Integer(u64::MAX.into()))),
         3 => file.buffers.rotate_left(1),
-        4 => file.buffers.insert(0, Buffer::new(&format!("b{step}"), Element::I8, &[1], Fill::Zeros)),
+        4 => {
+            file.buffers.insert(0, Buffer::new(&format!("b{step}"), Element::I8, &[1], Fill::Zeros))
+        }
         5 => file.buffers[0].fill = Fill::Values(vec![Number::Float(f64::NAN)]),
         6 => file.expect.buffers.push(ExpectedBuffer::new(&format!("b{step}"), Fill::Zeros)),
         7 => file.expect.printed = Some(vec!["line".into()]),

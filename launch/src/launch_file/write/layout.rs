@@ -3,9 +3,8 @@
 
 use toml_edit::{Item, Table, Value};
 
-const HEADERS: [&str; 9] = [
-    "buffers", "expect", "launches", "views", "sliders", "exercise", "rules", "inputs", "headers",
-];
+const HEADERS: [&str; 9] =
+    ["buffers", "expect", "launches", "views", "sliders", "exercise", "rules", "inputs", "headers"];
 
 /// What the keys of a table are.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -54,7 +54,8 @@ pub(super) fn insert(table: &mut Item, key: &str, value: &Value, level: Level) {
 fn merge_table(written: &mut Item, old: Option<&InlineTable>, new: &InlineTable, level: Level) {
     let Some(table) = written.as_table_like_mut() else { return };
     let was_meant = |key: &str| old.is_none_or(|old| old.contains_key(key));
-    let mut added: Vec<_> = new.iter().map(|it| it.0).filter(|it| !table.contains_key(it)).collect();
+    let mut added: Vec<_> =
+        new.iter().map(|it| it.0).filter(|it| !table.contains_key(it)).collect();
     let mut former_names = HashMap::new();
     for (key, item) in take_entries(table) {
         if new.contains_key(key.get()) || !was_meant(key.get()) {

@@ -113,7 +113,8 @@ fn forget_stale_starter(root: &mut Item, before: &LaunchFile, file: &LaunchFile)
 fn labels_only(keys: &Value) -> Value {
     let mut keys = keys.clone();
     let exercise = keys.as_inline_table_mut().and_then(|keys| keys.get_mut("exercise"));
-    let inputs = exercise.and_then(|it| it.as_inline_table_mut()?.get_mut("inputs")?.as_array_mut());
+    let inputs =
+        exercise.and_then(|it| it.as_inline_table_mut()?.get_mut("inputs")?.as_array_mut());
     for input in inputs.into_iter().flat_map(|inputs| inputs.iter_mut()) {
         if let Some(input) = input.as_inline_table_mut() {
             input.retain(|key, _| matches!(key, "name" | "hidden"));
