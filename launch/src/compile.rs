@@ -6,6 +6,8 @@ use std::process::{Command, Stdio};
 
 use ptxplay_runtime::{Error, ErrorKind, Message, Result};
 
+use crate::CompileOptions;
+
 /// A compiler other than ptxplay's own, found on the `PATH`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -15,13 +17,36 @@ pub enum Compiler {
 }
 
 impl Compiler {
-    /// Compiles a .cu file. The PTX has line information.
+    /// Compiles a .cu file. The PTX has line information. Include folders start from `folder`.
     ///
     /// # Errors
     /// The compiler's messages, or [`ErrorKind::Unavailable`] if it is not installed.
-    pub fn compile(self, path: &Path) -> Result<String> {
+    pub fn compile(self, path: &Path, options: &CompileOptions, folder: &Path) -> Result<String> {
         let missing = || unavailable(format!("{} is not installed", self.command().0));
-        run(self, path)?.ok_or_else(missing)
+        run(self, path, &self.flags(options, folder)?)?.ok_or_else(missing)
+    }
+
+    /// `-I` and `-D`. Each is joined to its value, so that no value can pass for another flag.
+    fn flags(self, options: &CompileOptions, folder: &Path) -> Result<Vec<String>> {
+        if !options.headers.is_empty() {
+            let message = format!("{} cannot read the headers in a launch file", self.command().0);
+            let help = "save them as files, and delete [compile.headers]".to_owned();
+            return Err(Message::error(message).help(help).into());
+        }
+        let folders = options.include_dirs.iter().map(|dir| Path::new(".").join(folder).join(dir));
+        let folders = folders.map(|dir| format!("-I{}", dir.display()));
+        let folders =
+            folders.map(|flag| if cfg!(windows) { flag.replace('\\', "/") } else { flag });
+        let defines = options.defines.iter().flat_map(|list| split_defines(list));
+        let flags: Vec<_> = folders.chain(defines.map(|define| format!("-D{define}"))).collect();
+        // Inside nvcc's quotes, cmd.exe acts on `%` too.
+        let acts = |c| SHELL_CHARACTERS.contains(&c) || c == '\\' || cfg!(windows) && c == '%';
+        match flags.iter().find(|flag| self == Self::Nvcc && flag.contains(acts)) {
+            Some(flag) => {
+                Err(Error::input(format!("`{flag}` holds a character that nvcc would run")))
+            }
+            None => Ok(flags),
+        }
     }
 
     /// The program, and its arguments before the output's path.
@@ -45,38 +70,70 @@ impl Compiler {
     }
 }
 
+/// nvcc hands its arguments to a shell, inside whose quotes these still act.
+const SHELL_CHARACTERS: [char; 4] = ['$', '`', '"', '\n'];
+
+/// The defines in a list such as `A=1,F(x,y)=x`. None is empty, which would take the next argument.
+fn split_defines(list: &str) -> impl Iterator<Item = &str> {
+    let mut depth = 0;
+    let is_separator = move |c| {
+        depth += i32::from(c == '(') - i32::from(c == ')');
+        c == ',' && depth == 0
+    };
+    list.split(is_separator).filter(|define| !define.is_empty())
+}
+
 fn unavailable(text: String) -> Error {
     let help = "make PTX elsewhere with `nvcc --ptx -lineinfo FILE.cu`, and open that".to_owned();
     Error::new(ErrorKind::Unavailable, [Message::error(text).help(help)])
 }
 
 /// The PTX from `compiler`, if it is installed.
-fn run(compiler: Compiler, path: &Path) -> Result<Option<String>> {
+fn run(compiler: Compiler, path: &Path, flags: &[String]) -> Result<Option<String>> {
     let failed = |error: std::io::Error| {
         Error::input(format!("cannot compile `{}`: {error}", path.display()))
     };
     path.metadata().map_err(failed)?;
     let folder = tempfile::tempdir().map_err(failed)?;
     let output = folder.path().join("kernel.ptx");
-    // nvcc hands its arguments to a shell, where `$` and backticks in a path would still act.
     let source = Path::new(".").join(path);
-    if source.to_string_lossy().contains(['$', '`', '"', '\n']) {
+    if source.to_string_lossy().contains(SHELL_CHARACTERS) {
         return Err(failed(std::io::Error::other(
             "its path holds a character that nvcc would run",
         )));
     }
     let (compiler, arguments) = compiler.command();
     let mut command = Command::new(compiler);
-    command.args(arguments).arg(&output).arg(&source).stdin(Stdio::null());
+    command.args(flags).args(arguments).arg(&output).arg(&source).stdin(Stdio::null());
     match command.output() {
         Err(error) if error.kind() == NotFound => Ok(None),
         Err(error) => Err(failed(error)),
         Ok(ran) if ran.status.success() => crate::read_text(&output).map(Some),
         Ok(ran) => {
-            let said = String::from_utf8_lossy(&[ran.stderr, ran.stdout].concat()).into_owned();
+            let said = ptxplay_source::decode(&[ran.stderr, ran.stdout].concat()).into_owned();
             let message =
                 Message::error(format!("{compiler} could not compile `{}`", path.display()));
             Err(message.help(said.trim().to_owned()).into())
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn flags(include_dir: &str, define: &str) -> Result<Vec<String>> {
+        let (include_dirs, defines) = (vec![include_dir.to_owned()], vec![define.to_owned()]);
+        let options = CompileOptions { include_dirs, defines, ..CompileOptions::default() };
+        Compiler::Nvcc.flags(&options, Path::new("lab"))
+    }
+
+    #[test]
+    fn flags_reach_the_compiler_unless_a_shell_would_act_on_them() {
+        let wanted = ["-I./lab/inc", "-DN=4", "-DF(x,y)=x"];
+        assert_eq!(flags("inc", "N=4,,F(x,y)=x").unwrap(), wanted);
+        for (include_dir, define) in [("$HOME", "N"), ("inc", "N=`a`"), ("inc", "N=\\")] {
+            assert!(flags(include_dir, define).is_err(), "{include_dir} {define}");
         }
     }
 }

@@ -212,7 +212,7 @@ pub(crate) fn place(plan: &Plan, access: &Access, memory: &Memory) -> String {
 
 /// The line of the CUDA source, if the PTX has line information and the excerpt does not show it.
 fn cuda_line(plan: &Plan, step: &Step, fault: &Fault) -> Option<String> {
-    if plan.program.cuda_line(fault.span).is_some() {
+    if plan.program.cuda_span(fault.span).is_some() {
         return None;
     }
     let source = instruction_at(plan, step, fault)?.source?;
@@ -221,8 +221,10 @@ fn cuda_line(plan: &Plan, step: &Step, fault: &Fault) -> Option<String> {
 
 /// The file, the line and, if the launch file gives that source, its code.
 pub(crate) fn quote_source(plan: &Plan, source: SourceLine) -> Option<String> {
-    let file = base_name(plan.module().files.get(&source.file)?);
-    let cuda = plan.cuda.as_ref().filter(|_| source_file(plan) == Some(source.file));
+    let path = plan.module().files.get(&source.file)?;
+    let file = base_name(path);
+    let main = plan.cuda.as_ref().filter(|_| source_file(plan) == Some(source.file));
+    let cuda = main.or_else(|| plan.program.cuda_header(source.file, path));
     let code = cuda.and_then(|cuda| cuda.text.lines().nth(source.line.checked_sub(1)? as usize));
     let code = code.map(|code| format!(": {}", code.trim())).unwrap_or_default();
     Some(format!("{file}:{}{code}", source.line))

@@ -19,6 +19,14 @@ pub trait Files {
     /// # Errors
     /// If there is no such file, or it may not be read.
     fn read(&self, path: &str) -> io::Result<Vec<u8>>;
+
+    /// As [`Self::read`], but free to refuse a file of more than so many bytes without reading it.
+    ///
+    /// # Errors
+    /// Also if it is refused so.
+    fn read_at_most(&self, path: &str, _limit: u64) -> io::Result<Vec<u8>> {
+        self.read(path)
+    }
 }
 
 /// A folder on disk.
@@ -34,6 +42,10 @@ impl Folder {
 
 impl Files for Folder {
     fn read(&self, path: &str) -> io::Result<Vec<u8>> {
+        self.read_at_most(path, limits::DATA_FILE_BYTES)
+    }
+
+    fn read_at_most(&self, path: &str, limit: u64) -> io::Result<Vec<u8>> {
         // Windows would fetch `\\host\share` and `\??\UNC\host\share` over the network.
         let slashed = path.replace('\\', "/");
         if slashed.starts_with("//") || slashed.starts_with("/??/") || slashed.contains("://") {
@@ -41,10 +53,13 @@ impl Files for Folder {
         }
         let path = self.0.join(slashed);
         // Opening a pipe or a device could block for ever.
-        if !path.metadata()?.is_file() {
-            return Err(io::Error::other("it is not a regular file"));
+        let metadata = path.metadata()?;
+        if !metadata.is_file() {
+            let kind =
+                if metadata.is_dir() { io::ErrorKind::IsADirectory } else { io::ErrorKind::Other };
+            return Err(io::Error::new(kind, "it is not a regular file"));
         }
-        read_at_most(&path, limits::DATA_FILE_BYTES)
+        read_at_most(&path, limit)
     }
 }
 

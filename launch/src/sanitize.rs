@@ -109,12 +109,24 @@ impl Job {
         })
     }
 
+    /// The line of `other`, with its file if `shown` is in another.
+    fn line_of(&self, other: &Visit, shown: &Visit) -> String {
+        let program = self.program();
+        let [own, shown] = [other, shown].map(|visit| program.cuda_span(visit.site.span));
+        match own.zip(program.cuda_files()) {
+            Some((own, files)) if shown.is_none_or(|shown| shown.file != own.file) => {
+                format!("{} of {}", own.line, files[own.file].name)
+            }
+            _ => own.unwrap_or(other.site.span).line.to_string(),
+        }
+    }
+
     fn finding(&self, issue: &Issue) -> Finding {
         let Issue { visit, other, count, .. } = *issue;
         let element = issue.location.as_ref().map(|location| self.describe(location));
         let (who, what) = (thread(&visit, true), element.as_deref().unwrap_or_default());
         let (partner, line) = other.map_or_else(Default::default, |other| {
-            let line = self.program().cuda_line(other.site.span).unwrap_or(other.site.span.line);
+            let line = self.line_of(&other, &visit);
             (thread(&other, other.block != visit.block), line)
         });
         let [does, other_does] = [0, 1].map(|n| verb(issue.accesses.get(n)));
@@ -139,7 +151,7 @@ impl Job {
         let (own, others) = (quote(Some(visit)), quote(other));
         let (kernel, launches) = (&self.steps()[visit.stage].kernel.short_name, self.steps().len());
         // The excerpt of a compiled program is the source's line already.
-        let is_shown = self.program().cuda_line(visit.site.span).is_some();
+        let is_shown = self.program().cuda_span(visit.site.span).is_some();
         let and = if is_shown { "the other thread is at" } else { "and" };
         let help = [
             own.as_ref().filter(|_| !is_shown).map(|line| format!("from {line}")),

@@ -1,19 +1,14 @@
-//! The CUDA source that a program was compiled from, and which of its lines became what.
+//! Which lines of the CUDA that a program was compiled from became what.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
 use ptxplay_ptx::{Instruction, Module};
-use ptxplay_source::{SourceFile, Span};
+use ptxplay_source::{FileId, Sources, Span};
 
 use crate::Message;
 
-/// The number that the compiler's `.file` gives the source.
-const SOURCE_FILE: u32 = 1;
-
 #[derive(Debug)]
 pub(crate) struct Origin {
-    pub text: Arc<SourceFile>,
     /// The compiler's.
     pub notes: Vec<Message>,
     /// By the PTX line of an instruction or of a function's head, the code on its source line.
@@ -21,15 +16,12 @@ pub(crate) struct Origin {
 }
 
 impl Origin {
-    pub fn new(text: Arc<SourceFile>, notes: Vec<Message>, modules: &[Module]) -> Self {
-        let mut offset = 0;
-        let lines = Vec::from_iter(text.text.split_inclusive('\n').zip(1..).map(|(code, line)| {
-            let start = offset + (code.len() - code.trim_start().len()) as u32;
-            offset += code.len() as u32;
-            Span::new(start, start + code.trim().len() as u32, line)
-        }));
+    pub fn new(sources: &Sources, notes: Vec<Message>, modules: &[Module]) -> Self {
+        let files = Vec::from_iter(sources.iter().map(|(id, file)| lines(id, &file.text)));
+        // `.file` and `.loc` count from 1.
         let source = |instruction: &Instruction| {
-            let source = instruction.source.filter(|source| source.file == SOURCE_FILE)?;
+            let source = instruction.source?;
+            let lines = files.get(source.file.checked_sub(1)? as usize)?;
             lines.get(source.line.checked_sub(1)? as usize).copied()
         };
         let mut spans = BTreeMap::new();
@@ -37,12 +29,12 @@ impl Origin {
             let Some(mut last) = function.body.iter().find_map(source) else { continue };
             spans.insert(function.span.line, last);
             for instruction in &function.body {
-                // Code inlined from a header counts as the line that led there.
+                // Code inlined from the built-in library counts as the line that led there.
                 last = source(instruction).unwrap_or(last);
                 spans.insert(instruction.span.line, last);
             }
         }
-        Self { text, notes, spans }
+        Self { notes, spans }
     }
 
     /// The code that a span of the PTX came from.
@@ -50,4 +42,14 @@ impl Origin {
         // What is about all of the PTX is about all of the source.
         self.spans.get(&ptx.line).copied().or((ptx.line == 0).then(Span::default))
     }
+}
+
+/// The code on each line, without the spaces round it.
+fn lines(file: FileId, text: &str) -> Vec<Span> {
+    let mut offset = 0;
+    Vec::from_iter(text.split_inclusive('\n').zip(1..).map(|(code, line)| {
+        let start = offset + (code.len() - code.trim_start().len()) as u32;
+        offset += code.len() as u32;
+        Span { file, start, end: start + code.trim().len() as u32, line }
+    }))
 }

@@ -1,11 +1,13 @@
 //! PTX that has been read, and its kernels by name.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use ptxplay_cuda_c::{self as cuda_c, Headers, KernelDeclaration};
 use ptxplay_ptx::report::Resources;
 use ptxplay_ptx::{Content, FunctionId, Module, demangle, short_name};
-use ptxplay_source::{Diagnostic, SourceFile, Span};
+use ptxplay_source::{Diagnostic, FileId, SourceFile, Sources, Span};
 use ptxplay_translator::{self as translator, LaunchFacts, Shader, Target};
 
 use crate::origin::Origin;
@@ -21,6 +23,10 @@ struct Parsed {
     text: Arc<SourceFile>,
     modules: Vec<Module>,
     kernels: Vec<Kernel>,
+    /// The CUDA that the PTX came from, by whichever compiler.
+    sources: Option<Sources>,
+    cuda_options: cuda_c::Options,
+    /// Only if that was ptxplay's own.
     origin: Option<Origin>,
 }
 
@@ -36,6 +42,8 @@ pub struct Kernel {
     /// An index into [`Program::modules`].
     pub module: usize,
     pub id: FunctionId,
+    /// Its parameters' names and the place of its own, if the program came with its CUDA.
+    pub declaration: Option<KernelDeclaration>,
 }
 
 impl Program {
@@ -47,28 +55,74 @@ impl Program {
         Ok(Self(Arc::new(Self::read(name, text)?)))
     }
 
+    /// As [`Self::parse`], for PTX that another compiler made from `cuda`.
+    ///
+    /// # Errors
+    /// Every error in the PTX. One in the CUDA only leaves kernels without their declarations.
+    pub fn parse_with_source(
+        name: &str,
+        text: &str,
+        cuda: Arc<SourceFile>,
+        options: &cuda_c::Options,
+        headers: &dyn Headers,
+    ) -> Result<Self> {
+        let mut parsed = Self::read(name, text)?;
+        let (declared, sources) = cuda_c::declared_kernels(cuda, options, headers);
+        for kernel in &mut parsed.kernels {
+            let count = parsed.modules[kernel.module].kernel_parameters(kernel.id).count();
+            kernel.declaration =
+                KernelDeclaration::find(&declared, &kernel.short_name, count).cloned();
+        }
+        Ok(Self(Arc::new(Parsed {
+            sources: Some(sources),
+            cuda_options: options.clone(),
+            ..parsed
+        })))
+    }
+
     /// Compiles CUDA C with ptxplay's own compiler. Messages about the program then show lines of
     /// `source`. `name` is for them, and its last part goes into the PTX.
     ///
     /// # Errors
     /// The errors in the source, each at a [`crate::Place::Cuda`].
     pub fn compile(name: &str, source: &str) -> Result<Self> {
+        Self::compile_with(name, source, &cuda_c::Options::default(), &cuda_c::NoHeaders)
+    }
+
+    /// As [`Self::compile`], with flags and headers. `name` is the source's path.
+    ///
+    /// # Errors
+    /// The errors in the source and its headers.
+    pub fn compile_with(
+        name: &str,
+        source: &str,
+        options: &cuda_c::Options,
+        headers: &dyn Headers,
+    ) -> Result<Self> {
         if matches!(Content::of(source), Content::Utf16 | Content::Binary) {
             let message = Message::error(format!("`{name}` is not text in UTF-8"));
             return Err(message.help("save it as UTF-8".to_owned()).into());
         }
-        let source = SourceFile::new(name, source);
-        let about = |diagnostic| Message::about_cuda(&source, diagnostic);
-        let compiled = ptxplay_cuda_c::compile(
-            source.clone(),
-            &Default::default(),
-            &ptxplay_cuda_c::NoHeaders,
-        )
-        .map_err(|failure| Error::new(ErrorKind::Input, failure.errors.into_iter().map(about)))?;
-        let notes = compiled.notes.into_iter().map(about).collect();
-        let parsed = Self::read(&format!("PTX of {name}"), &compiled.ptx)?;
-        let origin = Some(Origin::new(source, notes, &parsed.modules));
-        Ok(Self(Arc::new(Parsed { origin, ..parsed })))
+        let messages = |sources: &Sources, diagnostics: Vec<Diagnostic>| {
+            let about = |it: Diagnostic| Message::about_cuda(&sources[it.span.file], it);
+            Vec::from_iter(diagnostics.into_iter().map(about))
+        };
+        let cuda_c::Compiled { ptx, notes, kernels, sources, .. } =
+            cuda_c::compile(SourceFile::new(name, source), options, headers).map_err(
+                |failure| Error::new(ErrorKind::Input, messages(&failure.sources, failure.errors)),
+            )?;
+        let mut parsed = Self::read(&format!("PTX of {name}"), &ptx)?;
+        let mut declared =
+            HashMap::<_, _>::from_iter(kernels.into_iter().map(|it| (it.entry, it.declaration)));
+        for kernel in &mut parsed.kernels {
+            kernel.declaration = declared.remove(&kernel.name);
+        }
+        parsed.origin = Some(Origin::new(&sources, messages(&sources, notes), &parsed.modules));
+        Ok(Self(Arc::new(Parsed {
+            sources: Some(sources),
+            cuda_options: options.clone(),
+            ..parsed
+        })))
     }
 
     fn read(name: &str, text: &str) -> Result<Parsed> {
@@ -81,11 +135,19 @@ impl Program {
             module.kernels().map(move |id| Kernel::new(&module[id].name, index, id))
         });
         let (id, kernels) = (NEXT_ID.fetch_add(1, Ordering::Relaxed), kernels.collect());
-        Ok(Parsed { id, text, modules, kernels, origin: None })
+        Ok(Parsed {
+            id,
+            text,
+            modules,
+            kernels,
+            sources: None,
+            cuda_options: Default::default(),
+            origin: None,
+        })
     }
 
     pub fn name(&self) -> &str {
-        &self.origin().map_or(&self.0.text, |origin| &origin.text).name
+        &self.cuda_file().unwrap_or(&self.0.text).name
     }
 
     /// The PTX.
@@ -95,7 +157,7 @@ impl Program {
 
     /// The source, if [`Self::compile`] made this program.
     pub fn cuda(&self) -> Option<&str> {
-        self.origin().map(|origin| origin.text.text.as_str())
+        self.cuda_file().map(|file| file.text.as_str())
     }
 
     /// One, or several in `cuobjdump` output.
@@ -161,19 +223,44 @@ impl Program {
 
     /// A diagnostic about the PTX, with its excerpt: of the source, if that was compiled here.
     pub fn message(&self, diagnostic: Diagnostic) -> Message {
-        let source =
-            self.origin().and_then(|it| Some((it.text.clone(), it.span(diagnostic.span)?)));
+        let span = self.origin().and_then(|origin| origin.span(diagnostic.span));
+        let source = span.and_then(|span| Some((self.cuda_files()?.get(span.file)?.clone(), span)));
         let message = Message::about_ptx(&self.0.text, diagnostic);
         Message { excerpt: source.or(message.excerpt), ..message }
     }
 
-    /// The line that messages show for this span of the PTX, if it is one of the source.
-    pub fn cuda_line(&self, span: Span) -> Option<u32> {
-        Some(self.origin()?.span(span)?.line).filter(|&line| line != 0)
+    /// The code that messages show for this span of the PTX, if it is in the source or a header.
+    pub fn cuda_span(&self, span: Span) -> Option<Span> {
+        self.origin()?.span(span).filter(|span| span.line != 0)
     }
 
+    /// The line of [`Self::cuda_span`], unless that is in a header.
+    pub fn cuda_line(&self, span: Span) -> Option<u32> {
+        self.cuda_span(span).filter(|span| span.file == FileId::MAIN).map(|span| span.line)
+    }
+
+    /// The source, if [`Self::compile`] made this program.
     pub fn cuda_file(&self) -> Option<&Arc<SourceFile>> {
-        self.origin().map(|origin| &origin.text)
+        self.origin().and(self.cuda_files()?.get(FileId::MAIN))
+    }
+
+    /// The source and its headers, if the program came with them. Spans of CUDA number these.
+    pub fn cuda_files(&self) -> Option<&Sources> {
+        self.0.sources.as_ref()
+    }
+
+    pub fn cuda_options(&self) -> &cuda_c::Options {
+        &self.0.cuda_options
+    }
+
+    /// The header that a `.file` with this number and path means, if that is certain.
+    pub fn cuda_header(&self, number: u32, path: &str) -> Option<&Arc<SourceFile>> {
+        let mut files = self.cuda_files()?.iter().filter(|(id, file)| match self.origin() {
+            Some(_) => id.0 + 1 == number,
+            None => base_name(&file.name) == base_name(path),
+        });
+        let (id, file) = files.next()?;
+        (id != FileId::MAIN && files.next().is_none()).then_some(file)
     }
 
     fn origin(&self) -> Option<&Origin> {
@@ -201,7 +288,7 @@ impl Program {
 impl Kernel {
     fn new(name: &str, module: usize, id: FunctionId) -> Self {
         let (demangled, short_name) = (demangle(name), short_name(name));
-        Self { name: name.to_owned(), demangled, short_name, module, id }
+        Self { name: name.to_owned(), demangled, short_name, module, id, declaration: None }
     }
 }
 

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::buffer::BufferKeys;
 use super::expect::ExpectKeys;
 use super::keys::{is_default, named, source, source_keys};
-use super::{Argument, Buffer, Expect, Fill, Launch, LaunchFile, Rules, Source};
+use super::{Argument, Buffer, CompileOptions, Expect, Fill, Launch, LaunchFile, Rules, Source};
 
 /// A task, and how answers to it are marked.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -19,6 +19,9 @@ pub struct Exercise {
     pub starter: Source,
     /// CUDA that gives the expected results that the inputs leave out.
     pub solution: Option<Source>,
+    /// How the starter and answers are compiled. They can include these headers, and no file.
+    pub compile: CompileOptions,
+    pub compile_solution: CompileOptions,
     /// Never empty in a file that was read.
     pub inputs: Vec<Input>,
     pub rules: Rules,
@@ -60,6 +63,8 @@ pub(super) struct ExerciseKeys {
     starter_text: Option<String>,
     solution: Option<String>,
     solution_text: Option<String>,
+    compile: Option<CompileOptions>,
+    compile_solution: Option<CompileOptions>,
     #[serde(default, skip_serializing_if = "is_default")]
     rules: Rules,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -127,16 +132,33 @@ impl ExerciseKeys {
         });
         let inputs = inputs.collect::<Result<_, _>>()?;
         let Self { task, hints, rules, .. } = self;
-        Ok(Exercise { task, hints, starter, solution, inputs, rules })
+        let compile = self.compile.unwrap_or_else(|| top.compile.clone());
+        let compile_solution = self.compile_solution.unwrap_or_else(|| compile.clone());
+        Ok(Exercise { task, hints, starter, solution, compile, compile_solution, inputs, rules })
     }
 
     pub fn write(exercise: Exercise, top: &LaunchFile) -> Self {
-        let Exercise { task, hints, starter, solution, inputs, rules } = exercise;
+        let Exercise { task, hints, starter, solution, compile, compile_solution, inputs, rules } =
+            exercise;
+        let compile_solution =
+            (solution.is_some() && compile_solution != compile).then_some(compile_solution);
+        let compile = (compile != top.compile).then_some(compile);
         let (starter, starter_text) =
             source_keys(Some(starter).filter(|it| top.cuda.as_ref() != Some(it)));
         let (solution, solution_text) = source_keys(solution);
         let inputs = inputs.into_iter().map(|input| InputKeys::write(input, top)).collect();
-        Self { task, hints, starter, starter_text, solution, solution_text, rules, inputs }
+        Self {
+            task,
+            hints,
+            starter,
+            starter_text,
+            solution,
+            solution_text,
+            compile,
+            compile_solution,
+            rules,
+            inputs,
+        }
     }
 }
 

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::buffer::BufferTable;
 use super::exercise::ExerciseKeys;
 use super::expect::ExpectKeys;
-use super::{Launch, LaunchFile, OriginalText, Slider, Source, View};
+use super::{CompileOptions, Launch, LaunchFile, OriginalText, Slider, Source, View};
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -24,6 +24,8 @@ pub(super) struct FileKeys {
     cuda: Option<String>,
     cuda_text: Option<String>,
     ptx_text: Option<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    compile: CompileOptions,
     #[serde(default, with = "named", skip_serializing_if = "Vec::is_empty")]
     buffers: Vec<BufferTable>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -75,6 +77,7 @@ impl TryFrom<FileKeys> for LaunchFile {
             about,
             ptx,
             cuda,
+            compile: keys.compile,
             math,
             vf32,
             buffers: buffers.into_iter().map(|table| table.0).collect(),
@@ -114,6 +117,7 @@ impl From<LaunchFile> for FileKeys {
             cuda,
             cuda_text,
             ptx_text,
+            compile: file.compile,
             buffers: buffers.into_iter().map(BufferTable).collect(),
             launches,
             expect: expect.into(),

@@ -3,6 +3,7 @@
 
 mod argument;
 mod buffer;
+mod compile;
 mod exercise;
 mod expect;
 mod keys;
@@ -14,6 +15,7 @@ mod write;
 
 pub use argument::Argument;
 pub use buffer::{Buffer, Fill};
+pub use compile::CompileOptions;
 pub use exercise::{Exercise, Input};
 pub use expect::{Expect, ExpectedBuffer};
 pub use presentation::*;
@@ -51,6 +53,7 @@ pub struct LaunchFile {
     pub ptx: Option<Source>,
     /// The source that the PTX was compiled from, or that stands in for it.
     pub cuda: Option<Source>,
+    pub compile: CompileOptions,
     pub math: Math,
     pub vf32: Option<Precision>,
     pub buffers: Vec<Buffer>,
@@ -156,37 +159,46 @@ impl LaunchFile {
     /// # Errors
     /// If that file cannot be read, or every error in the code.
     pub fn program(&self, files: &dyn Files) -> Result<Program> {
-        if let Some(cuda) = self.cuda.as_ref().filter(|_| self.compiles_cuda()) {
-            let text = cuda.read(files).map_err(|error| error.at("cuda"))?;
-            return Program::compile(cuda.path().unwrap_or("kernel.cu"), &text);
-        }
-        let ptx = self.ptx.as_ref().ok_or_else(|| Message::error("there is no `ptx` or `cuda`"))?;
+        let cuda = self.cuda.as_ref().map(|cuda| self.compile.read(cuda, files));
+        let Some(ptx) = &self.ptx else {
+            let cuda = cuda.ok_or_else(|| Message::error("there is no `ptx` or `cuda`"))?;
+            let cuda = cuda.map_err(|error| error.at("cuda"))?;
+            return self.compile.compile(&cuda.name, &cuda.text, files);
+        };
         let text = ptx.read(files).map_err(|error| error.at("ptx"))?;
-        Program::parse(ptx.path().unwrap_or("inline PTX"), &text)
+        let name = ptx.path().unwrap_or("inline PTX");
+        // The source only adorns the PTX, so a run does not need it.
+        match cuda.and_then(Result::ok) {
+            Some(cuda) => self.compile.parse_ptx(name, &text, Arc::new(cuda), files),
+            None => Program::parse(name, &text),
+        }
     }
 
     pub fn buffer(&self, name: &str) -> Option<&Buffer> {
         self.buffers.iter().find(|buffer| buffer.name == name)
     }
 
-    /// The same launch with the contents of every file that it names written into it.
+    /// The same launch with the contents of every file that it names or includes written into it.
     ///
     /// # Errors
     /// If one of them cannot be read.
     pub fn self_contained(&self, files: &dyn Files) -> Result<Self> {
         let mut file = self.clone();
-        for (code, key) in [(&mut file.ptx, "ptx"), (&mut file.cuda, "cuda")] {
-            if let Some(code) = code {
-                *code = Source::Text(code.read(files).map_err(|error| error.at(key))?);
-            }
+        if let Some(ptx) = &mut file.ptx {
+            *ptx = Source::Text(ptx.read(files).map_err(|error| error.at("ptx"))?);
+        }
+        if let Some(cuda) = &mut file.cuda {
+            file.compile.inline(cuda, files).map_err(|error| error.at("cuda"))?;
         }
         inline_data(&mut file.buffers, &mut file.expect, files, "")?;
         if let Some(exercise) = &mut file.exercise {
-            let solution = exercise.solution.as_mut().map(|code| (code, "exercise.solution"));
-            for (code, key) in
-                solution.into_iter().chain([(&mut exercise.starter, "exercise.starter")])
-            {
-                *code = Source::Text(code.read(files).map_err(|error| error.at(key))?);
+            // Each takes in its own headers, so that no answer can include the solution's.
+            let Exercise { starter, compile, solution, compile_solution, .. } = exercise;
+            compile.inline(starter, files).map_err(|error| error.at("exercise.starter"))?;
+            match solution {
+                Some(solution) => (compile_solution.inline(solution, files))
+                    .map_err(|error| error.at("exercise.solution"))?,
+                None => compile_solution.clone_from(compile),
             }
             for (index, input) in exercise.inputs.iter_mut().enumerate() {
                 let table = format!("exercise.inputs.{index}.");

@@ -19,7 +19,7 @@ pub struct Rules {
     #[serde(default, deserialize_with = "bounds", skip_serializing_if = "BTreeMap::is_empty")]
     pub(crate) at_most: BTreeMap<Measure, f64>,
     /// Instructions that warps may run on one input.
-    #[serde(default, deserialize_with = "steps")]
+    #[serde(default, deserialize_with = "steps", skip_serializing_if = "Option::is_none")]
     pub(crate) steps: Option<u64>,
 }
 

@@ -19,7 +19,8 @@ impl Exercise {
             return Ok(Cow::Borrowed(self));
         };
         let solution = solution.read(&MemoryFiles::default())?;
-        let program = compile(&solution).map_err(|errors| failure(&self.refused(errors)))?;
+        let program = compile(&solution, &self.compile_solution)
+            .map_err(|errors| failure(&self.refused(errors)))?;
         let (mut pace, mut results, mut changed) = (Pace::new(self, control), vec![], vec![]);
         for (index, input) in self.inputs.iter().enumerate() {
             pace.input = index;
@@ -42,14 +43,15 @@ impl Exercise {
             results.push((buffers, trial::printed(profiler.timeline())));
         }
 
-        let mut solved = Self { solution: None, ..self.clone() };
+        let mut solved =
+            Self { solution: None, compile_solution: self.compile.clone(), ..self.clone() };
         let prints = results.iter().any(|(_, printed)| !printed.is_empty());
         for (input, (buffers, printed)) in solved.inputs.iter_mut().zip(results) {
             record(input, &buffers, &changed);
             input.expect.printed = input.expect.printed.take().or(prints.then_some(printed));
             check_is_stated(input)?;
         }
-        let marks = solved.judge(&solution, control).await?;
+        let marks = solved.judge(&solution, &self.compile_solution, control).await?;
         if marks.is_pass() { Ok(Cow::Owned(solved)) } else { Err(failure(&marks)) }
     }
 }
@@ -70,6 +72,8 @@ impl LaunchFile {
         file.forget_comments();
         // The top level may hold the solution's code, or a hidden input.
         file.set_cuda(exercise.starter.clone());
+        file.compile = exercise.compile.clone();
+        exercise.compile_solution = exercise.compile.clone();
         let shown = exercise.inputs.iter().find(|input| input.is_in(self));
         let shown = shown.or(exercise.inputs.first());
         shown

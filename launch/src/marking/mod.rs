@@ -10,10 +10,11 @@ use std::fmt;
 
 use ptxplay_ptx::limits;
 use ptxplay_source::wording::size;
+use ptxplay_source::{FileId, SourceFile};
 use rules::Rule;
 use trial::{Pace, Trial};
 
-use crate::Exercise;
+use crate::{CompileOptions, Exercise, MemoryFiles};
 use ptxplay_runtime::{Control, Message, Program, Result};
 
 /// How an answer did.
@@ -115,13 +116,15 @@ impl Problem {
 
     /// `message` is about the answer's source, or a program that was compiled from it.
     fn of(message: &Message) -> Self {
-        let line = message.excerpt.as_ref().filter(|(file, _)| file.name == ANSWER);
-        Self {
-            text: message.text.clone(),
-            advice: message.help.clone(),
-            line: line.map(|(_, span)| span.line).filter(|&line| line != 0),
-            input: None,
-        }
+        let is_cuda = |file: &SourceFile| !file.text.starts_with(ptxplay_cuda_c::BANNER);
+        let place = message.excerpt.as_ref().filter(|(file, span)| span.line != 0 && is_cuda(file));
+        let (text, line) = match place {
+            Some((header, span)) if span.file != FileId::MAIN => {
+                (format!("{}:{}: {}", header.name, span.line, message.text), None)
+            }
+            _ => (message.text.clone(), place.map(|(_, span)| span.line)),
+        };
+        Self { text, advice: message.help.clone(), line, input: None }
     }
 }
 
@@ -133,9 +136,6 @@ impl fmt::Display for Problem {
         f.write_str(&self.text)
     }
 }
-
-/// The name under which every answer is compiled.
-const ANSWER: &str = "kernel.cu";
 
 impl Exercise {
     /// What the rules ask, a phrase each.
@@ -151,7 +151,7 @@ impl Exercise {
     /// What is wrong with the exercise, or that `control` was cancelled. Whatever is wrong with
     /// the answer is in its marks.
     pub async fn mark(&self, source: &str, control: &Control) -> Result<Marks> {
-        self.solved(control).await?.judge(source, control).await
+        self.solved(control).await?.judge(source, &self.compile, control).await
     }
 
     /// The marks of an answer that cannot be run at all.
@@ -170,8 +170,13 @@ impl Exercise {
     }
 
     /// Marks `source` against the results that the inputs hold.
-    async fn judge(&self, source: &str, control: &Control) -> Result<Marks> {
-        let program = match compile(source) {
+    async fn judge(
+        &self,
+        source: &str,
+        options: &CompileOptions,
+        control: &Control,
+    ) -> Result<Marks> {
+        let program = match compile(source, options) {
             Ok(program) => program,
             Err(refusals) => return Ok(self.refused(refusals)),
         };
@@ -191,7 +196,8 @@ impl Exercise {
     }
 }
 
-fn compile(source: &str) -> Result<Program, Vec<Problem>> {
+/// No file is at hand, so an answer can include only the headers in `options`.
+fn compile(source: &str, options: &CompileOptions) -> Result<Program, Vec<Problem>> {
     const SHOWN: usize = 5;
     let too_large = |what: &str, limit: u64| {
         vec![Problem::new(format!("{what} larger than the limit of {}", size(limit)))]
@@ -199,7 +205,8 @@ fn compile(source: &str) -> Result<Program, Vec<Problem>> {
     if source.len() as u64 > limits::ANSWER_BYTES {
         return Err(too_large("the source is", limits::ANSWER_BYTES));
     }
-    let program = Program::compile(ANSWER, source)
+    let program = options
+        .compile(options.inline_path(), source, &MemoryFiles::default())
         .map_err(|error| Vec::from_iter(error.messages().iter().take(SHOWN).map(Problem::of)))?;
     // Making memory takes no steps, so it needs a bound of its own.
     let variables = program.modules().iter().flat_map(|module| &module.variables);

@@ -9,7 +9,7 @@ pub use roles::{Parameter, Role};
 use ptxplay_source::wording::count;
 use serde::{Deserialize, Serialize};
 
-use crate::{Argument, Buffer, LaunchFile, Source};
+use crate::{Argument, Buffer, CompileOptions, LaunchFile, Source};
 use ptxplay_runtime::{Error, Kernel, Program, Result};
 
 /// What the user has already decided. [`propose`] fills in the rest.
@@ -55,7 +55,10 @@ pub fn propose(program: &Program, kernel: &Kernel, sketch: &Sketch) -> Result<La
     }
     let mut file = search::search(&guess::Problem::new(program, kernel, sketch, roles))?;
     match program.cuda() {
-        Some(cuda) => file.set_cuda(Source::Text(cuda.to_owned())),
+        Some(cuda) => {
+            file.set_cuda(Source::Text(cuda.to_owned()));
+            file.compile = CompileOptions::of(program);
+        }
         None => file.set_ptx(Source::Text(program.text().to_owned())),
     }
     Ok(file)

@@ -81,7 +81,7 @@ pub fn run_job(toml: &str, ptx: String, input: &[u64], options: &Options) -> Vec
     files
         .insert("in.npy", Array::new(Element::U64, &[input.len() as u64], bytes).unwrap().to_npy());
     let outcome = Job::from_toml("k.toml", toml, &files)
-        .and_then(|job| pollster::block_on(RUNNER.run(job, options, &Control::new())))
+        .and_then(|job| Ok(pollster::block_on(RUNNER.run(job, options, &Control::new()))?))
         .unwrap_or_else(|error| panic!("{error}"));
     let words = outcome.buffer("out").unwrap().bytes().as_chunks().0;
     words.iter().map(|&word| u64::from_le_bytes(word)).collect()

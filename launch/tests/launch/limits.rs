@@ -138,7 +138,7 @@ fn call_depth() {
     {
         // The call that finds no level left is a level too.
         holds(depth, "stack overflow", |n| {
-            run(with_output("recurse", n - 1)?, &Options::on(engine))
+            Ok(run(with_output("recurse", n - 1)?, &Options::on(engine))?)
         });
     }
 }
@@ -208,7 +208,7 @@ fn gpu_binding() {
     options.limits = Limits::Baseline;
     holds(32 << 20, "`x` has 128.1 MiB, past WebGPU's baseline limit of 128 MiB", |words| {
         let keys = format!("buffers.x = {{ type = 'u32', shape = [{words}] }}");
-        run(inline_job("", "st.global.u32 [at], 1;", &keys)?, &options)
+        Ok(run(inline_job("", "st.global.u32 [at], 1;", &keys)?, &options)?)
     });
 }
 

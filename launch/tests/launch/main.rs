@@ -6,6 +6,7 @@ mod engines;
 mod exercises;
 mod expectations;
 mod fast_routes;
+mod headers;
 mod launch_files;
 mod limits;
 mod proposals;

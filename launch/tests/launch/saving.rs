@@ -200,3 +200,28 @@ proptest! {
         prop_assert_eq!(comments(&text), comments(COMMENTED), "{}", text);
     }
 }
+
+#[test]
+fn every_case_and_entry_keeps_its_comments_and_crosses_cbor() {
+    let root = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
+    let mut paths = Vec::from(
+        ["conformance/cases", "kernels-wgsl/gallery", "kernels-wgsl/exercises"]
+            .map(|it| root.join(it)),
+    );
+    let mut count = 0;
+    while let Some(path) = paths.pop() {
+        if path.is_dir() {
+            paths.extend(path.read_dir().unwrap().map(|entry| entry.unwrap().path()));
+        } else if path.extension().is_some_and(|extension| extension == "toml") {
+            let text = std::fs::read_to_string(&path).unwrap() + "# Kept.\n";
+            let changed = saved(&text, |file| {
+                *file = through_cbor(file);
+                file.launches[0].grid[2] += 1;
+                file.buffers.reverse();
+            });
+            assert_eq!(comments(&changed), comments(&text), "{}", path.display());
+            count += 1;
+        }
+    }
+    assert!(count > 100);
+}

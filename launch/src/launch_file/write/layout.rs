@@ -3,8 +3,19 @@
 
 use toml_edit::{Item, Table, Value};
 
-const HEADERS: [&str; 9] =
-    ["buffers", "expect", "launches", "views", "sliders", "exercise", "rules", "inputs", "headers"];
+const HEADERS: [&str; 11] = [
+    "buffers",
+    "expect",
+    "launches",
+    "views",
+    "sliders",
+    "exercise",
+    "rules",
+    "inputs",
+    "compile",
+    "compile_solution",
+    "headers",
+];
 
 /// What the keys of a table are.
 #[derive(Clone, Copy, PartialEq, Eq)]

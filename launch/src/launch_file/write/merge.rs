@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, VecDeque};
 
-use toml_edit::{InlineTable, Item, Key, TableLike, Value};
+use toml_edit::{Array, InlineTable, Item, Key, TableLike, Value};
 
 use super::layout::{self, Level};
 
@@ -93,7 +93,7 @@ fn merge_table(written: &mut Item, old: Option<&InlineTable>, new: &InlineTable,
 }
 
 /// For tables with `[[headers]]`.
-fn merge_tables(written: &mut Item, old: Option<&Value>, new: &toml_edit::Array, level: Level) {
+fn merge_tables(written: &mut Item, old: Option<&Value>, new: &Array, level: Level) {
     let Item::ArrayOfTables(tables) = std::mem::take(written) else { return };
     let items = tables.into_iter().map(Item::Table).collect();
     let items = merge_items(items, old, new, level, |value| layout::item(value, level));
@@ -118,27 +118,17 @@ fn merge_list(written: &mut Item, old: Option<&Value>, new: &Value, level: Level
     }
 }
 
-/// A new item takes the text of an equal old one or, failing that, of the next that is left over.
 fn merge_items(
-    written: Vec<Item>,
+    mut written: Vec<Item>,
     old: Option<&Value>,
-    new: &toml_edit::Array,
+    new: &Array,
     level: Level,
     fresh: impl Fn(&Value) -> Item,
 ) -> Vec<Item> {
     let old = old.and_then(Value::as_array).filter(|old| old.len() == written.len());
-    let mut places: HashMap<_, VecDeque<_>> = HashMap::new();
-    for (at, value) in old.into_iter().flatten().enumerate() {
-        places.entry(text(value)).or_default().push_back(at);
-    }
-    let equals: Vec<_> = new.iter().map(|it| places.get_mut(&text(it))?.pop_front()).collect();
-    let mut is_left = vec![true; written.len()];
-    equals.iter().flatten().for_each(|&at| is_left[at] = false);
-    let mut left = (0..written.len()).filter(|&at| is_left[at]);
-    let origins: Vec<_> = equals.into_iter().map(|equal| equal.or_else(|| left.next())).collect();
+    let origins = origins(written.len(), old, new);
     let has_moved = !origins.iter().flatten().is_sorted();
 
-    let mut written = written;
     let item = |(value, origin): (&Value, Option<usize>)| {
         let Some(at) = origin else { return fresh(value) };
         let mut item = std::mem::take(&mut written[at]);
@@ -149,6 +139,29 @@ fn merge_items(
         item
     };
     new.iter().zip(origins).map(item).collect()
+}
+
+/// For each new item, the old one whose text it takes: an equal one, or else one with its label, or
+/// else the next that is left over.
+fn origins(count: usize, old: Option<&Array>, new: &Array) -> Vec<Option<usize>> {
+    let label = |value: &Value| {
+        let table = value.as_inline_table()?;
+        ["kernel", "name", "label", "buffer"].iter().find_map(|key| table.get(key)).map(text)
+    };
+    let (mut origins, mut is_left) = (vec![None; new.len()], vec![true; count]);
+    for likeness in [|value: &Value| Some(text(value)), label] {
+        let mut places: HashMap<_, VecDeque<_>> = HashMap::new();
+        for (at, value) in old.into_iter().flatten().enumerate().filter(|it| is_left[it.0]) {
+            places.entry(likeness(value)).or_default().push_back(at);
+        }
+        places.remove(&None);
+        for (origin, value) in origins.iter_mut().zip(new).filter(|it| it.0.is_none()) {
+            *origin = places.get_mut(&likeness(value)).and_then(VecDeque::pop_front);
+            origin.iter().for_each(|&at| is_left[at] = false);
+        }
+    }
+    let mut left = (0..count).filter(|&at| is_left[at]);
+    origins.into_iter().map(|origin| origin.or_else(|| left.next())).collect()
 }
 
 /// A table without a position is written after the one before it in the tree.
