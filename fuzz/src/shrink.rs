@@ -43,38 +43,38 @@ pub fn shrink(mut case: Case, mut still_fails: impl FnMut(&Case) -> bool) -> Cas
     }
 }
 
-/// The way to a body: its function's number and then, for each level, a node's and a body's.
-type Way = [(usize, usize)];
+/// The path to a body: its function's number and then, for each level, a node's and a body's.
+type BodyPath = [(usize, usize)];
 
 type Attempt<'a> = dyn FnMut(&mut Case, &dyn Fn(&mut Case)) -> bool + 'a;
 
-fn body<'a>(case: &'a mut Case, way: &Way) -> &'a mut Vec<Node> {
-    way[1..]
+fn body<'a>(case: &'a mut Case, path: &BodyPath) -> &'a mut Vec<Node> {
+    path[1..]
         .iter()
-        .fold(&mut case.functions[way[0].0], |nodes, &(node, body)| &mut nodes[node].bodies[body])
+        .fold(&mut case.functions[path[0].0], |nodes, &(node, body)| &mut nodes[node].bodies[body])
 }
 
 /// Drops runs of nodes, longest first, and then opens up those that are left.
-fn shrink_body(case: &mut Case, way: &Way, attempt: &mut Attempt) {
-    let mut run = body(case, way).len();
+fn shrink_body(case: &mut Case, path: &BodyPath, attempt: &mut Attempt) {
+    let mut run = body(case, path).len();
     while run > 0 {
-        let mut end = body(case, way).len();
+        let mut end = body(case, path).len();
         while end > 0 {
             let start = end.saturating_sub(run);
-            attempt(case, &|case| _ = body(case, way).drain(start..end));
+            attempt(case, &|case| _ = body(case, path).drain(start..end));
             end = start;
         }
         run /= 2;
     }
-    for index in (0..body(case, way).len()).rev() {
-        for inner in 0..body(case, way)[index].bodies.len() {
-            shrink_body(case, &[way, &[(index, inner)]].concat(), attempt);
+    for index in (0..body(case, path).len()).rev() {
+        for inner in 0..body(case, path)[index].bodies.len() {
+            shrink_body(case, &[path, &[(index, inner)]].concat(), attempt);
         }
-        let Node { text, bodies } = body(case, way)[index].clone();
+        let Node { text, bodies } = body(case, path)[index].clone();
         // A body that uses its node's mask or counter cannot stand without it.
         let inlined = bodies.concat();
         if text.contains('#') && !["%m", "%c"].iter().any(|name| mentions(&inlined, name)) {
-            attempt(case, &|case| _ = body(case, way).splice(index..=index, inlined.clone()));
+            attempt(case, &|case| _ = body(case, path).splice(index..=index, inlined.clone()));
         }
     }
 }

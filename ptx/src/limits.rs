@@ -23,7 +23,7 @@ pub const SIMULATOR_STATE_BYTES: u64 = 1 << 30;
 pub const CHECKED_BYTES: u64 = 32 << 20;
 /// The saved states from which the debugger replays to step back, in bytes.
 pub const DEBUGGER_HISTORY_BYTES: u64 = 256 << 20;
-/// Turns of loops that one thread may take, unless the user sets another budget.
+/// Iterations of loops that one thread may run, unless the user sets another budget.
 pub const DEFAULT_LOOP_BUDGET: u32 = 1 << 24;
 
 /// A text of PTX, or a report, in bytes.

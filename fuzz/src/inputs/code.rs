@@ -81,7 +81,7 @@ pub fn simulate(input: &Input) -> bool {
     }
     let files = input.neighbours();
     let launch = files.read("launch.toml").unwrap_or_default();
-    let file = LaunchFile::parse("launch.toml", &String::from_utf8_lossy(&launch));
+    let file = LaunchFile::parse("launch.toml", &ptxplay_source::decode(&launch));
     let Some(mut file) = file.ok().filter(|file| !data::is_costly(file)) else { return false };
     file.launches.truncate(3);
     for launch in &mut file.launches {

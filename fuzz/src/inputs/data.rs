@@ -21,11 +21,20 @@ pub fn launch(input: &Input) -> bool {
     let text = input.text();
     let file = LaunchFile::parse("launch.toml", &text);
     let Ok(file) = file.map_err(|error| error.to_string()) else { return false };
+    let mut edited = file.clone();
+    edited.play = !edited.play;
+    edited.buffers.reverse();
+    edited.launches.iter_mut().for_each(|launch| launch.grid.reverse());
     // Texts are compared, since NaN equals nothing.
-    let saved = file.to_toml().unwrap();
-    let again = LaunchFile::parse("saved.toml", &saved)
-        .unwrap_or_else(|error| panic!("what was saved cannot be read: {error}"));
-    assert!(again.to_toml().unwrap() == saved, "what was saved reads back otherwise");
+    let meaning = |mut file: LaunchFile| {
+        file.forget_comments();
+        file.to_toml().expect("what was read can be written")
+    };
+    for saved in [meaning(edited.clone()), edited.to_toml().expect("an edit can be written")] {
+        let again = LaunchFile::parse("saved.toml", &saved)
+            .unwrap_or_else(|error| panic!("what was saved cannot be read: {error}"));
+        assert!(meaning(again) == meaning(edited.clone()), "what was saved reads back otherwise");
+    }
     !is_costly(&file)
         && Job::from_toml("launch.toml", &text, &input.neighbours())
             .map_err(|error| error.to_string())

@@ -72,7 +72,7 @@ pub struct Input {
 
 impl Input {
     fn text(&self) -> String {
-        String::from_utf8_lossy(&self.bytes).into_owned()
+        ptxplay_source::decode(&self.bytes).into_owned()
     }
 
     /// The files beside the original. They are in memory, so a damaged path reaches no other.

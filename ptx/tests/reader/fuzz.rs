@@ -7,6 +7,7 @@ use proptest::sample::Index;
 use proptest::test_runner::RngSeed;
 use ptxplay_ptx::report::{self, Architecture, Resources};
 use ptxplay_ptx::*;
+use ptxplay_source::Diagnostic;
 
 use crate::SAMPLE;
 use crate::reports::{BUILD_LOG, LISTING};
