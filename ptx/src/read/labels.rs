@@ -55,12 +55,10 @@ impl<'a> Labels<'a> {
             let known = self.declared.keys().map(|&(_, name)| name).take(limits::SUGGESTIONS);
             let error =
                 Diagnostic::error(name.span, format!("there is no label `{}` here", name.text));
-            match closest(name.text, known) {
-                Some(same) if same == name.text => {
-                    error.with_help("a label inside `{ }` cannot be reached from outside them")
-                }
-                other => error.suggesting("", other),
+            if known.clone().any(|known| known == name.text) {
+                return error.with_help("a label inside `{ }` cannot be reached from outside them");
             }
+            error.suggesting("", closest(name.text, known))
         })
     }
 
