@@ -1,9 +1,13 @@
 //! Runs code at compile time, for `constexpr` and for the initial values of variables.
 
-use crate::fold;
-use crate::ir::{Code, Inst, Op, Operand, Symbol, Ty};
+use std::rc::Rc;
+
+use index_vec::{IndexVec, index_vec};
+
+use crate::ir::{
+    Code, Data, FunctionId, GlobalId, Inst, Label, Op, Operand, Reg, SlotId, Symbol, Ty, fold,
+};
 use crate::limits;
-use crate::tables::{Body, Data, Tables};
 
 pub enum Stop {
     NotConstant,
@@ -11,46 +15,52 @@ pub enum Stop {
     TooLarge,
 }
 
-struct Frame<'a> {
-    code: &'a Code,
-    places: Vec<usize>,
+/// What running code may reach outside itself.
+pub trait Environment {
+    fn code(&mut self, function: FunctionId) -> Option<Rc<Code>>;
+    /// The size and contents of a variable that never changes.
+    fn constant(&self, global: GlobalId) -> Option<(u64, &Data)>;
+}
+
+struct Frame {
+    code: Rc<Code>,
+    places: IndexVec<Label, usize>,
     next: usize,
-    registers: Vec<Option<Operand>>,
+    registers: IndexVec<Reg, Option<Operand>>,
     arguments: Vec<Operand>,
     /// Its first slot's number among the objects.
     base: usize,
 }
 
 struct Machine<'a> {
-    tables: &'a Tables,
+    environment: &'a mut dyn Environment,
     /// The size and contents of every live slot.
-    objects: Vec<(u64, Data)>,
+    objects: IndexVec<SlotId, (u64, Data)>,
     steps: &'a mut usize,
 }
 
 /// Runs `code`, and gives what it leaves in its first slot. `steps` counts across all runs.
-pub fn run(tables: &Tables, code: &Code, steps: &mut usize) -> Result<Data, Stop> {
-    let mut machine = Machine { tables, objects: Vec::new(), steps };
-    let mut frames = vec![machine.enter(code, Vec::new())?];
+pub fn run(environment: &mut dyn Environment, code: Code, steps: &mut usize) -> Result<Data, Stop> {
+    let mut machine = Machine { environment, objects: IndexVec::new(), steps };
+    let mut frames = vec![machine.enter(Rc::new(code), Vec::new())?];
     loop {
         let depth = frames.len();
         let frame = frames.last_mut().ok_or(Stop::NotConstant)?;
-        let Some(inst) = frame.code.insts.get(frame.next) else { break };
+        let code = frame.code.clone();
+        let Some(inst) = code.insts.get(frame.next) else { break };
         machine.spend(1)?;
         frame.next += 1;
         let args = inst.args.iter().map(|&arg| match arg {
             Operand::Reg(reg) => frame.registers[reg],
             Operand::Address(Symbol::Slot(slot), at) => {
-                Some(Operand::Address(Symbol::Slot(frame.base + slot), at))
+                Some(Operand::Address(Symbol::Slot(slot + frame.base), at))
             }
             _ => Some(arg),
         });
         let args: Vec<_> = args.collect::<Option<_>>().ok_or(Stop::NotConstant)?;
         match (&inst.op, &args[..]) {
             (Op::Call(_), [Operand::Address(Symbol::Function(id), 0), arguments @ ..]) => {
-                let Body::Read(callee) = &tables.functions[*id].body else {
-                    return Err(Stop::NotConstant);
-                };
+                let callee = machine.environment.code(*id).ok_or(Stop::NotConstant)?;
                 if depth > limits::CONSTANT_CALL_DEPTH {
                     return Err(Stop::TooLong);
                 }
@@ -67,23 +77,23 @@ pub fn run(tables: &Tables, code: &Code, steps: &mut usize) -> Result<Data, Stop
             _ => machine.step(frame, inst, &args)?,
         }
     }
-    let (_, data) = machine.objects.swap_remove(0);
+    let (_, data) = machine.objects.swap_remove(SlotId::new(0));
     let dangles = data.addresses.values().any(|(symbol, _)| matches!(symbol, Symbol::Slot(_)));
     if dangles { Err(Stop::NotConstant) } else { Ok(data) }
 }
 
-impl<'a> Machine<'a> {
+impl Machine<'_> {
     fn spend(&mut self, steps: usize) -> Result<(), Stop> {
         *self.steps += steps;
         if *self.steps > limits::CONSTANT_STEPS { Err(Stop::TooLong) } else { Ok(()) }
     }
 
-    fn enter(&mut self, code: &'a Code, arguments: Vec<Operand>) -> Result<Frame<'a>, Stop> {
+    fn enter(&mut self, code: Rc<Code>, arguments: Vec<Operand>) -> Result<Frame, Stop> {
         self.spend(code.insts.len() / 4)?;
         let base = self.objects.len();
         self.objects.extend(code.slots.iter().map(|slot| (slot.size, Data::default())));
-        let registers = vec![None; code.registers.len()];
-        Ok(Frame { code, places: code.places(), next: 0, registers, arguments, base })
+        let registers = index_vec![None; code.registers.len()];
+        Ok(Frame { places: code.places(), code, next: 0, registers, arguments, base })
     }
 
     fn step(&mut self, frame: &mut Frame, inst: &Inst, args: &[Operand]) -> Result<(), Stop> {
@@ -126,10 +136,7 @@ impl<'a> Machine<'a> {
     fn load(&self, (symbol, at): (Symbol, u64), ty: Ty) -> Option<Operand> {
         let (size, data) = match symbol {
             Symbol::Slot(object) => self.objects.get(object).map(|(size, data)| (*size, data))?,
-            Symbol::Global(id) if self.tables.globals[id].fixed => {
-                let global = &self.tables.globals[id];
-                (self.tables.size(&global.ty), &global.data)
-            }
+            Symbol::Global(id) => self.environment.constant(id)?,
             _ => return None,
         };
         match data.addresses.range(at.saturating_sub(7)..at + ty.size()).next() {
@@ -164,12 +171,5 @@ impl<'a> Machine<'a> {
         data.bytes[at as usize..end as usize]
             .copy_from_slice(&bits.to_le_bytes()[..ty.size() as usize]);
         self.spend(grown / 16)
-    }
-}
-
-impl Data {
-    pub fn read(&self, at: u64, size: u64) -> u64 {
-        let byte = |n: u64| u64::from(self.bytes.get((at + n) as usize).copied().unwrap_or(0));
-        (0..size).map(|n| byte(n) << (8 * n)).sum()
     }
 }

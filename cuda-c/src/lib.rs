@@ -15,37 +15,32 @@
 //!
 //! What is outside the supported subset is refused by name. Host code is skipped, with a note.
 
-mod describe;
 mod emit;
 mod error;
 mod evaluate;
-mod fold;
 mod ir;
 mod kernels;
-mod layout;
 mod lex;
 pub mod limits;
 mod literal;
 mod lower;
-mod mangle;
 mod optimise;
 mod options;
 mod parse;
+mod paths;
 mod preprocess;
-mod tables;
+mod sema;
 mod tree;
-mod types;
 
 use std::sync::Arc;
 
 use ptxplay_source::{Diagnostic, SourceFile, Sources};
 
+pub use emit::BANNER;
 pub use kernels::{Kernel, KernelDeclaration, KernelParameter};
 pub use options::{Headers, NoHeaders, Options};
 use preprocess::Files;
-
-/// The first line of all PTX that this compiler writes.
-pub const BANNER: &str = "// Compiled by ptxplay from CUDA C";
+use tree::Unit;
 
 /// What a source compiles to.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -105,31 +100,54 @@ pub fn declared_kernels(
     (kernels, files.sources)
 }
 
+/// The typed tree of the user's declarations, as text. Its form may change in any release.
+///
+/// # Errors
+/// The errors in the source and its headers.
+pub fn dump_tree(
+    main: Arc<SourceFile>,
+    options: &Options,
+    headers: &dyn Headers,
+) -> Result<String, Failure> {
+    let mut files = Files::new(main, &options.include_dirs, headers);
+    let dumped = front_end(&mut files, options).map(|(unit, _)| tree::dump(&unit));
+    dumped.map_err(|errors| Failure { errors, sources: files.sources })
+}
+
+/// The typed tree, and notes.
+fn front_end(
+    files: &mut Files,
+    options: &Options,
+) -> Result<(Unit, Vec<Diagnostic>), Vec<Diagnostic>> {
+    let (tokens, mut notes) =
+        preprocess::preprocess(files, &options.defines).map_err(|error| vec![*error])?;
+    let (unit, more) = parse::parse(tokens)?;
+    notes.extend(more);
+    Ok((unit, notes))
+}
+
 fn stages(files: &mut Files, options: &Options) -> Result<Compiled, Vec<Diagnostic>> {
-    let alone = |error: error::Error| vec![*error];
-    let (tokens, mut notes) = preprocess::preprocess(files, &options.defines).map_err(alone)?;
-    let parsed = parse::parse(tokens)?;
-    notes.extend(parsed.notes);
-    let mut codes = optimise::optimise(&parsed.tables, &parsed.roots);
-    codes.values_mut().for_each(optimise::finish);
-    notes.extend(codes.values().flat_map(optimise::unset));
-    let listing = emit::emit(&parsed.tables, codes, &files.sources).map_err(alone)?;
+    let (unit, mut notes) = front_end(files, options)?;
+    let mut module = lower::lower(&unit, &mut notes).map_err(|error| vec![*error])?;
+    optimise::optimise(&mut module);
+    notes.extend(module.functions.values().flat_map(|function| optimise::unset(&function.code)));
+    let listing = emit::emit(module, &files.sources).map_err(|error| vec![*error])?;
     check(&listing)?;
     notes.sort_by_key(|note| (note.span.file, note.span.start));
     notes.dedup();
     notes.retain(|note| note.span.line != 0);
     notes.truncate(limits::NOTES);
     let kernels = (listing.entries.into_iter())
-        .map(|(id, entry)| Kernel { entry, declaration: declaration(&parsed.tables, id) })
+        .map(|(id, entry)| Kernel { entry, declaration: declaration(&unit, id) })
         .collect();
     Ok(Compiled { ptx: listing.text, notes, kernels, sources: files.sources.clone() })
 }
 
-fn declaration(tables: &tables::Tables, kernel: tables::FunctionId) -> KernelDeclaration {
-    let function = &tables.functions[kernel];
+fn declaration(unit: &Unit, kernel: ir::FunctionId) -> KernelDeclaration {
+    let function = &unit.functions[kernel];
     let parameters = function.parameters.iter().map(|parameter| KernelParameter {
         name: parameter.name.as_deref().map(str::to_owned),
-        type_name: tables.type_name(&parameter.ty),
+        type_name: unit.type_name(&parameter.ty),
     });
     let (name, span) = (function.name.to_string(), function.span);
     KernelDeclaration { name, span, parameters: parameters.collect() }

@@ -12,6 +12,8 @@ pub const HEADERS: usize = 1000;
 pub const MACRO_TOKENS: usize = 1 << 20;
 /// Depth of brackets, statements, types and macro arguments.
 pub const NESTING: usize = 128;
+/// The bases of one struct, with their own bases.
+pub const BASES: usize = 256;
 /// Operators in a row in one expression.
 pub const CHAIN: u32 = 512;
 /// Instances of a source's templates.

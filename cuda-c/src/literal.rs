@@ -2,7 +2,7 @@
 
 use crate::error::{Result, fail, refuse};
 use crate::lex::{Token, splice};
-use crate::types::Basic;
+use crate::tree::Basic;
 
 /// The type and bits of a number.
 pub fn number(token: &Token) -> Result<(Basic, u64)> {

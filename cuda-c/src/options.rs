@@ -35,7 +35,7 @@ impl Headers for NoHeaders {
 /// Files in memory, each at the path that is its name.
 impl Headers for Vec<Arc<SourceFile>> {
     fn read(&self, path: &str) -> Result<Option<String>, String> {
-        let found = self.iter().find(|file| crate::preprocess::join_path("", &file.name) == path);
+        let found = self.iter().find(|file| crate::paths::join_path("", &file.name) == path);
         Ok(found.map(|file| file.text.clone()))
     }
 }

@@ -1,26 +1,24 @@
 //! A function's heading, declarations and line information.
 
+use index_vec::{IndexVec, index_vec};
+
 use ptxplay_source::Span;
 
 use super::instruction::Printer;
 use super::legalise::legalise;
 use super::names::{CLASSES, Names, class, suffix};
-use super::{Listing, Module};
+use super::variable::storage;
+use super::{Listing, Writer};
 use crate::error::Result;
-use crate::ir::{Code, Op, Symbol, Ty};
-use crate::tables::{FunctionId, Side};
+use crate::ir::{Code, FunctionId, Op, Reg, Symbol, Ty};
 
-impl Module<'_> {
+impl Writer<'_> {
     /// The heading, and the names of the parameters.
     pub(super) fn heading(&self, id: FunctionId, names: &mut Names) -> (String, Vec<String>) {
-        let (function, symbol) = (&self.tables.functions[id], &self.symbols[&Symbol::Function(id)]);
-        let kernel = function.side == Side::Kernel;
-        let hidden = [
-            function.signature.result.record().map(|_| "result"),
-            function.object.as_ref().map(|_| "this"),
-        ];
-        let mut own: Vec<_> = hidden.into_iter().flatten().map(|name| names.fresh(name)).collect();
-        let mut list: Vec<_> = own.iter().map(|name| format!(".param .b64 {name}")).collect();
+        let (function, symbol) =
+            (&self.module.functions[&id], &self.symbols[&Symbol::Function(id)]);
+        let kernel = function.is_kernel;
+        let (mut own, mut list) = (Vec::new(), Vec::new());
         for parameter in &function.parameters {
             let name = parameter.name.as_deref().map_or("unnamed", |name| {
                 match name.trim_start_matches('_') {
@@ -29,10 +27,8 @@ impl Module<'_> {
                 }
             });
             let name = names.fresh(name);
-            let declared = match parameter.ty.scalar() {
-                None if kernel => {
-                    self.storage(&name, &parameter.ty, self.tables.align(&parameter.ty))
-                }
+            let declared = match parameter.shape.scalar() {
+                None if kernel => storage(&name, &parameter.shape, parameter.align),
                 Some(ty) if kernel && ty.is_float() => format!(".{} {name}", suffix(ty)),
                 Some(ty) if kernel => format!(".u{} {name}", 8 * ty.size()),
                 ty => format!(".b{} {name}", 8 * ty.unwrap_or(Ty::U64).passed().size()),
@@ -40,7 +36,7 @@ impl Module<'_> {
             list.push(format!(".param {declared}"));
             own.push(name);
         }
-        let heading = match function.signature.result.scalar() {
+        let heading = match function.result {
             _ if kernel && list.is_empty() => format!(".visible .entry {symbol}()"),
             _ if kernel => format!(".visible .entry {symbol}(\n    {}\n)", list.join(",\n    ")),
             Some(ty) => {
@@ -56,39 +52,46 @@ impl Module<'_> {
     }
 
     pub(super) fn function(&self, id: FunctionId, mut code: Code, out: &mut Listing) -> Result<()> {
-        let function = &self.tables.functions[id];
-        let spaces = legalise(self.tables, function, &mut code);
+        let function = &self.module.functions[&id];
+        let spaces = legalise(self.module, function, &mut code);
         let mut names = Names::within(&self.names);
         reserve_asm_names(&code, &mut names);
         let (heading, parameters) = self.heading(id, &mut names);
         out.line(function.span, &format!("\n{heading}"));
-        if let Some(threads) = function.most_threads.filter(|_| function.side == Side::Kernel) {
+        if let Some(threads) = function.most_threads.filter(|_| function.is_kernel) {
             out.line(function.span, &format!(".maxntid {threads}, 1, 1"));
         }
         out.line(function.span, "{");
 
         let (registers, declarations) = name_registers(&code, &mut names);
         declarations.iter().for_each(|line| out.line(function.span, line));
-        let mut slots = vec![String::new(); code.slots.len()];
+        let mut slots = index_vec![String::new(); code.slots.len()];
         for symbol in code.symbols() {
             if let Symbol::Slot(id) = symbol
                 && slots[id].is_empty()
             {
                 let slot = &code.slots[id];
                 slots[id] = names.fresh(slot.name.as_deref().unwrap_or("$temporary"));
-                let storage = self.storage(&slots[id], &slot.ty, slot.align);
+                let storage = storage(&slots[id], &slot.shape, slot.align);
                 out.line(function.span, &format!("    .local {storage};"));
             }
         }
-        let mut labels = vec![String::new(); code.labels.len()];
+        let mut labels = index_vec![String::new(); code.labels.len()];
         for inst in &code.insts {
             if let Op::Label(label) = inst.op {
                 labels[label] = names.fresh(&format!("${}", code.labels[label]));
             }
         }
 
-        let printer =
-            Printer { module: self, code: &code, spaces, registers, slots, labels, parameters };
+        let printer = Printer {
+            symbols: &self.symbols,
+            code: &code,
+            spaces,
+            registers,
+            slots,
+            labels,
+            parameters,
+        };
         let mut shown = None;
         for inst in &code.insts {
             if let Op::Label(label) = inst.op {
@@ -105,11 +108,7 @@ impl Module<'_> {
                 let column = inst.span.start.saturating_sub(start) + 1;
                 out.line(inst.span, &format!("{gap}    .loc {} {line} {column}", file.0 + 1));
             }
-            let blamed = if inst.span.line == 0 {
-                function.first_use.unwrap_or_default()
-            } else {
-                inst.span
-            };
+            let blamed = if inst.span.line == 0 { function.first_use } else { inst.span };
             printer.print(inst, blamed)?.iter().for_each(|text| out.line(blamed, text));
         }
         out.line(function.span, "}");
@@ -134,8 +133,8 @@ fn reserve_asm_names(code: &Code, names: &mut Names) {
 }
 
 /// Each register's name, and the lines that declare them.
-fn name_registers(code: &Code, names: &mut Names) -> (Vec<String>, Vec<String>) {
-    let mut registers = vec![String::new(); code.registers.len()];
+fn name_registers(code: &Code, names: &mut Names) -> (IndexVec<Reg, String>, Vec<String>) {
+    let mut registers = index_vec![String::new(); code.registers.len()];
     let (mut counts, mut named) = ([0; CLASSES.len()], CLASSES.map(|_| Vec::new()));
     for reg in code.insts.iter().flat_map(|inst| inst.reads().chain(inst.outs.iter().copied())) {
         if !registers[reg].is_empty() {

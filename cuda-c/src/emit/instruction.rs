@@ -1,22 +1,25 @@
 //! The text of each instruction.
 
+use std::collections::BTreeMap;
+
+use index_vec::IndexVec;
 use ptxplay_source::Span;
 
-use super::Module;
 use super::legalise::{Spaces, operand_type};
 use super::names::{class, constant, suffix};
 use crate::error::{Result, advise, fail};
 use crate::ir::{
-    Access, Asm, Binary, Code, Compare, Constraint, Inst, Op, Operand, Space, Symbol, Ty,
+    Access, Asm, Binary, Code, Compare, Constraint, Inst, Label, Op, Operand, Reg, SlotId, Space,
+    Symbol, Ty,
 };
 
 pub struct Printer<'a> {
-    pub module: &'a Module<'a>,
+    pub symbols: &'a BTreeMap<Symbol, String>,
     pub code: &'a Code,
     pub spaces: Spaces<'a>,
-    pub registers: Vec<String>,
-    pub slots: Vec<String>,
-    pub labels: Vec<String>,
+    pub registers: IndexVec<Reg, String>,
+    pub slots: IndexVec<SlotId, String>,
+    pub labels: IndexVec<Label, String>,
     pub parameters: Vec<String>,
 }
 
@@ -125,7 +128,7 @@ impl Printer<'_> {
             Operand::Reg(reg) => self.registers[reg].clone(),
             Operand::Const(bits) => constant(ty, bits),
             Operand::Address(Symbol::Slot(slot), offset) => plus(&self.slots[slot], offset),
-            Operand::Address(symbol, offset) => plus(&self.module.symbols[&symbol], offset),
+            Operand::Address(symbol, offset) => plus(&self.symbols[&symbol], offset),
         }
     }
 

@@ -3,10 +3,13 @@
 //! A register that only ever points into one space holds an address in that space, so that its
 //! accesses can be `ld.shared` or `st.global`. Any other use of it goes through `cvta`.
 
+use index_vec::{IndexVec, index_vec};
+
 use rustc_hash::FxHashMap;
 
-use crate::ir::{Code, Compare, Constraint, Inst, Op, Operand, Space, Symbol, Ty};
-use crate::tables::{Function, Side, Tables};
+use crate::ir::{
+    self, Code, Compare, Constraint, Function, Inst, Module, Op, Operand, Space, Symbol, Ty,
+};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Points {
@@ -16,8 +19,8 @@ enum Points {
 }
 
 pub struct Spaces<'a> {
-    tables: &'a Tables,
-    registers: Vec<Points>,
+    module: &'a Module,
+    registers: IndexVec<ir::Reg, Points>,
 }
 
 impl Spaces<'_> {
@@ -30,7 +33,7 @@ impl Spaces<'_> {
         match operand {
             Operand::Reg(reg) => self.registers.get(reg).copied().unwrap_or(Points::Anywhere),
             Operand::Address(Symbol::Slot(_), _) => Points::Into(Space::Local),
-            Operand::Address(Symbol::Global(id), _) => Points::Into(self.tables.globals[id].space),
+            Operand::Address(Symbol::Global(id), _) => Points::Into(self.module.globals[id].space),
             Operand::Address(..) | Operand::Const(_) => Points::Anywhere,
         }
     }
@@ -86,13 +89,14 @@ pub fn operand_type(inst: &Inst, index: usize) -> Ty {
     }
 }
 
-pub fn legalise<'a>(tables: &'a Tables, function: &Function, code: &mut Code) -> Spaces<'a> {
+pub fn legalise<'a>(module: &'a Module, function: &Function, code: &mut Code) -> Spaces<'a> {
     for inst in std::mem::take(&mut code.insts) {
         expand(function, code, inst);
     }
-    let mut spaces = Spaces { tables, registers: vec![Points::NotYetKnown; code.registers.len()] };
+    let mut spaces =
+        Spaces { module, registers: index_vec![Points::NotYetKnown; code.registers.len()] };
     if !spaces.infer(code) {
-        spaces.registers.fill(Points::Anywhere);
+        spaces.registers.raw.fill(Points::Anywhere);
     }
     let mut legaliser =
         Legaliser { code, spaces, entry: Vec::new(), addresses: FxHashMap::default() };
@@ -111,11 +115,9 @@ pub fn legalise<'a>(tables: &'a Tables, function: &Function, code: &mut Code) ->
 /// A kernel's pointers are global, and memory holds a predicate as a byte.
 fn expand(function: &Function, code: &mut Code, inst: Inst) {
     use Operand::{Const, Reg};
-    let new = |op, ty, out: &[usize], args: &[Operand]| Inst::new(op, ty, out, args, inst.span);
+    let new = |op, ty, out: &[ir::Reg], args: &[Operand]| Inst::new(op, ty, out, args, inst.span);
     let pair = match inst.op {
-        Op::Parameter(index, _)
-            if function.side == Side::Kernel && is_data_pointer(function, index) =>
-        {
+        Op::Parameter(index, _) if function.parameters[index].is_global_pointer => {
             let raw = code.register(Ty::U64);
             [
                 new(inst.op.clone(), inst.ty, &[raw], &[]),
@@ -136,11 +138,6 @@ fn expand(function: &Function, code: &mut Code, inst: Inst) {
         _ => return code.insts.push(inst),
     };
     code.insts.extend(pair);
-}
-
-fn is_data_pointer(function: &Function, index: usize) -> bool {
-    let pointee = function.signature.parameters[index].pointee();
-    pointee.is_some_and(|to| !matches!(to.kind, crate::types::Kind::Function(_)))
 }
 
 struct Legaliser<'a, 'b> {
@@ -189,7 +186,7 @@ impl Legaliser<'_, '_> {
             let out = self.code.register(Ty::U64);
             self.code.registers[out].name = match symbol {
                 Symbol::Slot(slot) => self.code.slots[slot].name.clone(),
-                Symbol::Global(id) => Some(self.spaces.tables.globals[id].name.clone()),
+                Symbol::Global(id) => Some(self.spaces.module.globals[id].name.clone()),
                 Symbol::Function(_) | Symbol::Service(_) => None,
             };
             self.entry.push(Inst::new(Op::Copy, Ty::U64, &[out], &[address], Default::default()));

@@ -12,9 +12,11 @@ use names::Names;
 use ptxplay_source::{Sources, Span};
 
 use crate::error::{Result, advise, fail, too_much};
-use crate::ir::{Code, Service, Space, Symbol};
+use crate::ir::{FunctionId, Module, Service, Space, Symbol};
+
+/// The first line of all PTX that this compiler writes.
+pub const BANNER: &str = "// Compiled by ptxplay from CUDA C";
 use crate::limits;
-use crate::tables::{FunctionId, Home, Side, Tables};
 
 /// Text, and the place in the source that each of its lines comes from.
 #[derive(Default)]
@@ -34,8 +36,8 @@ impl Listing {
     }
 }
 
-struct Module<'a> {
-    tables: &'a Tables,
+struct Writer<'a> {
+    module: &'a Module,
     /// The byte at which each line of each file starts.
     lines: Vec<Vec<u32>>,
     names: Names<'a>,
@@ -61,31 +63,27 @@ impl Service {
     }
 }
 
-pub fn emit(
-    tables: &Tables,
-    mut codes: BTreeMap<FunctionId, Code>,
-    sources: &Sources,
-) -> Result<Listing> {
-    let is_kernel = |id: &FunctionId| tables.functions[*id].side == Side::Kernel;
-    let kernels: Vec<_> = codes.keys().copied().filter(is_kernel).collect();
+pub fn emit(mut module: Module, sources: &Sources) -> Result<Listing> {
+    let functions = module.functions.iter();
+    let kernels: Vec<_> = functions.filter(|(_, it)| it.is_kernel).map(|(&id, _)| id).collect();
     let mut used = BTreeSet::new();
     for &kernel in &kernels {
-        let reached = reach(tables, &codes, vec![Symbol::Function(kernel)]);
-        let shared = bytes_in(tables, &reached, Space::Shared);
+        let reached = reach(&module, vec![Symbol::Function(kernel)]);
+        let shared = bytes_in(&module, &reached, Space::Shared);
         if shared > limits::STATIC_SHARED_BYTES {
             let limit = limits::STATIC_SHARED_BYTES;
             let message =
                 format!("{shared} bytes of `__shared__` variables are past the limit of {limit}");
             let help = "use smaller tiles, or `extern __shared__` with a size given at launch";
-            return advise(tables.functions[kernel].span, message, help);
+            return advise(module.functions[&kernel].span, message, help);
         }
         used.extend(reached);
     }
     // The host may read or fill a variable that no kernel uses.
-    let visible = tables.globals.iter().enumerate().filter(|(_, global)| global.visible);
-    used.extend(reach(tables, &codes, visible.map(|(id, _)| Symbol::Global(id)).collect()));
-    if bytes_in(tables, &used, Space::Const) > ptxplay_ptx::limits::CONST_BYTES {
-        let last = tables.globals.iter().rfind(|global| global.space == Space::Const);
+    let visible = module.globals.iter_enumerated().filter(|(_, global)| global.visible);
+    used.extend(reach(&module, visible.map(|(id, _)| Symbol::Global(id)).collect()));
+    if bytes_in(&module, &used, Space::Const) > ptxplay_ptx::limits::CONST_BYTES {
+        let last = module.globals.iter().rfind(|global| global.space == Space::Const);
         let span = last.map_or(Span::default(), |global| global.span);
         return too_much(
             span,
@@ -93,17 +91,21 @@ pub fn emit(
             ptxplay_ptx::limits::CONST_BYTES,
         );
     }
-    codes.retain(|id, _| used.contains(&Symbol::Function(*id)));
+    let codes: Vec<_> = (module.functions.iter_mut())
+        .filter(|(id, _)| used.contains(&Symbol::Function(**id)))
+        .map(|(&id, function)| (id, std::mem::take(&mut function.code)))
+        .collect();
 
     let lines = sources.iter().map(|(_, file)| line_starts(&file.text)).collect();
-    let mut module = Module { tables, lines, names: Names::default(), symbols: BTreeMap::new() };
-    module.name(&used)?;
+    let mut writer =
+        Writer { module: &module, lines, names: Names::default(), symbols: BTreeMap::new() };
+    writer.name(&used)?;
     let mut out = Listing::default();
-    module.preamble(&used, sources, &mut out);
+    writer.preamble(&used, sources, &mut out);
     out.entries =
-        kernels.iter().map(|&id| (id, module.symbols[&Symbol::Function(id)].clone())).collect();
+        kernels.iter().map(|&id| (id, writer.symbols[&Symbol::Function(id)].clone())).collect();
     for (id, code) in codes {
-        module.function(id, code, &mut out)?;
+        writer.function(id, code, &mut out)?;
     }
     Ok(out)
 }
@@ -114,20 +116,16 @@ fn line_starts(text: &str) -> Vec<u32> {
 }
 
 /// `work`, and every variable and function that those name.
-fn reach(
-    tables: &Tables,
-    codes: &BTreeMap<FunctionId, Code>,
-    mut work: Vec<Symbol>,
-) -> BTreeSet<Symbol> {
+fn reach(module: &Module, mut work: Vec<Symbol>) -> BTreeSet<Symbol> {
     let mut reached = BTreeSet::new();
     while let Some(symbol) = work.pop() {
         if matches!(symbol, Symbol::Slot(_)) || !reached.insert(symbol) {
             continue;
         }
         match symbol {
-            Symbol::Function(id) => work.extend(codes.get(&id).into_iter().flat_map(Code::symbols)),
+            Symbol::Function(id) => work.extend(module.functions[&id].code.symbols()),
             Symbol::Global(id) => {
-                work.extend(tables.globals[id].data.addresses.values().map(|to| to.0))
+                work.extend(module.globals[id].data.addresses.values().map(|to| to.0))
             }
             Symbol::Slot(_) | Symbol::Service(_) => {}
         }
@@ -135,31 +133,31 @@ fn reach(
     reached
 }
 
-fn bytes_in(tables: &Tables, symbols: &BTreeSet<Symbol>, space: Space) -> u64 {
+fn bytes_in(module: &Module, symbols: &BTreeSet<Symbol>, space: Space) -> u64 {
     symbols.iter().fold(0, |end, symbol| match *symbol {
-        Symbol::Global(id) if tables.globals[id].space == space && !tables.globals[id].dynamic => {
-            end.next_multiple_of(tables.globals[id].align) + tables.size(&tables.globals[id].ty)
+        Symbol::Global(id) if module.globals[id].space == space && !module.globals[id].dynamic => {
+            end.next_multiple_of(module.globals[id].align) + module.globals[id].shape.size()
         }
         _ => end,
     })
 }
 
-impl Module<'_> {
+impl Writer<'_> {
     /// What the host can ask for by name gets its name first, and must get it exactly.
     fn name(&mut self, used: &BTreeSet<Symbol>) -> Result<()> {
-        let tables = self.tables;
+        let module = self.module;
         ["$value", "$out", "$shape"].iter().for_each(|ours| self.names.reserve(ours));
         let mut wanted: Vec<_> = (used.iter())
             .map(|&symbol| match symbol {
                 Symbol::Service(service) => (0, symbol, service.declaration()[0].to_owned(), None),
                 Symbol::Function(id) => {
-                    let function = &tables.functions[id];
-                    let exact = (function.side == Side::Kernel).then_some(function.span);
-                    (1, symbol, tables.function_symbol(function), exact)
+                    let function = &module.functions[&id];
+                    let exact = (function.is_kernel).then_some(function.span);
+                    (1, symbol, function.symbol.clone(), exact)
                 }
                 Symbol::Global(id) => {
-                    let global = &tables.globals[id];
-                    (1, symbol, tables.global_symbol(global), global.visible.then_some(global.span))
+                    let global = &module.globals[id];
+                    (1, symbol, global.symbol.clone(), global.visible.then_some(global.span))
                 }
                 Symbol::Slot(_) => (1, symbol, String::new(), None),
             })
@@ -178,10 +176,9 @@ impl Module<'_> {
         let plain =
             |c: char| if matches!(c, ' '..='~') && !matches!(c, '"' | '\\') { c } else { '_' };
         let header = ".version 8.0\n.target sm_80\n.address_size 64";
-        out.line(Span::default(), &format!("{}\n\n{header}", crate::BANNER));
+        out.line(Span::default(), &format!("{BANNER}\n\n{header}"));
         for (id, _) in sources.iter() {
-            let name: String =
-                crate::preprocess::short_name(sources, id).chars().map(plain).collect();
+            let name: String = crate::paths::short_name(sources, id).chars().map(plain).collect();
             out.line(Span::default(), &format!(".file {} \"{name}\"", id.0 + 1));
         }
         let (mut lines, mut variables) = (Vec::new(), Vec::new());
@@ -194,18 +191,18 @@ impl Module<'_> {
                         format!(".extern .func {result}{name}({parameters});"),
                     ));
                 }
-                Symbol::Function(id) if self.tables.functions[id].side != Side::Kernel => {
+                Symbol::Function(id) if !self.module.functions[&id].is_kernel => {
                     let (heading, _) = self.heading(id, &mut Names::within(&self.names));
-                    lines.push((self.tables.functions[id].span, heading + ";"));
+                    lines.push((self.module.functions[&id].span, heading + ";"));
                 }
                 Symbol::Global(id) => variables.push(id),
                 Symbol::Function(_) | Symbol::Slot(_) => {}
             }
         }
         // A variable may hold the address of a string that was made after it.
-        variables.sort_by_key(|&id| self.tables.globals[id].home != Home::Literal);
+        variables.sort_by_key(|&id| !self.module.globals[id].is_string);
         lines.extend(
-            variables.into_iter().map(|id| (self.tables.globals[id].span, self.global(id))),
+            variables.into_iter().map(|id| (self.module.globals[id].span, self.global(id))),
         );
         if !lines.is_empty() {
             out.line(Span::default(), "");

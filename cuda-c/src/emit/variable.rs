@@ -1,10 +1,8 @@
 //! Declarations of variables.
 
-use super::Module;
+use super::Writer;
 use super::names::{constant, suffix};
-use crate::ir::{Space, Symbol, Ty};
-use crate::tables::{Data, GlobalId, Home};
-use crate::types::Type;
+use crate::ir::{Data, GlobalId, Shape, Space, Symbol, Ty};
 
 impl Space {
     pub(super) fn word(self) -> &'static str {
@@ -18,36 +16,36 @@ impl Space {
 }
 
 /// The type of a variable's elements in PTX. A struct is bytes.
-fn element(ty: &Type) -> Ty {
-    ty.element().scalar().filter(|&ty| ty != Ty::Pred).unwrap_or(Ty::U8)
+fn element(shape: &Shape) -> Ty {
+    shape.element().scalar().filter(|&ty| ty != Ty::Pred).unwrap_or(Ty::U8)
 }
 
-impl Module<'_> {
-    /// Such as `.align 4 .f32 tile[256]`.
-    pub(super) fn storage(&self, name: &str, ty: &Type, align: u64) -> String {
-        let (element, size) = (element(ty), self.tables.size(ty));
-        let length = match ty.scalar() {
-            Some(_) => String::new(),
-            None => format!("[{}]", size / element.size()),
-        };
-        let word = if ty.element().record().is_some() { "b8" } else { suffix(element) };
-        format!(".align {align} .{word} {name}{length}")
-    }
+/// Such as `.align 4 .f32 tile[256]`.
+pub fn storage(name: &str, shape: &Shape, align: u64) -> String {
+    let element = element(shape);
+    let length = match shape.scalar() {
+        Some(_) => String::new(),
+        None => format!("[{}]", shape.size() / element.size()),
+    };
+    let word = if shape.element().scalar().is_none() { "b8" } else { suffix(element) };
+    format!(".align {align} .{word} {name}{length}")
+}
 
+impl Writer<'_> {
     pub(super) fn global(&self, id: GlobalId) -> String {
-        let (global, name) = (&self.tables.globals[id], &self.symbols[&Symbol::Global(id)]);
+        let (global, name) = (&self.module.globals[id], &self.symbols[&Symbol::Global(id)]);
         let (space, align, data) = (global.space.word(), global.align, &global.data);
         if global.dynamic {
             return format!(
                 ".extern {space} .align {} .{} {name}[];",
                 align.max(16),
-                suffix(element(&global.ty))
+                suffix(element(&global.shape))
             );
         }
         let (storage, values) = if data.addresses.is_empty() {
-            (self.storage(name, &global.ty, align), self.values(data, element(&global.ty)))
+            (storage(name, &global.shape, align), self.values(data, element(&global.shape)))
         } else {
-            let words = self.tables.size(&global.ty) / 8;
+            let words = global.shape.size() / 8;
             (format!(".align {align} .u64 {name}[{words}]"), self.values(data, Ty::U64))
         };
         let initial = match values.join(", ") {
@@ -57,7 +55,7 @@ impl Module<'_> {
             values if storage.ends_with(']') => format!(" = {{{values}}}"),
             value => format!(" = {value}"),
         };
-        let text = data.bytes.strip_suffix(&[0]).filter(|_| global.home == Home::Literal);
+        let text = data.bytes.strip_suffix(&[0]).filter(|_| global.is_string);
         let comment =
             text.map_or(String::new(), |text| format!("  // \"{}\"", text.escape_ascii()));
         format!("{space} {storage}{initial};{comment}")

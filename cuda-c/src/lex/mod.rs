@@ -10,6 +10,17 @@ use ptxplay_source::{FileId, Span};
 
 pub type Name = Rc<str>;
 
+index_vec::define_index_type! {
+    /// A place in a source's token list. Bodies, defaults and templates are kept as these.
+    pub struct Position = u32;
+}
+
+impl Position {
+    pub fn previous(self) -> Self {
+        Self::new(self.index().saturating_sub(1))
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Class {
     Word,

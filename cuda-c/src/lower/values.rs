@@ -1,41 +1,45 @@
 //! Expressions.
 
-use super::Lower;
-use crate::ir::{Binary, Label, Op, Operand, Symbol, Ty};
-use crate::tree::{Expr, Node, Operator};
+use super::function::Lowering;
+use crate::ir::{Binary, Compare, Label, Op, Operand, Ty};
+use crate::tree::{Expr, Kind, Node, Operator};
 
 fn scalar(expr: &Expr) -> Ty {
     expr.ty.scalar().unwrap_or(Ty::U64)
 }
 
-impl Lower<'_> {
-    /// The value of `expr`, or its address if it stands for a place.
+impl Lowering<'_> {
+    /// The value of `expr`, or its address if it is an object.
     pub fn expr(&mut self, expr: &Expr) -> Operand {
         if self.is_full() {
             return Operand::Const(0);
         }
-        let outer = std::mem::replace(&mut self.span, expr.span);
-        let result = self.node(expr);
-        self.span = outer;
-        result
+        self.at(expr.span, |this| this.node(expr))
     }
 
     fn node(&mut self, expr: &Expr) -> Operand {
         match &*expr.node {
+            _ if expr.is_prvalue() && matches!(expr.ty.kind, Kind::Record(_) | Kind::Array(..)) => {
+                self.temporary(expr, &expr.ty, false)
+            }
             Node::Const(bits) => Operand::Const(*bits),
-            Node::Special(name) => self.compute(Op::Special(name), Ty::U32, &[]),
-            Node::Local(slot, serial) if *serial == self.draft.serial => {
-                Operand::Address(Symbol::Slot(*slot), 0)
+            Node::Special(name) => self.ir.compute(Op::Special(name), Ty::U32, &[]),
+            Node::Local(id) => self.variable(self.locals.get(id).copied()),
+            Node::Argument(id) => {
+                let slot = self.variable(self.locals.get(id).copied());
+                self.ir.load(Ty::U64, slot, false)
             }
-            Node::Local(..) => {
-                self.draft.foreign = Some(expr.span);
-                Operand::Const(0)
+            Node::This => {
+                let slot = self.variable(self.this);
+                self.ir.load(Ty::U64, slot, false)
             }
+            Node::Unevaluated => self.variable(None),
+            Node::BasePointer(pointer, bytes) => self.base_pointer(pointer, *bytes),
             Node::Symbol(symbol) => Operand::Address(*symbol, 0),
             Node::Known(inner, _) | Node::Deref(inner) | Node::AddressOf(inner) => self.expr(inner),
             Node::Part(object, offset) => {
                 let address = self.expr(object);
-                self.offset(address, *offset)
+                self.ir.offset(address, *offset)
             }
             Node::Load(place) => self.read(place),
             Node::Convert(inner) => {
@@ -43,19 +47,16 @@ impl Lower<'_> {
                 if expr.ty.is_void() {
                     value
                 } else {
-                    self.convert(value, scalar(inner), scalar(expr))
+                    self.ir.convert(value, scalar(inner), scalar(expr))
                 }
             }
             Node::Neg(inner) | Node::Not(inner) => {
                 let op = if matches!(*expr.node, Node::Neg(_)) { Op::Neg } else { Op::Not };
                 let value = self.expr(inner);
-                self.compute(op, scalar(expr), &[value])
+                self.ir.compute(op, scalar(expr), &[value])
             }
-            Node::Infix(operator, left, right) => self.infix(expr, *operator, left, right),
+            Node::Infix(operator, left, right) => self.infix(*operator, left, right),
             Node::Offset(pointer, index, size) => self.element(pointer, index, *size),
-            Node::Conditional(..) if !expr.lvalue && expr.ty.record().is_some() => {
-                self.copy_of(expr)
-            }
             Node::Conditional(test, yes, no) => self.conditional(expr, test, [yes, no]),
             Node::Comma(first, second) => {
                 self.expr(first);
@@ -65,18 +66,25 @@ impl Lower<'_> {
             Node::Update { .. } => self.assign(expr).1,
             Node::Old => self.update[0],
             Node::Right => self.update[1],
-            Node::Call(callee, arguments) => {
-                let into = expr.ty.record().map(|_| self.slot(None, &expr.ty));
-                self.call(callee, arguments, &expr.ty, into)
-            }
-            Node::Temporary(init) => {
-                let address = self.slot(None, &expr.ty);
-                self.initialise(address, init);
-                address
-            }
+            Node::Call(callee, arguments) => self.call(callee, arguments, &expr.ty, None),
+            Node::Object(_) => self.temporary(expr, &expr.ty, false),
+            Node::Materialise { value, extended } => self.temporary(value, &expr.ty, *extended),
             Node::Bytes { to, from, count, align } => self.bytes(to, from, count, *align),
             Node::List(_) | Node::Overloads(_) => Operand::Const(0),
         }
+    }
+
+    fn variable(&mut self, address: Option<Operand>) -> Operand {
+        self.uses_outside |= address.is_none();
+        address.unwrap_or(Operand::Const(0))
+    }
+
+    fn base_pointer(&mut self, pointer: &Expr, bytes: i64) -> Operand {
+        let (pointer, null) = (self.expr(pointer), Operand::Const(0));
+        let moved = self.ir.offset(pointer, bytes as u64);
+        let is_null = self.ir.compute(Op::Compare(Compare::Eq), Ty::U64, &[pointer, null]);
+        // A null pointer is its own result, so that the result is in the pointer's state space.
+        self.ir.compute(Op::Select, Ty::U64, &[pointer, moved, is_null])
     }
 
     fn read(&mut self, place: &Expr) -> Operand {
@@ -85,7 +93,7 @@ impl Lower<'_> {
             return self.assign(place).1;
         }
         let address = self.expr(place);
-        self.load(scalar(place), address, place.ty.volatile)
+        self.ir.load(scalar(place), address, place.ty.volatile)
     }
 
     /// The place assigned, and the expression's value. The right side comes first, as in C++17.
@@ -95,7 +103,13 @@ impl Lower<'_> {
         };
         // A choice between two structs' addresses would keep both out of registers.
         let chosen = right.ty.record().is_some() && matches!(*right.node, Node::Conditional(..));
-        let given = if chosen { self.copy_of(right) } else { self.expr(right) };
+        let given = if chosen && !right.is_prvalue() {
+            let copy = self.slot(None, &right.ty, 0);
+            self.put(copy, right);
+            copy
+        } else {
+            self.expr(right)
+        };
         let address = self.expr(place);
         let Some(ty) = place.ty.scalar() else {
             self.copy(address, given, &place.ty, [place.ty.volatile, right.ty.volatile]);
@@ -103,80 +117,74 @@ impl Lower<'_> {
         };
         let (new, result) = match &*expr.node {
             Node::Update { value, gives_old, .. } => {
-                let old = self.load(ty, address, place.ty.volatile);
+                let old = self.ir.load(ty, address, place.ty.volatile);
                 self.update = [old, given];
                 let new = self.expr(value);
                 (new, if *gives_old { old } else { new })
             }
             _ => (given, given),
         };
-        self.store(ty, address, new, place.ty.volatile);
+        self.ir.store(ty, address, new, place.ty.volatile);
         (address, result)
     }
 
-    fn infix(&mut self, expr: &Expr, operator: Operator, left: &Expr, right: &Expr) -> Operand {
+    fn infix(&mut self, operator: Operator, left: &Expr, right: &Expr) -> Operand {
         let op = match operator {
             Operator::Binary(binary) => Op::Binary(binary),
             Operator::Compare(compare) => Op::Compare(compare),
             Operator::And if right.is_harmless() => Op::Binary(Binary::And),
             Operator::Or if right.is_harmless() => Op::Binary(Binary::Or),
             Operator::And | Operator::Or => {
-                let (result, end) = (self.code().register(Ty::Pred), self.label("test_end"));
+                let (result, end) = (self.ir.code.register(Ty::Pred), self.ir.label("test_end"));
                 let decides = operator == Operator::Or;
-                self.push(Op::Copy, Ty::Pred, &[result], &[Operand::Const(decides.into())]);
+                self.ir.push(Op::Copy, Ty::Pred, &[result], &[Operand::Const(decides.into())]);
                 self.branch(left, decides, end);
-                let value = self.expr(right);
-                self.span = expr.span;
-                self.push(Op::Copy, Ty::Pred, &[result], &[value]);
-                self.place(end);
+                let value = self.conditionally(|this| this.expr(right));
+                self.ir.push(Op::Copy, Ty::Pred, &[result], &[value]);
+                self.ir.place(end);
                 return Operand::Reg(result);
             }
         };
         let operands = [self.expr(left), self.expr(right)];
-        self.compute(op, scalar(left), &operands)
+        self.ir.compute(op, scalar(left), &operands)
     }
 
     fn element(&mut self, pointer: &Expr, index: &Expr, size: i64) -> Operand {
         let (base, at, ty) = (self.expr(pointer), self.expr(index), scalar(index));
         let bytes = if ty.size() == 4 && size != 1 && ty.value(ty.wrap(size as u64)) == size.into()
         {
-            self.compute(Op::MulWide, ty, &[at, Operand::Const(ty.wrap(size as u64))])
+            self.ir.compute(Op::MulWide, ty, &[at, Operand::Const(ty.wrap(size as u64))])
         } else {
-            let wide = self.convert(at, ty, Ty::S64);
-            self.compute(Op::Binary(Binary::Mul), Ty::S64, &[wide, Operand::Const(size as u64)])
+            let wide = self.ir.convert(at, ty, Ty::S64);
+            self.ir.compute(Op::Binary(Binary::Mul), Ty::S64, &[wide, Operand::Const(size as u64)])
         };
-        self.compute(Op::Offset, Ty::U64, &[base, bytes])
+        self.ir.compute(Op::Offset, Ty::U64, &[base, bytes])
     }
 
     fn conditional(&mut self, expr: &Expr, test: &Expr, arms: [&Expr; 2]) -> Operand {
-        let ty = if expr.lvalue { Ty::U64 } else { scalar(expr) };
+        let ty = if expr.is_prvalue() { scalar(expr) } else { Ty::U64 };
         if ty != Ty::Pred && !expr.ty.is_void() && arms.iter().all(|arm| arm.is_harmless()) {
             let [test, yes, no] = [test, arms[0], arms[1]].map(|each| self.expr(each));
-            return self.compute(Op::Select, ty, &[yes, no, test]);
+            return self.ir.compute(Op::Select, ty, &[yes, no, test]);
         }
-        let result = self.code().register(ty);
+        let result = self.ir.code.register(ty);
         self.choose(test, arms, |this, arm| {
             let value = this.expr(arm);
             if !expr.ty.is_void() {
-                this.push(Op::Copy, ty, &[result], &[value]);
+                this.ir.push(Op::Copy, ty, &[result], &[value]);
             }
         });
         Operand::Reg(result)
     }
 
-    pub(super) fn choose(
-        &mut self,
-        test: &Expr,
-        arms: [&Expr; 2],
-        each: impl Fn(&mut Self, &Expr),
-    ) {
-        let (otherwise, end) = (self.label("else"), self.label("choice_end"));
+    pub fn choose(&mut self, test: &Expr, arms: [&Expr; 2], each: impl Fn(&mut Self, &Expr)) {
+        let (otherwise, end) = (self.ir.label("else"), self.ir.label("choice_end"));
         self.branch(test, false, otherwise);
-        each(self, arms[0]);
-        self.jump(end);
-        self.place(otherwise);
-        each(self, arms[1]);
-        self.place(end);
+        self.conditionally(|this| each(this, arms[0]));
+        self.ir.jump(end);
+        self.ir.place(otherwise);
+        self.conditionally(|this| each(this, arms[1]));
+        self.ir.place(end);
     }
 
     /// Jumps to `target` if `test` is `when`.
@@ -187,16 +195,14 @@ impl Lower<'_> {
                 if !right.is_harmless() =>
             {
                 let decides = *operator == Operator::Or;
-                let past = self.label("test_end");
+                let past = self.ir.label("test_end");
                 self.branch(left, decides, if decides == when { target } else { past });
-                self.branch(right, when, target);
-                self.place(past);
+                self.conditionally(|this| this.branch(right, when, target));
+                self.ir.place(past);
             }
             _ => {
                 let value = self.expr(test);
-                let outer = std::mem::replace(&mut self.span, test.span);
-                self.branch_on(value, when, target);
-                self.span = outer;
+                self.at(test.span, |this| this.ir.branch_on(value, when, target));
             }
         }
     }

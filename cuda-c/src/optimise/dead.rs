@@ -1,11 +1,13 @@
 //! Removes what nothing needs.
 
+use index_vec::{Idx, IndexVec, index_vec};
+
 use crate::ir::{Code, Op, Operand, Symbol};
 
 pub fn remove(code: &mut Code) {
-    let mut writers = vec![Vec::new(); code.registers.len()];
+    let mut writers = index_vec![Vec::new(); code.registers.len()];
     // For each register, the stretch without control flow in which it is next overwritten unread.
-    let (mut overwritten, mut stretch) = (vec![0; code.registers.len()], 1);
+    let (mut overwritten, mut stretch) = (index_vec![0; code.registers.len()], 1);
     let mut work = Vec::new();
     for (at, inst) in code.insts.iter().enumerate().rev() {
         stretch += usize::from(inst.is_control());
@@ -29,12 +31,12 @@ pub fn remove(code: &mut Code) {
 
 /// Turns `t = a + b; x = t` into `x = a + b`.
 pub fn coalesce(code: &mut Code) {
-    let mut mentions = vec![0; code.registers.len()];
+    let mut mentions = index_vec![0; code.registers.len()];
     for inst in &code.insts {
         inst.reads().chain(inst.outs.iter().copied()).for_each(|reg| mentions[reg] += 1);
     }
     // The last instruction that mentions each register, and the last of control flow.
-    let (mut touched, mut fence) = (vec![None; code.registers.len()], None);
+    let (mut touched, mut fence) = (index_vec![None; code.registers.len()], None);
     for inst in std::mem::take(&mut code.insts) {
         if let (Op::Copy, &[out], &[Operand::Reg(temporary)]) =
             (&inst.op, &inst.outs[..], &inst.args[..])
@@ -85,18 +87,17 @@ pub fn compact(code: &mut Code) {
 }
 
 /// Each old item until it is moved, and then its new number.
-struct Renumbering<T>(Vec<(Option<T>, usize)>);
+struct Renumbering<I: Idx, T>(IndexVec<I, (Option<T>, I)>);
 
-impl<T> Renumbering<T> {
-    fn of(items: &mut Vec<T>) -> Self {
-        Self(items.drain(..).map(|item| (Some(item), 0)).collect())
+impl<I: Idx, T> Renumbering<I, T> {
+    fn of(items: &mut IndexVec<I, T>) -> Self {
+        Self(items.drain(..).map(|item| (Some(item), I::from_usize(0))).collect())
     }
 
-    fn apply(&mut self, number: &mut usize, kept: &mut Vec<T>) {
+    fn apply(&mut self, number: &mut I, kept: &mut IndexVec<I, T>) {
         let (item, new) = &mut self.0[*number];
         if let Some(item) = item.take() {
-            *new = kept.len();
-            kept.push(item);
+            *new = kept.push(item);
         }
         *number = *new;
     }

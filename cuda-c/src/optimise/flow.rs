@@ -1,28 +1,16 @@
 //! Jumps, and which code dominates which.
 
-use crate::ir::{Code, Op};
+use index_vec::{IndexVec, index_vec};
+use ptxplay_ptx::Dominators;
 
-/// Whether each instruction can be reached.
-pub fn reachable(code: &Code) -> Vec<bool> {
-    let places = code.places();
-    let mut reached = vec![false; code.insts.len()];
-    let mut work = vec![0];
-    while let Some(at) = work.pop() {
-        if reached.get(at) == Some(&false) {
-            reached[at] = true;
-            work.extend(code.insts[at].target().map(|label| places[label]));
-            work.extend(code.insts[at].falls_through().then_some(at + 1));
-        }
-    }
-    reached
-}
+use crate::ir::{Code, Label, Op, Reg};
 
 /// Removes needless jumps and labels, and code that nothing reaches.
 pub fn clean(code: &mut Code) {
     for _ in 0..8 {
         let length = code.insts.len();
         thread(code);
-        let mut reached = reachable(code).into_iter();
+        let mut reached = code.reachable().into_iter();
         code.insts.retain(|_| reached.next() == Some(true));
         drop_unused_labels(code);
         shorten(code);
@@ -35,7 +23,7 @@ pub fn clean(code: &mut Code) {
 
 /// Sends a jump to a jump straight on, and a jump to one of several labels in a row to the last.
 fn thread(code: &mut Code) {
-    let mut onward: Vec<_> = (0..code.labels.len()).collect();
+    let mut onward: IndexVec<Label, _> = code.labels.indices().collect();
     for pair in code.insts.windows(2).rev() {
         if let (Op::Label(label), Op::Label(next) | Op::Jump(next)) = (&pair[0].op, &pair[1].op) {
             onward[*label] = onward[*next];
@@ -49,7 +37,7 @@ fn thread(code: &mut Code) {
 }
 
 fn drop_unused_labels(code: &mut Code) {
-    let mut used = vec![false; code.labels.len()];
+    let mut used = index_vec![false; code.labels.len()];
     code.insts.iter().filter_map(|inst| inst.target()).for_each(|label| used[label] = true);
     code.insts.retain(|inst| !matches!(inst.op, Op::Label(label) if !used[label]));
 }
@@ -74,9 +62,9 @@ fn shorten(code: &mut Code) {
 }
 
 /// For each register, whether one instruction writes it and dominates its every use.
-pub fn stable(code: &Code, dominators: &Dominators) -> Vec<bool> {
+pub fn stable(code: &Code, dominators: &Dominance) -> IndexVec<Reg, bool> {
     let (mut stable, mut written) =
-        (vec![false; code.registers.len()], vec![None; code.registers.len()]);
+        (index_vec![false; code.registers.len()], index_vec![None; code.registers.len()]);
     for (at, inst) in code.insts.iter().enumerate() {
         inst.outs.iter().for_each(|&out| stable[out] = written[out].replace(at).is_none());
     }
@@ -88,14 +76,14 @@ pub fn stable(code: &Code, dominators: &Dominators) -> Vec<bool> {
     stable
 }
 
-pub struct Dominators {
+/// Which instructions dominate which.
+pub struct Dominance {
     /// Each instruction's basic block.
     block: Vec<usize>,
-    /// Each block's descendants in the tree, as a range of preorder numbers that starts with its own.
-    below: Vec<(usize, usize)>,
+    blocks: Dominators,
 }
 
-impl Dominators {
+impl Dominance {
     pub fn new(code: &Code) -> Self {
         let mut block = Vec::with_capacity(code.insts.len());
         let mut successors: Vec<Vec<usize>> = vec![Vec::new()];
@@ -115,72 +103,13 @@ impl Dominators {
             successors[block[at]].extend(next.into_iter().chain(target));
         }
 
-        let order = postorder(&successors);
-        let parent = immediate_dominators(&successors, &order);
-        let mut size = vec![1; successors.len()];
-        order.iter().filter(|&&at| at != 0).for_each(|&at| size[parent[at]] += size[at]);
-        let mut below = vec![(usize::MAX, 0); successors.len()];
-        let mut free = vec![0; successors.len()];
-        for &at in order.iter().rev() {
-            let start = free[parent[at]];
-            free[parent[at]] += size[at];
-            (below[at], free[at]) = ((start, start + size[at]), start + 1);
-        }
-        Self { block, below }
+        let blocks = Dominators::new(successors.len(), 0, |at| successors[at].iter().copied());
+        Self { block, blocks }
     }
 
     /// Whether every path to the instruction `later` passes `earlier` first.
     pub fn dominates(&self, earlier: usize, later: usize) -> bool {
         let (a, b) = (self.block[earlier], self.block[later]);
-        if a == b {
-            earlier < later
-        } else {
-            (self.below[a].0..self.below[a].1).contains(&self.below[b].0)
-        }
+        if a == b { earlier < later } else { self.blocks.dominates(a, b) }
     }
-}
-
-fn postorder(successors: &[Vec<usize>]) -> Vec<usize> {
-    let (mut order, mut seen) = (Vec::new(), vec![false; successors.len()]);
-    let mut path = vec![(0, 0)];
-    seen[0] = true;
-    while let Some((at, tried)) = path.pop() {
-        let Some(&next) = successors[at].get(tried) else {
-            order.push(at);
-            continue;
-        };
-        path.push((at, tried + 1));
-        if !std::mem::replace(&mut seen[next], true) {
-            path.push((next, 0));
-        }
-    }
-    order
-}
-
-/// By Cooper, Harvey and Kennedy's iteration. The entry is its own parent.
-fn immediate_dominators(successors: &[Vec<usize>], order: &[usize]) -> Vec<usize> {
-    const NONE: usize = usize::MAX;
-    let mut rank = vec![0; successors.len()];
-    let mut predecessors = vec![Vec::new(); successors.len()];
-    for (number, &at) in order.iter().enumerate() {
-        rank[at] = number;
-        successors[at].iter().for_each(|&next| predecessors[next].push(at));
-    }
-    let mut parent = vec![NONE; successors.len()];
-    parent[0] = 0;
-    let mut changed = true;
-    while std::mem::take(&mut changed) {
-        for &at in order.iter().rev().skip(1) {
-            let known = predecessors[at].iter().copied().filter(|&from| parent[from] != NONE);
-            let common = known.reduce(|mut a, mut b| {
-                while a != b {
-                    if rank[a] < rank[b] { a = parent[a] } else { b = parent[b] }
-                }
-                a
-            });
-            let common = common.unwrap_or(0);
-            changed |= std::mem::replace(&mut parent[at], common) != common;
-        }
-    }
-    parent
 }

@@ -1,7 +1,6 @@
 //! Puts functions' bodies in place of their calls.
 
-use crate::ir::{Code, Inst, Op, Operand, Symbol};
-use crate::tables::FunctionId;
+use crate::ir::{Code, FunctionId, Inst, Op, Operand, Symbol};
 
 /// Inlines each call for which `body` gives code.
 pub fn inline<'a>(code: &mut Code, mut body: impl FnMut(FunctionId) -> Option<&'a Code>) {
@@ -19,9 +18,9 @@ pub fn inline<'a>(code: &mut Code, mut body: impl FnMut(FunctionId) -> Option<&'
 
 fn splice(code: &mut Code, callee: &Code, call: &Inst) {
     let (registers, slots, labels) = (code.registers.len(), code.slots.len(), code.labels.len());
-    code.registers.extend_from_slice(&callee.registers);
-    code.slots.extend_from_slice(&callee.slots);
-    code.labels.extend_from_slice(&callee.labels);
+    code.registers.extend(callee.registers.iter().cloned());
+    code.slots.extend(callee.slots.iter().cloned());
+    code.labels.extend(callee.labels.iter().cloned());
     let end = code.label("return");
     for inst in &callee.insts {
         let mut inst = inst.clone();

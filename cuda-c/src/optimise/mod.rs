@@ -9,50 +9,50 @@ mod simplify;
 mod unroll;
 mod unset;
 
-use std::collections::BTreeMap;
-
 use rustc_hash::FxHashSet;
 
-pub use flow::reachable;
 pub use unset::unset;
 
-use crate::ir::{Code, Symbol};
+use crate::ir::{Code, Module, Symbol};
 use crate::limits;
-use crate::tables::{Body, FunctionId, Tables};
 
 /// A function longer than this is called, not inlined.
 const INLINED: usize = 2000;
 /// Each round frees the variables that the last one's pointers pointed to.
 const ROUNDS: usize = 12;
 
-/// The code of `roots`, and of every function that they name.
-pub fn optimise(tables: &Tables, roots: &[FunctionId]) -> BTreeMap<FunctionId, Code> {
-    let mut done = BTreeMap::new();
+/// Leaves only the roots, and the functions that they name.
+pub fn optimise(module: &mut Module) {
+    let mut waiting = std::mem::take(&mut module.functions);
+    let done = &mut module.functions;
     let (mut begun, mut recursive) = (FxHashSet::default(), FxHashSet::default());
     let mut budget = limits::INSTRUCTIONS;
-    let mut work: Vec<_> = roots.iter().map(|&root| (root, false)).collect();
+    let mut work: Vec<_> = module.roots.iter().map(|&root| (root, false)).collect();
     while let Some((id, callees_done)) = work.pop() {
-        let Body::Read(code) = &tables.functions[id].body else { continue };
         if callees_done {
-            let mut code = Code::clone(code);
-            inline::inline(&mut code, |callee| {
-                let wanted = !tables.functions[callee].noinline && !recursive.contains(&callee);
-                let body: &Code = done.get(&callee).filter(|_| wanted)?;
+            let Some(mut function) = waiting.remove(&id) else { continue };
+            let code = &mut function.code;
+            inline::inline(code, |callee| {
+                let body = &done
+                    .get(&callee)
+                    .filter(|it| !it.noinline && !recursive.contains(&callee))?
+                    .code;
                 let length = Some(body.insts.len()).filter(|&length| length <= INLINED)?;
                 budget = budget.checked_sub(length)?;
                 Some(body)
             });
-            improve(tables, &mut code);
+            improve(code);
             for _ in 0..ROUNDS {
-                if !unroll::unroll(&mut code, &mut budget) {
+                if !unroll::unroll(code, &mut budget) {
                     break;
                 }
-                improve(tables, &mut code);
+                improve(code);
             }
-            done.insert(id, code);
+            done.insert(id, function);
         } else if begun.insert(id) {
             work.push((id, true));
-            work.extend(code.symbols().filter_map(|symbol| match symbol {
+            let named = waiting.get(&id).into_iter().flat_map(|function| function.code.symbols());
+            work.extend(named.filter_map(|symbol| match symbol {
                 Symbol::Function(callee) => Some((callee, false)),
                 _ => None,
             }));
@@ -60,14 +60,14 @@ pub fn optimise(tables: &Tables, roots: &[FunctionId]) -> BTreeMap<FunctionId, C
             recursive.insert(id);
         }
     }
-    done
+    done.values_mut().for_each(|function| finish(&mut function.code));
 }
 
-fn improve(tables: &Tables, code: &mut Code) {
+fn improve(code: &mut Code) {
     for _ in 0..ROUNDS {
         let length = code.insts.len();
         flow::clean(code);
-        let promoted = promote::promote(tables, code);
+        let promoted = promote::promote(code);
         simplify::simplify(code, false);
         dead::remove(code);
         if !promoted && code.insts.len() == length {
@@ -78,7 +78,7 @@ fn improve(tables: &Tables, code: &mut Code) {
 }
 
 /// The last steps, which would hinder the others if the code were still to be inlined.
-pub fn finish(code: &mut Code) {
+fn finish(code: &mut Code) {
     simplify::add_constants_last(code);
     simplify::simplify(code, true);
     flow::clean(code);

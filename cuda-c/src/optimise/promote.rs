@@ -2,19 +2,21 @@
 //!
 //! A slot qualifies if it is only ever loaded and stored, at fixed places.
 
+use index_vec::{IndexVec, index_vec};
+
 use std::collections::{BTreeMap, BTreeSet};
 
 use ptxplay_source::Span;
 
 use crate::ir::{Code, Inst, Op, Operand, Reg, Register, SlotId, Symbol, Ty};
-use crate::tables::Tables;
 
 /// The register that holds the bytes from each offset on.
 type Parts = BTreeMap<u64, Reg>;
 
 /// Whether any slot was promoted.
-pub fn promote(tables: &Tables, code: &mut Code) -> bool {
-    let mut accesses: Vec<Option<Vec<(u64, Ty)>>> = vec![Some(Vec::new()); code.slots.len()];
+pub fn promote(code: &mut Code) -> bool {
+    let mut accesses: IndexVec<SlotId, Option<Vec<(u64, Ty)>>> =
+        index_vec![Some(Vec::new()); code.slots.len()];
     for inst in &code.insts {
         let direct = access(code, inst);
         if let Some((slot, at, count)) = direct
@@ -28,8 +30,8 @@ pub fn promote(tables: &Tables, code: &mut Code) -> bool {
             }
         }
     }
-    let split = |(slot, list): (SlotId, Option<Vec<_>>)| split(tables, code, slot, &list?);
-    let parts: Vec<_> = accesses.into_iter().enumerate().map(split).collect();
+    let split = |(slot, list): (SlotId, Option<Vec<_>>)| split(code, slot, &list?);
+    let parts: IndexVec<SlotId, _> = accesses.into_iter_enumerated().map(split).collect();
     if parts.iter().all(Option::is_none) {
         return false;
     }
@@ -61,7 +63,7 @@ fn access(code: &Code, inst: &Inst) -> Option<(SlotId, u64, u64)> {
 }
 
 /// Cuts a slot so that each access is one part, or halves that are, and so on down to 16 bits.
-fn split(tables: &Tables, code: &mut Code, slot: SlotId, accesses: &[(u64, Ty)]) -> Option<Parts> {
+fn split(code: &mut Code, slot: SlotId, accesses: &[(u64, Ty)]) -> Option<Parts> {
     let cuts: BTreeSet<_> = accesses.iter().flat_map(|&(at, ty)| [at, at + ty.size()]).collect();
     let mut types = BTreeMap::new();
     let mut work: Vec<_> = accesses.iter().rev().copied().collect();
@@ -82,11 +84,10 @@ fn split(tables: &Tables, code: &mut Code, slot: SlotId, accesses: &[(u64, Ty)])
     let parts = types.into_iter().map(|(at, ty)| {
         let name = slot.name.as_ref().map(|name| {
             let mut name = name.to_string();
-            tables.spell_path(&slot.ty, at, &mut name);
+            slot.shape.spell_path(at, &mut name);
             name.into()
         });
-        code.registers.push(Register { ty, name });
-        (at, code.registers.len() - 1)
+        (at, code.registers.push(Register { ty, name }))
     });
     Some(parts.collect::<Parts>()).filter(|parts| !parts.is_empty())
 }

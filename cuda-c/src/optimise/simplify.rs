@@ -3,23 +3,25 @@
 //! What is known of stable registers holds everywhere. What is known of the others holds until the
 //! next label, or until one of the registers concerned is written.
 
+use index_vec::{IndexVec, index_vec};
+
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
-use super::flow::{Dominators, stable};
-use crate::fold;
+use super::flow::{Dominance, stable};
 use crate::ir::Operand::{Const, Reg};
-use crate::ir::{Binary, Code, Compare, Inst, Op, Operand, Ty};
+use crate::ir::fold;
+use crate::ir::{self, Binary, Code, Compare, Inst, Op, Operand, Ty};
 
 type Args = SmallVec<[Operand; 2]>;
 
 struct Simplifier<'a> {
     code: &'a mut Code,
-    dominators: Dominators,
-    stable: Vec<bool>,
-    uses: Vec<u32>,
+    dominators: Dominance,
+    stable: IndexVec<ir::Reg, bool>,
+    uses: IndexVec<ir::Reg, u32>,
     /// The last instruction so far that wrote each register.
-    written: Vec<Option<usize>>,
+    written: IndexVec<ir::Reg, Option<usize>>,
     /// The last label, and the last instruction that may have changed memory.
     start: usize,
     clobbered: usize,
@@ -28,9 +30,9 @@ struct Simplifier<'a> {
 
 /// With `fuse`, a product that is added becomes `fma` or `mad`, as with nvcc.
 pub fn simplify(code: &mut Code, fuse: bool) {
-    let (dominators, count) = (Dominators::new(code), code.registers.len());
+    let (dominators, count) = (Dominance::new(code), code.registers.len());
     let (stable, mut uses, written) =
-        (stable(code, &dominators), vec![0; count], vec![None; count]);
+        (stable(code, &dominators), index_vec![0; count], index_vec![None; count]);
     code.insts.iter().flat_map(Inst::reads).for_each(|reg| uses[reg] += 1);
     let seen = FxHashMap::default();
     let mut this =

@@ -2,13 +2,15 @@
 //! live in registers, and short ones that only read and compute, such as a tile's dot product, which
 //! would spend most of their time on counting and bounds checks. Others stay as they are written.
 
+use index_vec::index_vec;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::flow::{Dominators, stable};
-use crate::fold;
+use super::flow::{Dominance, stable};
+use crate::ir::fold;
 use crate::ir::{Code, Inst, Op, Operand, Reg, Symbol, Ty};
 
-const MOST_TURNS: usize = 64;
+const MOST_ITERATIONS: usize = 64;
 /// The most instructions that one loop may become, and past which a function grows no more.
 const LONGEST_LOOP: usize = 6000;
 const LONGEST_FUNCTION: usize = 20_000;
@@ -19,7 +21,7 @@ struct Counted {
     top: usize,
     bottom: usize,
     counter: Reg,
-    /// The counter's value in each turn.
+    /// The counter's value in each iteration.
     values: Vec<u64>,
 }
 
@@ -29,8 +31,8 @@ pub fn unroll(code: &mut Code, budget: &mut usize) -> bool {
         return false;
     }
     // The first and last instruction that mentions each register, and that jumps to each label.
-    let mut mentions = vec![(usize::MAX, 0); code.registers.len()];
-    let mut jumps = vec![(usize::MAX, 0); code.labels.len()];
+    let mut mentions = index_vec![(usize::MAX, 0); code.registers.len()];
+    let mut jumps = index_vec![(usize::MAX, 0); code.labels.len()];
     for (at, inst) in code.insts.iter().enumerate() {
         let widen = |range: &mut (usize, usize)| *range = (range.0.min(at), at);
         inst.reads().chain(inst.outs.iter().copied()).for_each(|reg| widen(&mut mentions[reg]));
@@ -68,7 +70,7 @@ pub fn unroll(code: &mut Code, budget: &mut usize) -> bool {
     if loops.is_empty() {
         return false;
     }
-    let stable = stable(code, &Dominators::new(code));
+    let stable = stable(code, &Dominance::new(code));
     for found in loops.iter().rev() {
         let own = |reg: Reg| {
             stable.get(reg) == Some(&true)
@@ -110,7 +112,7 @@ fn counted(code: &Code, top: usize, bottom: usize) -> Option<Counted> {
         let Const(stepped) = fold::instruction(&next.op, next.ty, &[Const(value), by])? else {
             return None;
         };
-        value = Some(stepped).filter(|_| values.len() <= MOST_TURNS)?;
+        value = Some(stepped).filter(|_| values.len() <= MOST_ITERATIONS)?;
     }
     Some(Counted { top, bottom, counter, values })
 }
@@ -138,7 +140,7 @@ fn indexes_a_slot(code: &Code, found: &Counted) -> bool {
     })
 }
 
-/// The body once for each turn, and then the test that ends the loop. A register that is the loop's
+/// The body once for each iteration, and then the test that ends the loop. A register that is the loop's
 /// `own` is a new one in each copy.
 fn copies(code: &mut Code, found: &Counted, own: impl Fn(Reg) -> bool) -> Vec<Inst> {
     let (body, mut out) = (code.insts[found.top + 1..found.bottom].to_vec(), Vec::new());
@@ -151,10 +153,9 @@ fn copies(code: &mut Code, found: &Counted, own: impl Fn(Reg) -> bool) -> Vec<In
         }
         let mut rename = |reg: &mut Reg| {
             if own(*reg) {
-                *reg = *registers.entry(*reg).or_insert_with(|| {
-                    code.registers.push(code.registers[*reg].clone());
-                    code.registers.len() - 1
-                });
+                *reg = *registers
+                    .entry(*reg)
+                    .or_insert_with(|| code.registers.push(code.registers[*reg].clone()));
             }
         };
         for mut inst in body.iter().cloned() {

@@ -2,18 +2,20 @@
 //!
 //! On a GPU such a variable holds whatever its register did. Here it would quietly be zero.
 
+use index_vec::index_vec;
+
 use ptxplay_source::Diagnostic;
 
-use super::flow::Dominators;
+use super::flow::Dominance;
 use crate::ir::{Binary, Code, Op, Ty};
 
 /// A note for each variable with a use that every path meets before any assignment.
 pub fn unset(code: &Code) -> Vec<Diagnostic> {
-    let dominators = Dominators::new(code);
+    let dominators = Dominance::new(code);
     let (mut writers, mut first_use) =
-        (vec![Vec::new(); code.registers.len()], vec![None; code.registers.len()]);
+        (index_vec![Vec::new(); code.registers.len()], index_vec![None; code.registers.len()]);
     // What `?:`, `&&` and `||` choose between is computed even when C would not compute it.
-    let mut optional = vec![false; code.registers.len()];
+    let mut optional = index_vec![false; code.registers.len()];
     for (at, inst) in code.insts.iter().enumerate().rev() {
         inst.outs.iter().for_each(|&out| writers[out].push(at));
         let unsure =

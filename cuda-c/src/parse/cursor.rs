@@ -1,107 +1,78 @@
 //! Moving through the tokens.
 
-use std::rc::Rc;
-
 use ptxplay_source::Span;
 
 use super::{Mode, Parser};
 use crate::error::{Result, fail, join};
-use crate::lex::{Class, Name, Token, explain_stray};
-use crate::tables::At;
+use crate::lex::{Class, Name, Position, Token, explain_stray, is_keyword};
+use crate::sema::Entity;
 
-/// Splits each `>>`, adds the end, and pairs the brackets.
-pub fn prepare(raw: Vec<Token>) -> Result<(Rc<[Token]>, Vec<At>)> {
-    let mut tokens = Vec::with_capacity(raw.len() + 1);
-    for token in raw {
-        if token.is(">>") {
-            let half = Token { text: ">".into(), ..token };
-            tokens.extend([Token { glued: true, ..half.clone() }, half]);
-        } else {
-            tokens.push(token.with_sign_for_word());
-        }
-    }
-    tokens.push(Token::new(
-        Class::End,
-        "",
-        tokens.last().map_or(Span::default(), |last| last.span),
-    ));
-
-    let (mut partners, mut open) = (vec![0; tokens.len()], Vec::new());
-    let unpaired = |at: At, problem: &str| {
-        // An unclosed quote swallows brackets, and is the better thing to point at.
-        match tokens
-            .iter()
-            .find(|token| token.class == Class::Stray && token.text.starts_with(['"', '\'']))
-        {
-            Some(stray) => fail(stray.span, explain_stray(stray)),
-            None => fail(tokens[at].span, format!("this `{}` {problem}", tokens[at].text)),
-        }
-    };
-    for (at, token) in tokens.iter().enumerate() {
-        let opener = match &*token.text {
-            "(" | "[" | "{" => {
-                open.push(at);
-                continue;
-            }
-            ")" => "(",
-            "]" => "[",
-            "}" => "{",
-            _ => continue,
-        };
-        match open.pop() {
-            Some(start) if tokens[start].is(opener) => partners[start] = at,
-            Some(start) if !tokens[start].is("{") => return unpaired(start, "is never closed"),
-            _ => return unpaired(at, &format!("has no `{opener}`")),
-        }
-    }
-    match open.pop() {
-        Some(start) => unpaired(start, "is never closed"),
-        None => Ok((tokens.into(), partners)),
-    }
-}
-
-impl Parser {
-    pub(super) fn ahead(&self, count: usize) -> &Token {
-        &self.tokens[(self.at + count).min(self.tokens.len() - 1)]
+impl<'a> Parser<'a> {
+    pub fn at(&self) -> Position {
+        self.sema.context.position
     }
 
-    pub(super) fn token(&self) -> &Token {
+    pub fn seek(&mut self, to: Position) {
+        self.sema.context.position = to.min(self.tokens.end());
+    }
+
+    /// Goes to `to`, and gives where it was.
+    pub fn seek_from(&mut self, to: Position) -> Position {
+        std::mem::replace(&mut self.sema.context.position, to)
+    }
+
+    pub fn ahead(&self, count: usize) -> &'a Token {
+        &self.tokens[self.at() + count]
+    }
+
+    pub fn token(&self) -> &'a Token {
         self.ahead(0)
     }
 
-    pub(super) fn text(&self) -> &str {
-        &self.token().text
-    }
-
-    pub(super) fn span(&self) -> Span {
-        self.token().span
-    }
-
-    pub(super) fn last_span(&self) -> Span {
-        self.tokens[self.at.saturating_sub(1)].span
-    }
-
-    /// From `start` to the last token taken.
-    pub(super) fn since(&self, start: Span) -> Span {
-        join(start, self.last_span())
-    }
-
-    pub(super) fn is(&self, text: &str) -> bool {
-        self.token().is(text)
-    }
-
-    pub(super) fn bump(&mut self) -> Span {
+    pub fn bump(&mut self) -> Span {
         let span = self.span();
-        self.at = (self.at + 1).min(self.tokens.len() - 1);
-        self.spent.tokens += 1;
+        self.seek(self.at() + 1);
+        self.sema.budget.tokens += 1;
         span
     }
 
-    pub(super) fn eat(&mut self, text: &str) -> bool {
+    /// Passes over a token, or over all that it brackets.
+    pub fn skip(&mut self) {
+        self.seek(self.tokens.past(self.at()));
+        self.sema.budget.tokens += 1;
+    }
+
+    pub fn skip_past(&mut self, text: &str) {
+        self.skip_until(text);
+        self.eat(text);
+    }
+
+    pub fn text(&self) -> &'a str {
+        &self.token().text
+    }
+
+    pub fn span(&self) -> Span {
+        self.token().span
+    }
+
+    pub fn last_span(&self) -> Span {
+        self.tokens[self.at().previous()].span
+    }
+
+    /// From `start` to the last token taken.
+    pub fn since(&self, start: Span) -> Span {
+        join(start, self.last_span())
+    }
+
+    pub fn is(&self, text: &str) -> bool {
+        self.token().is(text)
+    }
+
+    pub fn eat(&mut self, text: &str) -> bool {
         self.is(text).then(|| self.bump()).is_some()
     }
 
-    pub(super) fn expect(&mut self, text: &str) -> Result<Span> {
+    pub fn expect(&mut self, text: &str) -> Result<Span> {
         if self.is(text) {
             return Ok(self.bump());
         }
@@ -111,7 +82,7 @@ impl Parser {
         self.expected(&format!("`{text}`"))
     }
 
-    pub(super) fn expected<T>(&self, what: &str) -> Result<T> {
+    pub fn expected<T>(&self, what: &str) -> Result<T> {
         let token = self.token();
         let message = match token.class {
             Class::Stray => explain_stray(token),
@@ -122,65 +93,58 @@ impl Parser {
     }
 
     /// Takes a name, if one comes next.
-    pub(super) fn word(&mut self) -> Option<Name> {
+    pub fn word(&mut self) -> Option<Name> {
         let name = self.at_word().then(|| self.token().text.clone())?;
         self.bump();
         Some(name)
     }
 
-    pub(super) fn at_word(&self) -> bool {
-        self.token().class == Class::Word && !crate::lex::is_keyword(self.text())
+    pub fn at_word(&self) -> bool {
+        self.token().class == Class::Word && !is_keyword(self.text())
     }
 
-    pub(super) fn name(&mut self) -> Result<Name> {
+    pub fn name(&mut self) -> Result<Name> {
         self.word().map_or_else(|| self.expected("a name"), Ok)
     }
 
-    /// The place after the token at `at`, or after all that it brackets.
-    pub(super) fn past(&self, at: At) -> At {
-        (self.partners[at].max(at) + 1).min(self.tokens.len() - 1)
-    }
-
-    /// The places from `start` and before `end`, passing over what brackets hold.
-    pub(super) fn outside_brackets(&self, start: At, end: At) -> impl Iterator<Item = At> {
-        std::iter::successors(Some(start), |&at| Some(self.past(at)))
-            .take_while(move |&at| at < end)
-    }
-
-    pub(super) fn skip(&mut self) {
-        self.at = self.past(self.at);
-        self.spent.tokens += 1;
-    }
-
     /// Whether the brackets round the present place, or the source, end here.
-    pub(super) fn at_close(&self) -> bool {
+    pub fn at_close(&self) -> bool {
         matches!(self.text(), ")" | "]" | "}" | "")
     }
 
-    pub(super) fn skip_until(&mut self, text: &str) {
+    pub fn skip_until(&mut self, text: &str) {
         while !self.is(text) && !self.at_close() {
             self.skip();
         }
     }
 
     /// Reads between `open` and its partner.
-    pub(super) fn bracketed<T>(
+    pub fn bracketed<T>(
         &mut self,
         open: &str,
         read: impl FnOnce(&mut Self) -> Result<T>,
     ) -> Result<T> {
-        let close = self.partners[self.at];
-        self.expect(open)?;
+        let close = self.open(open)?;
         let value = self.with_mode(Mode { in_angles: false, ..self.mode }, read)?;
-        if self.at != close {
-            return self.expected(&format!("`{}`", self.tokens[close].text));
+        self.close(close).map(|()| value)
+    }
+
+    /// Takes an opening bracket, and gives its partner.
+    pub fn open(&mut self, bracket: &str) -> Result<Position> {
+        let close = self.tokens.partner(self.at());
+        self.expect(bracket).map(|_| close)
+    }
+
+    pub fn close(&mut self, bracket: Position) -> Result<()> {
+        if self.at() != bracket {
+            return self.expected(&format!("`{}`", self.tokens.text(bracket)));
         }
         self.bump();
-        Ok(value)
+        Ok(())
     }
 
     /// Reads items with commas between them, between `open` and its partner.
-    pub(super) fn list<T>(
+    pub fn list<T>(
         &mut self,
         open: &str,
         mut item: impl FnMut(&mut Self) -> Result<T>,
@@ -194,5 +158,70 @@ impl Parser {
             }
             Ok(items)
         })
+    }
+
+    /// Passes over a default or an argument, up to its `,`, `;` or closing bracket.
+    pub fn skip_argument(&mut self) {
+        let mut angles = 0;
+        while !self.at_close() {
+            let before = &self.tokens[self.at().previous()];
+            match self.text() {
+                ";" => break,
+                "," if angles == 0 => break,
+                ">" if angles > 0 => angles -= 1,
+                ">" if self.mode.in_angles => break,
+                "<" if before.class == Class::Word => {
+                    let value = matches!(
+                        self.sema.lookup(&before.text),
+                        Some(Entity::Value(_) | Entity::Parameter(_) | Entity::Field(..))
+                    );
+                    angles += usize::from(!value);
+                }
+                _ => {}
+            }
+            self.skip();
+        }
+    }
+
+    /// Passes over a statement by its brackets and keywords alone.
+    pub fn skip_statement(&mut self) {
+        // For each `if` or `do` whose end is still to come, whether it is an `if`.
+        let mut open = Vec::new();
+        loop {
+            match self.text() {
+                word @ ("if" | "for" | "while" | "switch" | "do") => {
+                    let headed = word != "do";
+                    open.extend(matches!(word, "if" | "do").then_some(headed));
+                    self.bump();
+                    self.eat("constexpr");
+                    if headed && self.is("(") {
+                        self.skip();
+                    }
+                    continue;
+                }
+                "[" if self.ahead(1).is("[") => {
+                    self.skip();
+                    continue;
+                }
+                word if word == "case"
+                    || self.token().class == Class::Word && self.ahead(1).is(":") =>
+                {
+                    self.skip_until(":");
+                    if self.eat(":") {
+                        continue;
+                    }
+                }
+                "{" => self.skip(),
+                _ => self.skip_past(";"),
+            }
+            loop {
+                match open.pop() {
+                    None => return,
+                    Some(true) if self.eat("else") => break,
+                    Some(true) => {}
+                    Some(false) => self.skip_past(";"),
+                }
+            }
+        }
     }
 }

@@ -4,15 +4,17 @@ use std::rc::Rc;
 
 use ptxplay_source::Span;
 
+use super::paths::DEPENDENT_MEMBER;
 use super::specifiers::Specifiers;
 use super::{Mode, Parser};
 use crate::error::{Result, fail, refuse, too_much};
-use crate::lex::is_restrict;
-use crate::lex::{Class, Name};
+use crate::lex::{Class, Name, is_restrict};
 use crate::limits;
-use crate::tables::{CONSTRUCTOR, CONVERSION, Entity, Owner, Parameter, ScopeId};
-use crate::tree::{Expr, Node};
-use crate::types::{Argument, Kind, Length, Signature, Type};
+use crate::sema::{Entity, Found};
+use crate::tree::{
+    Argument, CONSTRUCTOR, CONVERSION, DESTRUCTOR, Kind, Length, Owner, Parameter, ReferenceKind,
+    ScopeId, Signature, Type,
+};
 
 pub struct Declarator {
     pub name: Option<Name>,
@@ -40,9 +42,9 @@ enum Suffix {
     Function { parameters: Vec<Parameter>, const_object: bool, result: Option<Type> },
 }
 
-impl Parser {
+impl Parser<'_> {
     /// A type with no name in it, as in a cast.
-    pub(super) fn type_id(&mut self) -> Result<Type> {
+    pub fn type_id(&mut self) -> Result<Type> {
         let mut specifiers = self.specifiers()?;
         let declarator = self.declarator(&mut specifiers)?;
         match declarator.name {
@@ -52,7 +54,7 @@ impl Parser {
     }
 
     /// The name may be missing.
-    pub(super) fn declarator(&mut self, specifiers: &mut Specifiers) -> Result<Declarator> {
+    pub fn declarator(&mut self, specifiers: &mut Specifiers) -> Result<Declarator> {
         let mut found = Declarator::of(specifiers.ty.clone().unwrap_or(Type::VOID), self.span());
         if specifiers.ty.is_some() {
             self.declarator_parts(specifiers, &mut found)?;
@@ -63,34 +65,20 @@ impl Parser {
             return self.expected("a type");
         }
         self.attributes(specifiers)?;
-        self.limit_type(&found.ty, found.span)?;
+        self.sema.limit_type(&found.ty, found.span)?;
         Ok(found)
     }
 
-    /// Bounds the work and the recursion of everything that walks a type.
-    pub(super) fn limit_type(&self, ty: &Type, span: Span) -> Result<()> {
-        let (mut layers, mut parts) = (0, 0);
-        let large = ty.any(&mut |kind| {
-            layers += usize::from(matches!(kind, Kind::Array(..) | Kind::Function(_)));
-            parts += 1;
-            layers > limits::NESTING || parts > 8 * limits::NESTING
-        });
-        if large {
-            too_much(span, "this type is nested deeper than", limits::NESTING)
-        } else {
-            Ok(())
-        }
-    }
-
-    /// The name of a constructor or a conversion operator.
+    /// The name of a constructor, a destructor or a conversion operator.
     fn special_name(&mut self, found: &mut Declarator) -> Result<()> {
         if self.eat("operator") {
             let Some(base) = self.specifiers()?.ty else { return self.expected("a type") };
             found.ty = self.pointers(base, &mut Specifiers::default())?;
             found.name = Some(CONVERSION.into());
         } else {
-            found.within = self.path()?.within;
-            found.name = Some(CONSTRUCTOR.into());
+            let Found { name, within, .. } = self.path()?;
+            found.within = within;
+            found.name = Some(if &*name == DESTRUCTOR { name } else { CONSTRUCTOR.into() });
         }
         Ok(())
     }
@@ -102,10 +90,12 @@ impl Parser {
                 "*" if ty.referent().is_some() => {
                     return fail(self.span(), "nothing can point to a reference");
                 }
-                "&" if ty.is_void() => return fail(self.span(), "nothing can refer to `void`"),
+                "&" | "&&" if ty.is_void() => {
+                    return fail(self.span(), "nothing can refer to `void`");
+                }
                 "*" => ty.pointer(),
                 "&" => ty.reference(),
-                "&&" => return refuse(self.span(), "rvalue references (`&&`)"),
+                "&&" => ty.reference_of(ReferenceKind::Rvalue),
                 "..." => return refuse(self.span(), "parameter packs"),
                 "const" => ty.qualified(true, false),
                 "volatile" => ty.qualified(false, true),
@@ -123,16 +113,16 @@ impl Parser {
         found: &mut Declarator,
     ) -> Result<()> {
         found.ty = self.pointers(found.ty.clone(), specifiers)?;
-        if self.is("(") && matches!(&*self.ahead(1).text, "*" | "&") {
+        if self.is("(") && matches!(&*self.ahead(1).text, "*" | "&" | "&&") {
             // In `(*p)[4]`, what is outside the brackets applies first.
-            let inner = self.at;
+            let inner = self.at();
             self.skip();
             self.suffixes(found)?;
-            let end = std::mem::replace(&mut self.at, inner);
+            let end = self.seek_from(inner);
             self.bracketed("(", |this| {
                 this.nested(|this| this.declarator_parts(specifiers, found))
             })?;
-            self.at = end;
+            self.seek(end);
             return Ok(());
         }
         if self.is("[") && self.ahead(1).class == Class::Word && found.ty.has_auto() {
@@ -144,16 +134,18 @@ impl Parser {
         self.inside(
             found
                 .within
-                .filter(|_| !self.mode.pattern && self.home() == self.scope)
-                .unwrap_or(self.scope),
+                .filter(|_| !self.mode.pattern && self.sema.home() == self.sema.context.scope)
+                .unwrap_or(self.sema.context.scope),
             |this| this.suffixes(found),
         )
     }
 
     fn declared_name(&mut self, found: &mut Declarator) -> Result<()> {
         let path = self.path()?;
-        if &*path.name == CONSTRUCTOR {
-            return outside_member(path.span);
+        match &*path.name {
+            DEPENDENT_MEMBER => return outside_member(path.span),
+            DESTRUCTOR => return fail(path.span, "a destructor has no result type"),
+            _ => {}
         }
         if self.is("<") && matches!(path.entity, Some(Entity::Functions(_))) {
             found.arguments = Some(self.template_arguments()?);
@@ -162,7 +154,7 @@ impl Parser {
         Ok(())
     }
 
-    pub(super) fn suffixes(&mut self, found: &mut Declarator) -> Result<()> {
+    pub fn suffixes(&mut self, found: &mut Declarator) -> Result<()> {
         let mut suffixes = Vec::new();
         while suffixes.len() <= limits::NESTING {
             if self.is("[") && !self.ahead(1).is("[") {
@@ -182,7 +174,7 @@ impl Parser {
                         return fail(found.span, "an array cannot hold references");
                     }
                     if !inner.is_dependent() {
-                        self.complete(&inner, found.span)?;
+                        self.sema.complete(&inner, found.span)?;
                     }
                     inner.array(length)
                 }
@@ -199,7 +191,7 @@ impl Parser {
                     Kind::Function(Rc::new(Signature { result, parameters: types })).into()
                 }
             };
-            self.limit_type(&found.ty, found.span)?;
+            self.sema.limit_type(&found.ty, found.span)?;
         }
         Ok(())
     }
@@ -209,22 +201,25 @@ impl Parser {
         if self.ahead(1).is(")") {
             return true;
         }
-        if self.tables.scopes[self.scope].owner == Owner::Block {
+        if self.sema.unit.scopes[self.sema.context.scope].owner == Owner::Block {
             return self.at_bracketed_type();
         }
-        self.at += 1;
+        self.seek(self.at() + 1);
         let unknown = self.at_word()
-            && !matches!(self.lookup(self.text()), Some(Entity::Value(_) | Entity::Functions(_)));
+            && !matches!(
+                self.sema.lookup(self.text()),
+                Some(Entity::Value(_) | Entity::Functions(_))
+            );
         let parameters =
             self.is("...") || self.is("[") || self.at_declaration() || unknown && !self.at_type();
-        self.at -= 1;
+        self.seek(self.at() - 1);
         parameters
     }
 
     fn array_suffix(&mut self) -> Result<Suffix> {
-        let (start, end) = (self.at, self.partners[self.at]);
+        let (start, end) = (self.at(), self.tokens.partner(self.at()));
         if self.mentions_parameter(start, end) {
-            let alone = self.lookup(&self.ahead(1).text).filter(|_| end == start + 2);
+            let alone = self.sema.lookup(&self.ahead(1).text).filter(|_| end == start + 2);
             self.skip();
             return Ok(match alone {
                 Some(Entity::Parameter(index)) => Suffix::Array(Length::Parameter(index)),
@@ -282,10 +277,9 @@ impl Parser {
             if matches!(ty.kind, Kind::Array(..) | Kind::Function(_)) { ty.decayed() } else { ty };
         if let Some(name) = &name {
             // For `decltype` and `sizeof` in the rest of the signature.
-            let stand_in = Expr::place(Node::Local(0, usize::MAX), ty.clone(), span);
-            self.declare(name, span, Entity::Value(stand_in.through_reference()))?;
+            self.sema.declare_unevaluated(name, &ty, span)?;
         }
-        let default = self.eat("=").then_some((self.at, self.scope));
+        let default = self.eat("=").then_some((self.at(), self.sema.context.scope));
         if default.is_some() {
             self.skip_argument();
         }

@@ -2,19 +2,18 @@
 
 use super::Parser;
 use crate::error::{Result, fail, refuse};
-use crate::tables::{Definition, Entity};
-use crate::tree::Expr;
-use crate::types::{Basic, Kind, Type};
+use crate::sema::Entity;
+use crate::tree::{Basic, Definition, Expr, Kind, Type};
 
-impl Parser {
-    pub(super) fn enum_specifier(&mut self) -> Result<Type> {
+impl Parser<'_> {
+    pub fn enum_specifier(&mut self) -> Result<Type> {
         self.bump();
         let scoped = self.eat("class") || self.eat("struct");
         if !matches!(&*self.ahead(1).text, "{" | ":") && self.at_word() {
             let found = self.path()?;
             return match found.entity {
                 Some(Entity::Type(ty @ Type { kind: Kind::Enum { .. }, .. })) => Ok(ty),
-                _ => self.unknown(&found),
+                _ => self.sema.unknown(&found),
             };
         }
         let (span, name) = (self.span(), self.word());
@@ -25,9 +24,9 @@ impl Parser {
                 return fail(self.last_span(), "an enum's type must be an integer type");
             }
         }
-        let id = self.new_record(name.clone(), self.scope);
-        self.tables.records[id].state = Definition::Complete;
-        let (inner, mut next) = (self.tables.records[id].scope, 0);
+        let id = self.sema.new_record(name.clone(), self.sema.context.scope);
+        self.sema.unit.records[id].state = Definition::Complete;
+        let (inner, mut next) = (self.sema.unit.records[id].scope, 0);
         // Within the braces, enumerators are plain integers.
         let members = self.inside(inner, |this| {
             this.list("{", |this| {
@@ -46,7 +45,7 @@ impl Parser {
                     return fail(span, format!("{value} does not fit this enum's type"));
                 };
                 next = value + 1;
-                this.declare(
+                this.sema.declare(
                     &name,
                     span,
                     Entity::Value(Expr::constant(basic.ty().wrap(value as u64), basic, span)),
@@ -65,13 +64,13 @@ impl Parser {
         for (name, span, value) in members {
             let entity =
                 Entity::Value(Expr::constant(basic.ty().wrap(value as u64), ty.clone(), span));
-            self.redeclare(inner, &name, entity.clone());
+            self.sema.names.redeclare(inner, &name, entity.clone());
             if !scoped {
-                self.declare(&name, span, entity)?;
+                self.sema.declare(&name, span, entity)?;
             }
         }
         if let Some(name) = name {
-            self.declare(&name, span, Entity::Type(ty.clone()))?;
+            self.sema.declare(&name, span, Entity::Type(ty.clone()))?;
         }
         Ok(ty)
     }

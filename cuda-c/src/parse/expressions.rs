@@ -1,10 +1,13 @@
 //! The grammar of expressions, down to postfix operators.
 
-use super::Parser;
+use ptxplay_source::Span;
+
+use super::{Mode, Parser};
 use crate::error::{Result, fail, refuse, too_much};
+use crate::lex::Class;
 use crate::limits;
-use crate::tree::{Expr, Node, Operator};
-use crate::types::{Basic, Type};
+use crate::sema::{Entity, Found};
+use crate::tree::{Expr, Node, Operator, Type};
 
 /// Operators in a row make a tall tree without any recursion of the parser.
 fn bounded(expr: Expr) -> Result<Expr> {
@@ -14,18 +17,18 @@ fn bounded(expr: Expr) -> Result<Expr> {
     Ok(expr)
 }
 
-impl Parser {
-    pub(super) fn expression(&mut self) -> Result<Expr> {
+impl Parser<'_> {
+    pub fn expression(&mut self) -> Result<Expr> {
         let mut expr = self.assignment()?;
         while self.eat(",") {
             let next = self.assignment()?;
-            expr = bounded(self.comma(expr, next)?)?;
+            expr = bounded(self.sema.comma(expr, next)?)?;
         }
         Ok(expr)
     }
 
     /// An expression without commas, or a list in braces.
-    pub(super) fn assignment(&mut self) -> Result<Expr> {
+    pub fn assignment(&mut self) -> Result<Expr> {
         self.nested(|this| {
             if this.is("{") {
                 return this.braced_list();
@@ -44,10 +47,10 @@ impl Parser {
         let sign = self.token().text.clone();
         self.bump();
         let value = self.assignment()?;
-        bounded(self.assign(&sign, place, value)?)
+        bounded(self.sema.assign(&sign, place, value)?)
     }
 
-    pub(super) fn braced_list(&mut self) -> Result<Expr> {
+    pub fn braced_list(&mut self) -> Result<Expr> {
         let start = self.span();
         if self.ahead(1).is(".") {
             return refuse(start, "designated initialisers (`.name = value`)");
@@ -56,17 +59,16 @@ impl Parser {
         Ok(Expr::value(Node::List(items), Type::VOID, self.since(start)))
     }
 
-    pub(super) fn conditional(&mut self) -> Result<Expr> {
+    pub fn conditional(&mut self) -> Result<Expr> {
         let test = self.binary(0)?;
         if self.eat("?") { self.arms(test) } else { Ok(test) }
     }
 
     fn arms(&mut self, test: Expr) -> Result<Expr> {
-        let yes =
-            self.with_mode(super::Mode { in_angles: false, ..self.mode }, Self::expression)?;
+        let yes = self.with_mode(Mode { in_angles: false, ..self.mode }, Self::expression)?;
         self.expect(":")?;
         let no = self.assignment()?;
-        bounded(self.choice(test, yes, no)?)
+        bounded(self.sema.choice(test, yes, no)?)
     }
 
     fn binary(&mut self, weakest: u8) -> Result<Expr> {
@@ -77,10 +79,10 @@ impl Parser {
             let Some((operator, level)) = found.filter(|&(_, level)| level >= weakest) else {
                 return Ok(left);
             };
-            let sign = sign.to_owned();
-            self.at += usize::from(self.token().glued) + 1;
+
+            self.seek(self.at() + (usize::from(self.token().glued) + 1));
             let right = self.nested(|this| this.binary(level + 1))?;
-            left = bounded(self.infix(&sign, operator, left, right)?)?;
+            left = bounded(self.sema.infix(sign, operator, left, right)?)?;
         }
     }
 
@@ -94,20 +96,20 @@ impl Parser {
         }
     }
 
-    pub(super) fn at_bracketed_type(&mut self) -> bool {
+    pub fn at_bracketed_type(&mut self) -> bool {
         if !self.is("(") {
             return false;
         }
-        self.at += 1;
+        self.seek(self.at() + 1);
         let found = self.at_type_id();
-        self.at -= 1;
+        self.seek(self.at() - 1);
         found
     }
 
     fn prefixed(&mut self) -> Result<Expr> {
         let (sign, start) = (self.token().text.clone(), self.bump());
         let operand = self.unary()?;
-        self.prefix(&sign, operand, self.since(start))
+        self.sema.prefix(&sign, operand, self.since(start))
     }
 
     fn c_cast(&mut self) -> Result<Expr> {
@@ -116,7 +118,7 @@ impl Parser {
             return self.made_of(ty, start).and_then(|object| self.postfix(object));
         }
         let operand = self.unary()?;
-        self.cast(operand, &ty, false, self.since(start))
+        self.sema.cast(operand, &ty, false, self.since(start))
     }
 
     fn measure(&mut self) -> Result<Expr> {
@@ -126,13 +128,7 @@ impl Parser {
         } else {
             self.unary()?.ty
         };
-        let (ty, span) = (ty.referent().unwrap_or(&ty), self.since(start));
-        self.complete(ty, span)?;
-        Ok(Expr::constant(
-            if size { self.tables.size(ty) } else { self.tables.align(ty) },
-            Basic::ULong,
-            span,
-        ))
+        self.sema.measure(&ty, size, self.since(start))
     }
 
     fn postfix(&mut self, mut operand: Expr) -> Result<Expr> {
@@ -143,35 +139,90 @@ impl Parser {
                 "[" => {
                     let index = self.bracketed("[", Self::expression)?;
                     if matches!(*index.node, Node::Comma(..))
-                        && self.tokens[self.at - 2].class != crate::lex::Class::Punctuator
+                        && self.tokens[self.at() - 2].class != Class::Punctuator
                     {
                         let note = "a comma in `[ ]` throws away its left side; two dimensions are written `a[i][j]`";
-                        self.notes.push(ptxplay_source::Diagnostic::note(index.span, note));
+                        self.sema.messages.note(index.span, note);
                     }
-                    self.subscript(operand, index)?
+                    let span = self.since(operand.span);
+                    self.sema.subscript(operand, index, span)?
                 }
                 "++" | "--" => {
-                    let (sign, _) = (self.token().text.clone(), self.bump());
+                    let sign = self.text();
+                    self.bump();
                     let span = self.since(operand.span);
-                    self.step(&sign, operand, true, span)?
+                    self.sema.step(sign, operand, true, span)?
                 }
                 _ => return Ok(operand),
             })?;
         }
     }
 
-    /// An expression whose value is not used.
-    pub(super) fn discarded(&mut self, expr: Expr) -> Result<Expr> {
-        match &*expr.node {
-            Node::Overloads(overloads) => {
-                let message = format!(
-                    "`{0}` is a function, and is not called here: write `{0}()`",
-                    overloads.name
-                );
-                fail(expr.span, message)
-            }
-            Node::List(_) => self.value(expr),
-            _ => Ok(expr),
+    fn call(&mut self, callee: Expr) -> Result<Expr> {
+        let arguments = self.list("(", Self::assignment)?;
+        let span = self.since(callee.span);
+        self.sema.call(callee, arguments, span)
+    }
+
+    /// Reads `.name` or `->name`.
+    fn access(&mut self, mut object: Expr) -> Result<Expr> {
+        let (arrow, start, sign) = (self.is("->"), object.span, self.bump());
+        if arrow {
+            object = self.sema.pointed_object(object, sign)?;
         }
+        if self.eat("~") {
+            return self.destructor_call(object, start);
+        }
+        let scope = self.sema.member_scope(&object, sign)?;
+        self.eat("template");
+        let names_base = self.ahead(1).is("<")
+            && matches!(self.sema.lookup_in(scope, self.text()), Some(Entity::Type(_)));
+        let found = if names_base || self.is("::") || self.ahead(1).is("::") {
+            self.path()?
+        } else {
+            let (span, name) = (self.span(), self.last_name()?);
+            Found {
+                entity: self.sema.lookup_member(scope, &name, span)?,
+                name,
+                span,
+                within: Some(scope),
+            }
+        };
+        let (span, arguments) = (self.since(start), self.function_arguments(&found)?);
+        self.sema.member(object, found, arguments, span)
+    }
+
+    /// Reads the `T()` of `object.~T()`.
+    fn destructor_call(&mut self, object: Expr, start: Span) -> Result<Expr> {
+        let own = object.ty.record().and_then(|id| self.sema.unit.records[id].name.as_deref());
+        let named = if own == Some(self.text()) && self.ahead(1).is("(") {
+            self.bump();
+            object.ty.bare()
+        } else {
+            let found = self.path()?;
+            let Some(Entity::Type(ty)) = found.entity else { return self.sema.unknown(&found) };
+            ty
+        };
+        self.bracketed("(", |_| Ok(()))?;
+        self.sema.destructor_call(object, &named, self.since(start))
+    }
+
+    /// Reads an integer or an enumerator. `what` names it in errors.
+    pub fn constant_integer(&mut self, what: &str) -> Result<(Type, i128)> {
+        let value = self.conditional()?;
+        let value = self.sema.operand(value)?;
+        self.sema.integer_value(value, what)
+    }
+
+    pub fn count(&mut self, what: &str) -> Result<u64> {
+        let span = self.span();
+        let (_, value) = self.constant_integer(what)?;
+        u64::try_from(value)
+            .or_else(|_| fail(self.since(span), format!("{what} cannot be {value}")))
+    }
+
+    pub fn constant_condition(&mut self) -> Result<bool> {
+        let test = self.conditional()?;
+        self.sema.condition_value(test)
     }
 }

@@ -1,59 +1,41 @@
-//! Lambdas. Each is a struct of what it captures, with an `operator()`.
+//! Lambdas.
 
 use std::rc::Rc;
 
 use ptxplay_source::Span;
+use rustc_hash::FxHashSet;
 
 use super::Parser;
-use super::convert::temporary;
 use super::declarators::Declarator;
 use super::specifiers::Specifiers;
 use crate::error::{Result, fail, refuse};
-use crate::lex::{Class, Name};
-use crate::tables::{At, Body, Callable, Definition, Entity, Function};
-use crate::tree::{Expr, Init, Node};
-use crate::types::{Kind, Signature, Type};
+use crate::lex::Class;
+use crate::sema::Captures;
+use crate::tree::{Body, Expr, Function, Kind, Signature, Type};
 
-/// What stands in the square brackets. Each `bool` is whether the capture is by reference.
-#[derive(Default)]
-struct Captures {
-    default: Option<bool>,
-    named: Vec<(Name, bool)>,
-}
-
-impl Parser {
-    pub(super) fn lambda(&mut self) -> Result<Expr> {
+impl Parser<'_> {
+    pub fn lambda(&mut self) -> Result<Expr> {
         let (span, mut captures) = (self.span(), Captures::default());
         self.list("[", |this| this.capture(&mut captures))?;
         self.eat("__device__");
-        let id = self.new_record(None, self.scope);
-        let ty = Type::from(Kind::Record(id));
-        self.tables.records[id].closure = true;
-        let inner = self.tables.records[id].scope;
-        let function = self.inside(inner, |this| this.call_operator(span))?;
+        let id = self.sema.new_record(None, self.sema.context.scope);
+        self.sema.unit.records[id].closure = true;
+        let function =
+            self.inside(self.sema.unit.records[id].scope, |this| this.call_operator(span))?;
         let Body::Unread(body) = function.body else { return self.expected("`{`") };
 
-        let mut parts = Vec::new();
-        for (name, variable, by_reference) in self.captured(body, &captures, span) {
-            let member =
-                if by_reference { variable.ty.clone().reference() } else { variable.ty.clone() };
-            let offset = self
-                .inside(inner, |this| this.add_field(id, &name, member.clone(), None, 1, span))?;
-            let array = matches!(member.kind, Kind::Array(..));
-            if array && self.tables.records[id].member_copy {
-                return super::initialise::refuse_member_copy(span);
+        let (mut words, mut seen) = (Vec::new(), FxHashSet::default());
+        for pair in self.tokens.between(body, self.tokens.partner(body)).windows(2) {
+            let (is_member, word) = (matches!(&*pair[0].text, "." | "->" | "::"), &pair[1]);
+            if word.class == Class::Word && !is_member && seen.insert(&word.text) {
+                words.push(word.text.clone());
             }
-            parts.push((
-                offset,
-                if array { Init::Value(variable) } else { self.initialise(&member, variable)? },
-            ));
         }
-        let record = &mut self.tables.records[id];
-        record.size = record.size.max(1).next_multiple_of(record.align);
-        (record.state, record.needs_construction) = (Definition::Complete, false);
-        self.declare_function(&function, Callable::Function(self.tables.functions.len()))?;
-        self.tables.functions.push(function);
-        Ok(temporary(Init::Parts(parts), &ty, span))
+        // What is captured by name is copied, even if the body does not use it.
+        words.extend(
+            captures.named.iter().map(|(name, _)| name).filter(|&name| seen.insert(name)).cloned(),
+        );
+        self.sema.closure(id, function, &captures, &words, span)
     }
 
     fn capture(&mut self, captures: &mut Captures) -> Result<()> {
@@ -93,49 +75,5 @@ impl Parser {
         // Host code has lambdas too, so one is read only if it is called.
         self.function_head(&specifiers, declarator)
             .map(|function| Function { checked: false, ..function })
-    }
-
-    /// Each variable that a word of the body may mean, and whether it is captured by reference.
-    fn captured(&self, body: At, captures: &Captures, span: Span) -> Vec<(Name, Expr, bool)> {
-        let mut found: Vec<(Name, Expr, bool)> = Vec::new();
-        for at in body..self.partners[body] {
-            let (word, before) = (&self.tokens[at], &*self.tokens[at - 1].text);
-            if word.class != Class::Word
-                || matches!(before, "." | "->" | "::")
-                || found.iter().any(|each| each.0 == word.text)
-            {
-                continue;
-            }
-            let named =
-                captures.named.iter().find(|(name, _)| *name == word.text).map(|(_, by)| *by);
-            let (variable, by_reference) = match (self.lookup(&word.text), &self.frame.object) {
-                (Some(Entity::Value(variable)), _) if is_local(&variable) => {
-                    (variable.at(span), named.or(captures.default))
-                }
-                (Some(Entity::Field(id, ty, offset)), Some(object))
-                    if object.ty.record() == Some(id) =>
-                {
-                    // A struct's members are reached through `this`, so they are never copied.
-                    let by_reference = if self.tables.records[id].closure {
-                        named.or(captures.default)
-                    } else {
-                        Some(true)
-                    };
-                    (object.at(span).part(&ty, offset, span).through_reference(), by_reference)
-                }
-                _ => continue,
-            };
-            found.extend(
-                by_reference.map(|by_reference| (word.text.clone(), variable, by_reference)),
-            );
-        }
-        found
-    }
-}
-
-fn is_local(variable: &Expr) -> bool {
-    match &*variable.node {
-        Node::Deref(inner) | Node::Load(inner) => is_local(inner),
-        node => matches!(node, Node::Local(..)),
     }
 }

@@ -4,139 +4,126 @@
 
 use ptxplay_source::Span;
 
-use super::{Frame, Mode, Parser};
+use super::{Mode, Parser};
 use crate::error::Result;
-use crate::tables::{At, Body, Callable, Entity, FunctionId, Owner, Side};
-use crate::tree::{Expr, Node};
-use crate::types::{Kind, Type};
+use crate::ir::FunctionId;
+use crate::lex::Position;
+use crate::tree::{Body, Callable, Expr, Function, Node, Owner, Side, Type};
 
-impl Parser {
-    fn has_kernel_templates(&self) -> bool {
-        let mut patterns = (0..self.tables.templates.len()).filter_map(|id| self.pattern(id));
-        patterns.any(|pattern| pattern.side == Side::Kernel)
-    }
+pub struct LaunchFinder<'p, 'a>(pub &'p mut Parser<'a>);
 
-    /// For the host function that was declared at `start`, when there were `functions` before it.
-    pub(super) fn launches_in(
+impl LaunchFinder<'_, '_> {
+    /// For the host function that was declared at `start`, when `first` was the next new function.
+    pub fn in_function(
         &mut self,
-        start: At,
-        body: At,
-        functions: usize,
+        start: Position,
+        body: Position,
+        first: FunctionId,
         failed: bool,
     ) -> Result<()> {
-        if !self.has_kernel_templates() {
+        let Parser { reader, sema, .. } = &mut *self.0;
+        let mut patterns = sema.unit.templates.indices().filter_map(|id| sema.unit.pattern(id));
+        if !patterns.any(|pattern| pattern.side == Side::Kernel) {
             return Ok(());
         }
         if failed {
             // Its parameters may yet tell the types of a launch's arguments.
-            _ = self.read_at(start, self.scope, |this| {
-                this.mode.lenient = true;
-                this.declaration()
+            let lenient = Mode { lenient: true, ..Mode::default() };
+            _ = sema.read_at(start, sema.context.scope, |_, sema| {
+                reader.parser_in(lenient, sema).declaration()
             });
         }
-        let read = (functions..self.tables.functions.len())
-            .find(|&id| matches!(self.tables.functions[id].body, Body::Unread(at) if at == body));
-        self.find_launches(body, read)
+        let has_body =
+            |function: &Function| matches!(function.body, Body::Unread(at) if at == body);
+        let read = sema.unit.functions[first..].iter().find(|function| has_body(function)).cloned();
+        self.in_body(body, read)
     }
 
-    /// Passes over the name of a type that only the host knows.
-    pub(super) fn host_type(&mut self) -> Type {
-        while self.eat("::") || self.word().is_some() && self.is("::") {}
-        if self.eat("<") {
-            let mode = Mode { in_angles: true, ..self.mode };
-            _ = self.with_mode(mode, |this| {
-                while (this.skip_argument(), this.eat(",")).1 {}
-                this.expect(">")
-            });
-        }
-        Kind::Record(self.new_record(None, self.scope)).into()
-    }
-
-    /// If `id` is an instance of a host template, finds the launches in it, once.
-    pub(super) fn want(&mut self, id: FunctionId, span: Span) -> Result<()> {
-        let function = &mut self.tables.functions[id];
+    /// Marks an instance as asked for. If it is of a host template, finds the launches in it, once.
+    pub fn want(&mut self, id: FunctionId, span: Span) -> Result<()> {
+        let function = &mut self.0.sema.unit.functions[id];
         function.first_use.get_or_insert(span);
         let fresh = !std::mem::replace(&mut function.wanted, true);
         match (function.side, &function.body) {
-            (Side::Host, &Body::Unread(body)) if fresh => self.find_launches(body, Some(id)),
+            (Side::Host, &Body::Unread(body)) if fresh => {
+                let function = function.clone();
+                self.in_body(body, Some(function))
+            }
             _ => Ok(()),
         }
     }
 
     /// `function` is the one that `body` belongs to, if its heading could be read.
-    fn find_launches(&mut self, body: At, function: Option<FunctionId>) -> Result<()> {
-        if !self.tokens[body].is("{") {
+    fn in_body(&mut self, body: Position, function: Option<Function>) -> Result<()> {
+        let Parser { reader, tokens, sema, .. } = &mut *self.0;
+        if !tokens[body].is("{") {
             return Ok(());
         }
-        let function = function.map(|id| self.tables.functions[id].clone());
-        let scope = function.as_ref().map_or(self.scope, |function| function.scope);
-        let scope = self.new_scope(Some(scope), Owner::Block);
-        let scratch = Frame { draft: self.new_draft(), ..Frame::default() };
-        let frame = std::mem::replace(&mut self.frame, scratch);
-        let read = self.read_at(body, scope, |this| {
+        let scope = function.as_ref().map_or(sema.context.scope, |function| function.scope);
+        let scope = sema.new_scope(Some(scope), Owner::Block);
+        let outer = (sema.context.function.take(), sema.context.object.take());
+        let read = sema.read_at(body, scope, |_, sema| {
             for parameter in function.iter().flat_map(|function| &function.parameters) {
                 let Some(name) = &parameter.name else { continue };
-                let (variable, _) = this.local(None, &parameter.ty, parameter.span);
-                this.declare(name, parameter.span, Entity::Value(variable.through_reference()))?;
+                sema.declare_unevaluated(name, &parameter.ty, parameter.span)?;
             }
-            this.host_block()
+            LaunchFinder(&mut reader.parser(sema)).block()
         });
-        self.frame = frame;
-        read.or_else(|error| if self.spent.exhausted { Err(error) } else { Ok(()) })
+        (sema.context.function, sema.context.object) = outer;
+        read.or_else(|error| if sema.budget.exhausted { Err(error) } else { Ok(()) })
     }
 
-    fn host_block(&mut self) -> Result<()> {
-        let end = self.partners[self.at];
-        self.bump();
-        self.scoped(Owner::Block, |this| {
-            while this.at < end {
-                let start = this.at;
-                let begins = matches!(&*this.tokens[start - 1].text, ";" | "{" | "}");
-                let read = if this.is("{") {
-                    this.nested(Self::host_block)
-                } else if begins && this.at_type_id() {
-                    this.declaration()
-                } else if this.at_word() && this.lookup(this.text()).is_some() {
-                    this.host_call()
+    fn block(&mut self) -> Result<()> {
+        let end = self.0.open("{")?;
+        self.0.scoped(Owner::Block, |parser| {
+            while parser.at() < end {
+                let (start, opens) = (parser.at(), parser.is("{"));
+                let begins = matches!(parser.tokens.text(start.previous()), ";" | "{" | "}");
+                let read = if opens {
+                    parser.nested(|parser| LaunchFinder(parser).block())
+                } else if begins && parser.at_type_id() {
+                    parser.declaration().map(drop)
+                } else if parser.at_word() && parser.sema.lookup(parser.text()).is_some() {
+                    LaunchFinder(parser).call()
                 } else {
                     Ok(())
                 };
-                match read {
-                    Err(error) if this.spent.exhausted => return Err(error),
-                    _ if this.tokens[start].is("{") => this.at = this.past(start),
-                    _ => this.at = start + 1,
+                if parser.sema.budget.exhausted {
+                    read?;
                 }
+                parser.seek(if opens { parser.tokens.past(start) } else { start + 1 });
             }
             Ok(())
         })
     }
 
-    fn host_call(&mut self) -> Result<()> {
-        let callee = self.primary()?;
+    fn call(&mut self) -> Result<()> {
+        let parser = &mut *self.0;
+        let callee = parser.primary()?;
         let Node::Overloads(overloads) = &*callee.node else { return Ok(()) };
-        if self.eat("<<") && self.eat("<") {
-            while !(self.at_close() || self.token().glued && self.ahead(3).is("(")) {
-                self.skip();
+        if parser.eat("<<") && parser.eat("<") {
+            while !(parser.at_close() || parser.token().glued && parser.ahead(3).is("(")) {
+                parser.skip();
             }
-            (0..3).for_each(|_| _ = self.bump());
+            parser.seek(parser.at() + ">>>".len());
         }
-        let arguments = self.list("(", Self::host_argument)?;
+        let arguments = parser.list("(", argument)?;
         for &candidate in &overloads.candidates {
             let Callable::Template(template) = candidate else { continue };
             let given = overloads.arguments.as_deref().unwrap_or_default();
-            let Some(id) = self.deduce_call(template, given, &arguments)? else { continue };
+            let Some(id) = self.0.sema.deduce_call(template, given, &arguments)? else { continue };
             self.want(id, callee.span)?;
         }
         Ok(())
     }
+}
 
-    /// An argument that cannot be read becomes `{}`, from which nothing is deduced.
-    fn host_argument(&mut self) -> Result<Expr> {
-        let (start, span) = (self.at, self.span());
-        self.assignment().or_else(|_| {
-            self.at = start;
-            self.skip_until(",");
-            Ok(Expr::value(Node::List(Vec::new()), Type::VOID, span))
-        })
-    }
+/// An argument that cannot be read becomes `{}`, from which nothing is deduced.
+fn argument(parser: &mut Parser) -> Result<Expr> {
+    let (start, span) = (parser.at(), parser.span());
+    parser.assignment().or_else(|_| {
+        parser.seek(start);
+        parser.skip_until(",");
+        Ok(Expr::value(Node::List(Vec::new()), Type::VOID, span))
+    })
 }

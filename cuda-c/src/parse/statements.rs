@@ -1,175 +1,204 @@
-//! Blocks and simple statements.
-
-use ptxplay_source::{Diagnostic, Span};
+//! A function's body: its blocks and simple statements.
 
 use super::Parser;
+use super::specifiers::Specifiers;
 use crate::error::{Result, advise, fail, refuse};
-use crate::ir::{Label, Op, Operand, Ty};
-use crate::lex::{Class, Name};
-use crate::limits;
-use crate::tables::{Entity, Owner};
-use crate::tree::{Expr, Node, Operator};
+use crate::ir::FunctionId;
+use crate::sema::Jumps;
+use crate::tree::{
+    Block, CONSTRUCTOR, DESTRUCTOR, FunctionBody, LocalId, Node, Operator, Owner, Stmt, StmtKind,
+    Type,
+};
 
-impl Parser {
-    /// Reads `{ ... }` in the present scope, going on after each error.
-    pub(super) fn statements(&mut self) -> Result<()> {
-        self.bracketed("{", |this| {
-            while !this.at_close() {
-                let start = this.at;
-                if let Err(error) = this.statement() {
-                    this.recover(error)?;
-                    this.at = start;
-                    this.skip_statement();
-                    let declared = this.declared_words(start, this.at);
-                    this.suspects.extend(declared);
-                }
-            }
-            Ok(())
-        })
-    }
+pub struct BodyParser<'a> {
+    pub parser: Parser<'a>,
+    function: FunctionId,
+    pub jumps: Jumps,
+    /// Those of the innermost open block.
+    statements: Vec<Stmt>,
+    returned: Returned,
+}
 
-    /// Passes over a statement by its brackets and keywords alone.
-    pub(super) fn skip_statement(&mut self) {
-        // For each `if` or `do` whose end is still to come, whether it is an `if`.
-        let mut open = Vec::new();
-        loop {
-            match self.text() {
-                word @ ("if" | "for" | "while" | "switch" | "do") => {
-                    let headed = word != "do";
-                    open.extend(matches!(word, "if" | "do").then_some(headed));
-                    self.bump();
-                    self.eat("constexpr");
-                    if headed && self.is("(") {
-                        self.skip();
-                    }
-                    continue;
-                }
-                "[" if self.ahead(1).is("[") => {
-                    self.skip();
-                    continue;
-                }
-                word if word == "case"
-                    || self.token().class == Class::Word && self.ahead(1).is(":") =>
-                {
-                    self.skip_until(":");
-                    if self.eat(":") {
-                        continue;
-                    }
-                }
-                "{" => self.skip(),
-                _ => _ = (self.skip_until(";"), self.eat(";")),
-            }
-            loop {
-                match open.pop() {
-                    None => return,
-                    Some(true) if self.eat("else") => break,
-                    Some(true) => {}
-                    Some(false) => _ = (self.skip_until(";"), self.eat(";")),
-                }
-            }
+/// What the `return` statements so far give.
+#[derive(Clone, Copy, PartialEq)]
+enum Returned {
+    Nothing,
+    Variable(LocalId),
+    Various,
+}
+
+impl<'a> BodyParser<'a> {
+    pub fn new(parser: Parser<'a>, function: FunctionId) -> Self {
+        Self {
+            parser,
+            function,
+            jumps: Jumps::default(),
+            statements: Vec::new(),
+            returned: Returned::Nothing,
         }
     }
 
+    pub fn body(mut self) -> Result<FunctionBody> {
+        let parameters = self.parser.sema.declare_parameters(self.function)?;
+        let function = &self.parser.sema.unit.functions[self.function];
+        let span = function.span;
+        match (&*function.name, function.object.as_ref().and_then(Type::record)) {
+            (CONSTRUCTOR, Some(id)) => {
+                let given = self.parser.member_initialisers(id)?;
+                self.statements = self.parser.sema.construct_subobjects(given, span)?;
+            }
+            (DESTRUCTOR, _) => self.statements = self.parser.sema.destroy_subobjects(span),
+            _ => {}
+        }
+        self.braced_statements()?;
+        let block = Block { statements: self.statements, end: self.parser.last_span() };
+        let result_variable = match self.returned {
+            Returned::Variable(id) if self.parser.sema.can_be_result(self.function, id) => Some(id),
+            _ => None,
+        };
+        let labels = self.jumps.finish(&self.parser.sema.unit)?;
+        Ok(FunctionBody { parameters, block, labels, result_variable, callees: Vec::new() })
+    }
+
+    pub fn add(&mut self, statement: Stmt) {
+        self.note_cleanup(&statement);
+        self.statements.push(statement);
+    }
+
+    pub fn note_cleanup(&mut self, statement: &Stmt) {
+        if let StmtKind::Declare(id, _) = statement.kind
+            && self.parser.sema.unit.locals[id].needs_cleanup
+        {
+            self.jumps.declare(id);
+        }
+    }
+
+    /// Reads in a new scope, and gives the statements that `read` adds.
+    pub fn block(&mut self, read: impl FnOnce(&mut Self) -> Result<()>) -> Result<Block> {
+        let scope = self.parser.sema.context.scope;
+        self.parser.sema.context.scope = self.parser.sema.new_scope(Some(scope), Owner::Block);
+        let (outer, opened) = (std::mem::take(&mut self.statements), self.jumps.open_scope());
+        let result = read(self);
+        self.jumps.close_scope(opened);
+        self.parser.sema.context.scope = scope;
+        let statements = std::mem::replace(&mut self.statements, outer);
+        result.map(|()| Block { statements, end: self.parser.last_span() })
+    }
+
+    fn nested(&mut self, read: fn(&mut Self) -> Result<()>) -> Result<()> {
+        self.parser.sema.descend()?;
+        let result = read(self);
+        self.parser.sema.budget.ascend();
+        result
+    }
+
+    /// Reads `{ ... }` in the present scope, going on after each error.
+    fn braced_statements(&mut self) -> Result<()> {
+        let close = self.parser.open("{")?;
+        while !self.parser.at_close() {
+            let start = self.parser.at();
+            if let Err(error) = self.statement() {
+                let parser = &mut self.parser;
+                parser.sema.recover(error)?;
+                parser.seek(start);
+                parser.skip_statement();
+                let declared = parser.tokens.declared_words(start, parser.at());
+                parser.sema.messages.suspects.extend(declared);
+            }
+        }
+        self.parser.close(close)
+    }
+
     /// The body of an `if` or a loop, which has a scope of its own.
-    pub(super) fn substatement(&mut self) -> Result<()> {
-        self.scoped(Owner::Block, |this| {
-            if this.is("{") { this.nested(Self::statements) } else { this.statement() }
+    pub fn substatement(&mut self) -> Result<Block> {
+        self.block(|this| {
+            if this.parser.is("{") {
+                this.nested(Self::braced_statements)
+            } else {
+                this.statement()
+            }
         })
     }
 
     fn statement(&mut self) -> Result<()> {
-        let span = self.span();
         self.labels()?;
-        match self.text() {
-            "}" if self.tokens[self.at - 1].is(":") => Ok(()),
-            "{" => self.substatement(),
-            "if" => self.nested(|this| this.scoped(Owner::Block, Self::if_chain)),
-            "for" | "while" | "do" | "switch" => {
-                self.nested(|this| this.scoped(Owner::Block, Self::loop_or_switch))
+        let span = self.parser.span();
+        let mut block = match self.parser.text() {
+            "}" if self.parser.tokens[self.parser.at().previous()].is(":") => return Ok(()),
+            "{" => {
+                let block = self.substatement()?;
+                self.add(StmtKind::Block(block).at(span));
+                return Ok(());
             }
-            _ => self.simple_statement(),
-        }?;
-        if let Some(span) = self.frame.draft.foreign.take() {
-            return fail(span, "this variable belongs to an enclosing function");
-        }
-        if self.spent.instructions + self.frame.draft.code.insts.len() > limits::INSTRUCTIONS {
-            return self.exhaust(
-                span,
-                "the source makes more instructions than",
-                limits::INSTRUCTIONS,
-            );
+            "if" => self.block(|this| this.nested(Self::if_chain))?,
+            "switch" => self.block(|this| this.nested(Self::switch))?,
+            "for" | "while" | "do" => self.block(|this| this.nested(Self::loop_statement))?,
+            _ => return self.simple_statement(),
+        };
+        // The block is needed only for what the brackets declare.
+        if matches!(&block.statements[..], [only] if !matches!(only.kind, StmtKind::Declare(..))) {
+            self.statements.append(&mut block.statements);
+        } else {
+            self.add(StmtKind::Block(block).at(span));
         }
         Ok(())
     }
 
     fn labels(&mut self) -> Result<()> {
         loop {
-            let span = self.span();
-            if matches!(self.text(), "case" | "default") {
-                self.case()?;
-            } else if self.at_word() && self.ahead(1).is(":") {
-                let name = self.name()?;
-                let known =
-                    self.frame.labels.get(&name).is_some_and(|(_, undefined)| undefined.is_none());
-                if known {
-                    return fail(span, format!("there are two labels `{name}`"));
-                }
-                let label = self.named_label(&name, span);
-                self.frame.labels.insert(name, (label, None));
-                self.lower(span).place(label);
-                self.bump();
-            } else if self.is("[") && self.ahead(1).is("[") {
-                self.attributes(&mut Default::default())?;
+            let (span, parser) = (self.parser.span(), &mut self.parser);
+            let label = if matches!(parser.text(), "case" | "default") {
+                let valued = parser.is("case");
+                parser.bump();
+                let value = if valued { Some(parser.constant_integer("a case")?.1) } else { None };
+                parser.expect(":")?;
+                self.jumps.case(&parser.sema.unit, value, parser.since(span))?
+            } else if parser.at_word() && parser.ahead(1).is(":") {
+                let name = parser.name()?;
+                parser.bump();
+                self.jumps.label(&name, span)?
+            } else if parser.is("[") && parser.ahead(1).is("[") {
+                parser.attributes(&mut Specifiers::default())?;
+                continue;
             } else {
                 return Ok(());
-            }
+            };
+            self.add(StmtKind::Label(label).at(span));
         }
-    }
-
-    fn named_label(&mut self, name: &Name, span: Span) -> Label {
-        let code = &mut self.frame.draft.code;
-        self.frame.labels.entry(name.clone()).or_insert_with(|| (code.label(name), Some(span))).0
     }
 
     fn simple_statement(&mut self) -> Result<()> {
-        let span = self.span();
-        let target = match self.text() {
+        let (span, parser) = (self.parser.span(), &mut self.parser);
+        let kind = match parser.text() {
             "return" => return self.return_statement(),
-            "asm" | "__asm__" | "__asm" => return self.asm(),
+            "asm" | "__asm__" | "__asm" => return parser.asm().map(|asm| self.add(asm)),
             "try" => return refuse(span, "exceptions"),
             "else" => {
-                return advise(
-                    span,
-                    "this `else` has no `if`",
-                    "put braces round the statements after the `if`",
-                );
+                let help = "put braces round the statements after the `if`";
+                return advise(span, "this `else` has no `if`", help);
             }
-            "namespace" if self.ahead(2).is("=") => return self.namespace(),
-            "break" => self.frame.break_to,
-            "continue" => self.frame.continue_to,
-            "goto" => {
-                self.bump();
-                let name = self.name()?;
-                self.at -= 1;
-                Some(self.named_label(&name, span))
+            "namespace" if parser.ahead(2).is("=") => return parser.namespace(),
+            _ if self.jumps.can_break() && parser.eat("break") => StmtKind::Break,
+            _ if self.jumps.loops > 0 && parser.eat("continue") => StmtKind::Continue,
+            word @ ("break" | "continue") => {
+                return fail(span, format!("this `{word}` is not in a loop"));
             }
+            _ if parser.eat("goto") => StmtKind::Goto(self.jumps.goto(&parser.name()?, span)),
             _ => return self.declaration_or_expression(),
         };
-        let Some(target) = target else {
-            return fail(span, format!("this `{}` is not in a loop", self.text()));
-        };
-        self.bump();
-        self.lower(span).jump(target);
-        self.expect(";").map(drop)
+        self.add(kind.at(span));
+        self.parser.expect(";").map(drop)
     }
 
     /// With its `;`.
-    pub(super) fn declaration_or_expression(&mut self) -> Result<()> {
-        if matches!(self.text(), ";" | "using" | "static_assert") || self.at_declaration() {
-            return self.declaration();
+    pub fn declaration_or_expression(&mut self) -> Result<()> {
+        let parser = &mut self.parser;
+        if matches!(parser.text(), ";" | "using" | "static_assert") || parser.at_declaration() {
+            parser.declaration()?.into_iter().for_each(|statement| self.add(statement));
+            return Ok(());
         }
-        let expr = self.expression()?;
-        self.expect(";")?;
+        let expr = parser.expression()?;
+        parser.expect(";")?;
         let computes = matches!(
             *expr.node,
             Node::Infix(Operator::Binary(_) | Operator::Compare(_), ..)
@@ -177,135 +206,31 @@ impl Parser {
                 | Node::Const(_)
         );
         if computes && !expr.ty.is_void() {
-            self.notes.push(Diagnostic::note(
-                expr.span,
-                "this statement computes a value and does nothing with it",
-            ));
+            parser
+                .sema
+                .messages
+                .note(expr.span, "this statement computes a value and does nothing with it");
         }
-        self.perform(expr)
-    }
-
-    pub(super) fn perform(&mut self, expr: Expr) -> Result<()> {
-        let expr = self.discarded(expr)?;
-        self.lower(expr.span).expr(&expr);
+        let (span, expr) = (expr.span, parser.sema.discarded(expr)?);
+        self.add(StmtKind::Expr(expr).at(span));
         Ok(())
     }
 
     fn return_statement(&mut self) -> Result<()> {
-        let start = self.bump();
-        let value = if self.is(";") { None } else { Some(self.expression()?) };
-        self.expect(";")?;
-        let span = self.since(start);
-        let Some(id) = self.frame.function else {
-            return fail(span, "`return` is only for functions");
+        let start = self.parser.bump();
+        let value = if self.parser.is(";") { None } else { Some(self.parser.expression()?) };
+        self.parser.expect(";")?;
+        self.returned = match value.as_ref().map(|value| &*value.node) {
+            Some(&Node::Local(id))
+                if [Returned::Nothing, Returned::Variable(id)].contains(&self.returned) =>
+            {
+                Returned::Variable(id)
+            }
+            _ => Returned::Various,
         };
-        let mut result = self.tables.functions[id].signature.result.clone();
-        if let Some(value) = value.as_ref().filter(|_| result.has_auto()) {
-            result = self.deduce_auto(&result, value)?;
-            self.set_result(id, result.clone());
-        }
-        match value {
-            None if result.is_void() || result.has_auto() => {}
-            None => {
-                return fail(span, format!("this must return {}", self.tables.describe(&result)));
-            }
-            Some(value) if result.is_void() && value.ty.is_void() => self.perform(value)?,
-            Some(value) if result.is_void() => {
-                return fail(value.span, "a `void` function cannot return a value");
-            }
-            Some(value) if result.record().is_some() => {
-                let (init, code) = (self.initialise(&result, value)?, &mut self.frame.draft.code);
-                let address = *self.frame.result.get_or_insert_with(|| code.register(Ty::U64));
-                self.lower(span).initialise(Operand::Reg(address), &init);
-            }
-            Some(value) => {
-                return self.convert(value, &result).map(|value| self.lower(span).give(&value));
-            }
-        }
-        self.lower(span).push(Op::Return, Ty::Pred, &[], &[]);
-        Ok(())
-    }
-
-    /// An expression, or a declaration of one variable, as in `if (int n = count())`.
-    pub(super) fn condition(&mut self) -> Result<Expr> {
-        if !self.at_declaration() {
-            let (bracketed, test) = (self.is("("), self.expression()?);
-            if matches!(*test.node, Node::Assign(..)) && !bracketed {
-                self.notes.push(Diagnostic::note(
-                    test.span,
-                    "this condition assigns; `==` would compare",
-                ));
-            }
-            return Ok(test);
-        }
-        let mut specifiers = self.specifiers()?;
-        let declarator = self.declarator(&mut specifiers)?;
-        let (Some(name), span) = (declarator.name.clone(), declarator.span) else {
-            return self.expected("a name");
-        };
-        self.variable(&name, &specifiers, declarator)?;
-        match self.own(self.scope, &name) {
-            Some(Entity::Value(variable)) => Ok(variable.clone()),
-            _ => fail(span, "this is not a variable"),
-        }
-    }
-
-    /// The brackets of an `if` or `switch`, which may begin with a statement.
-    pub(super) fn header<T>(&mut self, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        self.bracketed("(", |this| {
-            let start = this.at;
-            this.skip_until(";");
-            let begins = this.is(";");
-            this.at = start;
-            if begins {
-                this.declaration_or_expression()?;
-            }
-            read(this)
-        })
-    }
-
-    /// An `if` and all its `else if`s, without recursion.
-    fn if_chain(&mut self) -> Result<()> {
-        let end = self.lower(Span::default()).label("end_if");
-        loop {
-            let span = self.bump();
-            let declares = self.tables.scopes[self.scope].names.len();
-            if self.eat("constexpr") {
-                if self.header(Self::constant_condition)? {
-                    self.substatement()?;
-                    if self.eat("else") {
-                        self.skip_statement();
-                    }
-                    break;
-                }
-                self.skip_statement();
-            } else {
-                let test = self.header(Self::condition)?;
-                let (test, otherwise) = (self.truth(test)?, self.lower(span).label("else"));
-                self.lower(span).branch(&test, false, otherwise);
-                if self.is(";")
-                    && self.span().start == self.last_span().end
-                    && !self.ahead(1).is("else")
-                {
-                    self.notes.push(Diagnostic::note(
-                        self.span(),
-                        "this `;` ends the `if`, so what follows always runs",
-                    ));
-                }
-                self.substatement()?;
-                let last = self.last_span();
-                self.lower(last).jump(end);
-                self.lower(span).place(otherwise);
-            }
-            if !self.eat("else") {
-                break;
-            }
-            if !self.is("if") || self.tables.scopes[self.scope].names.len() > declares {
-                self.substatement()?;
-                break;
-            }
-        }
-        self.lower(Span::default()).place(end);
+        let span = self.parser.since(start);
+        let kind = self.parser.sema.return_statement(self.function, value, span)?;
+        self.add(kind.at(span));
         Ok(())
     }
 }

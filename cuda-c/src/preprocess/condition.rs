@@ -5,10 +5,11 @@ use ptxplay_source::Span;
 use super::Preprocessor;
 use crate::error::{Result, fail, too_much};
 use crate::ir::Ty;
+use crate::ir::fold;
 use crate::lex::{Class, Token};
 use crate::limits;
+use crate::literal;
 use crate::tree::Operator;
-use crate::{fold, literal};
 
 #[derive(Clone, Copy)]
 struct Value {

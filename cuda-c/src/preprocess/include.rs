@@ -2,9 +2,10 @@
 
 use ptxplay_source::{Diagnostic, FileId, Span};
 
-use super::{Preprocessor, short_name, spell};
+use super::{Preprocessor, spell};
 use crate::error::{Result, advise, fail, join};
 use crate::lex::{Class, Token, lex};
+use crate::paths::short_name;
 
 const HEADERS: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/headers.rs"));
 

@@ -11,12 +11,12 @@ use macros::Macros;
 use ptxplay_source::{Diagnostic, FileId, SourceFile, Span};
 use rustc_hash::FxHashSet;
 
-use crate::NoHeaders;
 use crate::error::{Result, fail, join, refuse};
 use crate::lex::{Class, Token, explain_stray, lex};
+use crate::options::NoHeaders;
 
 pub use blame::blame_macros;
-pub use files::{Files, join_path, short_name};
+pub use files::Files;
 
 /// Follows `struct` where a `#pragma pack` is in force.
 pub const PACKED: &str = "#pragma pack";

@@ -1,4 +1,6 @@
-//! Programs that check their own results with `assert`. Compiled by nvcc 12.9, they pass too.
+//! Programs that check their own results with `assert`.
+
+use std::process::Command;
 
 use crate::support::{fault, ptx};
 
@@ -13,7 +15,23 @@ macro_rules! programs {
     )*};
 }
 
+// Compiled by nvcc 12.9, these pass too.
 programs!(control macros numbers pointers structs templates);
+programs!(bases categories dependent destructors layout);
+
+#[test]
+#[ignore = "needs g++ for 64-bit Linux"]
+fn gcc_agrees_with_the_programs_of_plain_cpp() {
+    let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/compiler/programs");
+    for name in ["bases", "categories", "dependent", "destructors", "layout"] {
+        let program = format!("{}/{name}", env!("CARGO_TARGET_TMPDIR"));
+        let flags = ["-std=c++17", "-w", "-x", "c++", "-include", "host.h", "-o", &program];
+        let compiled =
+            Command::new("g++").current_dir(folder).args(flags).arg(format!("{name}.cu")).status();
+        assert!(compiled.unwrap().success(), "{name}");
+        assert!(Command::new(&program).status().unwrap().success(), "{name}");
+    }
+}
 
 #[test]
 fn a_false_assertion_faults_unless_they_are_off() {

@@ -99,6 +99,27 @@ fn nesting() {
 }
 
 #[test]
+fn bases() {
+    sides(limits::BASES, [limits::BASES, limits::BASES + 1], |n| {
+        let list = levels(n, |n, _| format!("B<{n}>,"));
+        let list = list.trim_end_matches([',', '\n']);
+        format!("template <int N> struct B {{}}; struct S : {list} {{}};{}", kernel("S s;"))
+    });
+    sides(limits::BASES, [5, 60], |n| {
+        let doubling = levels(n, |n, m| {
+            format!(
+                "struct L{n} : S{m} {{}}; struct R{n} : S{m} {{}}; struct S{n} : L{n}, R{n} {{}};"
+            )
+        });
+        format!("struct S0 {{}};{doubling}{}", kernel(&format!("S{n} s;")))
+    });
+    sides(limits::NESTING, [limits::NESTING - 4, limits::NESTING + 1], |n| {
+        let chain = levels(n, |n, m| format!("struct S{n} : S{m} {{}};"));
+        format!("struct S0 {{ int i; }};{chain}{}", kernel(&format!("*p = S{n}{{1}}.i;")))
+    });
+}
+
+#[test]
 fn operators_in_a_row() {
     let most = limits::CHAIN as usize;
     for operator in [" + *p", " && *p", ", *p"] {

@@ -9,3 +9,4 @@ mod names;
 mod output;
 mod random;
 mod support;
+mod tree;

@@ -100,9 +100,14 @@ fn what_is_outside_the_subset_is_refused_by_name() {
         ("enum E { X } «__attribute__((packed));@E e;", "attributes on an enum"),
         ("struct __attribute__((«packed)) S { char c; int i; };@S s;", "packed"),
         ("struct S { int i «: 3; };@S s;", "bit-fields"),
-        ("struct A {}; struct B «: A {};@B b;", "inheritance"),
+        ("struct A {}; struct B : public «virtual A {};@B b;", "`virtual` bases"),
+        ("struct A { «virtual void f(); }; struct B : A {};@B b;", "virtual"),
+        (
+            "struct A { __device__ A(int) {} }; struct B : A { using «A::A; };@B b(1);",
+            "inheriting constructors",
+        ),
         ("struct S { «virtual void f() {} int i; };@S s;", "virtual"),
-        ("struct S { __device__ «~S() { printf(\"x\"); } };@S s;", "destructors"),
+        ("struct S { «virtual ~S() {} };@S s;", "virtual"),
         (
             "template <class T> struct S {}; template <class T> struct S<T*> {};@«S<int*> s;",
             "partial",
@@ -112,7 +117,7 @@ fn what_is_outside_the_subset_is_refused_by_name() {
             "template <class T> struct S { __device__ S(); }; template <class T> __device__ «S<T>::S() {}@",
             "outside",
         ),
-        ("__device__ void f(int«&& x) {}@", "rvalue references"),
+        ("struct S { __device__ void f() «&& {} };@S s;", "`&&` after a member function"),
         ("__global__ void j() {}@j«<<<1, 1>>>();", "launching a kernel"),
         ("struct S { «__typeof__(1.0) pad; int x; };@S s;", "`__typeof__`"),
         (
@@ -129,6 +134,48 @@ fn what_is_outside_the_subset_is_refused_by_name() {
         (
             "const int N = 1; namespace a { const int N = rand(); __global__ void k(int* p) { *p = «N; } }",
             "host code",
+        ),
+    ]);
+}
+
+#[test]
+fn mistakes_with_destructors_bases_and_moves() {
+    let loud = |rest| format!("struct L {{ __device__ ~L() {{ printf(\"x\"); }} }};{rest}");
+    each_fails(&[
+        (&loud("@«goto end; L l; end:;"), "jumps past the declaration of `l`"),
+        (&loud("@{ const L& l = L(); in:; } «goto in;"), "jumps past the declaration of `l`"),
+        (&loud("@switch (n) { case 0: L l; «case 1:; }"), "jumps past the declaration of `l`"),
+        (&loud("@__shared__ L «l;"), "destructor could never run"),
+        (&loud("@static L «l;"), "destructor could never run"),
+        ("struct H { ~H() { release(); } };@H «h;", "`~H()` is a host function"),
+        ("struct D { __device__ ~D() = delete; };@D «d;", "`~D()` is deleted"),
+        ("struct S { __device__ «~T() {} };@S s;", "a destructor is named"),
+        (
+            "struct A { int x; }; struct B { int x; }; struct C : A, B {};@C v; v.«x = 1;",
+            "`A::x` or `B::x`",
+        ),
+        (
+            "struct R {}; struct A : R {}; struct B : R {}; struct C : A, B {};@C v; R* r = «&v;",
+            "more than one `R`",
+        ),
+        ("struct A {}; struct B : A {};@A v; B* b = «&v;", "where `B*` is needed"),
+        (
+            "struct A {}; struct B : A {}; struct C : B { __device__ C() : «A() {} };@",
+            "direct base `A`",
+        ),
+        ("struct A; struct B : «A {};@B b;", "size of `A` is not known"),
+        ("union U {}; struct B : «U {};@B b;", "can be a base"),
+        ("struct A {}; struct B : A, «A {};@B b;", "already a base"),
+        ("@int&& r = «n;", "takes a temporary"),
+        ("struct M { __device__ M() {} __device__ M(M&&) {} };@M x; M y = «x;", "is deleted"),
+        (
+            "template <class T> __device__ void f(T, typename T::x) {}@«f(1, 2);",
+            "there is `f(T, T::x)`",
+        ),
+        (
+            "template <class T> struct S { typename «T::x x; }; template <class T> __device__ void f(T, typename S<T>::y) {} \
+          __device__ void f(long, int) {}@f(1, 2);",
+            "has no members",
         ),
     ]);
 }

@@ -22,12 +22,20 @@ const NVCC: &[&str] = &[
     "plain",
 ];
 
+/// From g++ 12, which mangles by the same rules.
+const GCC: &[&str] = &[
+    "_Z6memberI6TraitsEvPNT_10value_typeES2_NS1_5Inner4typeES1_",
+    "_Z7wrappedIiEvN4WrapIT_E4typeES2_PS1_S0_IS3_E",
+];
+
 #[test]
 fn kernels_and_the_instances_that_the_host_launches() {
     let module = ptxplay_ptx::parse(&ptx(include_str!("programs/names.cu"))).unwrap().remove(0);
     let mut names: Vec<_> = module.kernels().map(|kernel| module[kernel].name.clone()).collect();
     names.sort();
-    assert_eq!(names, NVCC);
+    let mut expected = [NVCC, GCC].concat();
+    expected.sort_unstable();
+    assert_eq!(names, expected);
 }
 
 #[test]

@@ -1,12 +1,13 @@
 //! Compiling, and running on the simulator.
 
-use ptxplay_cuda_c::{Compiled, NoHeaders, Options};
+use ptxplay_cuda_c::{Compiled, Options};
 use ptxplay_ptx::AddressMap;
 use ptxplay_simulator::{Launch, Memory, Program, Simulation};
 use ptxplay_source::{Diagnostic, SourceFile};
 
 pub fn compile(source: &str, name: &str) -> Result<Compiled, Vec<Diagnostic>> {
-    ptxplay_cuda_c::compile(SourceFile::new(name, source), &Options::default(), &NoHeaders)
+    let headers = vec![SourceFile::new("trace.h", include_str!("programs/trace.h"))];
+    ptxplay_cuda_c::compile(SourceFile::new(name, source), &Options::default(), &headers)
         .map_err(|failure| failure.errors)
 }
 

@@ -47,3 +47,11 @@ int main() {
     launched<size * 2><<<dim3(1), 32>>>(nullptr);
     run(data);
 }
+
+struct Traits { typedef float value_type; struct Inner { typedef int type; }; };
+template <class T> struct Wrap { typedef T type; };
+template <class T> using Pointer = T*;
+template <class T> __global__ void member(typename T::value_type*, typename T::value_type, typename T::Inner::type, T) {}
+template __global__ void member<Traits>(float*, float, int, Traits);
+template <class T> __global__ void wrapped(typename Wrap<T>::type, Wrap<T>, Pointer<T>, Wrap<typename Wrap<T>::type>) {}
+template __global__ void wrapped<int>(int, Wrap<int>, int*, Wrap<int>);

@@ -1,0 +1,143 @@
+//! Destroying objects when their scope or full expression ends.
+//!
+//! Each way out gets its own copy of the destructors' calls, the last object made first.
+
+use super::function::Lowering;
+use crate::ir::{Binary, Inst, Op, Operand, Reg, Symbol, Ty};
+use crate::tree::{Expr, LocalId, Type};
+
+#[derive(Default)]
+pub struct Cleanups {
+    /// The objects of the open scopes, in the order of their making.
+    scoped: Vec<Cleanup>,
+    /// Those of the open full expressions.
+    temporaries: Vec<Cleanup>,
+    /// The variable being declared, which extended temporaries belong to.
+    pub declaring: Option<LocalId>,
+    /// Whether the present operand may be passed over, as one of `?:`, `&&` or `||`.
+    conditional: bool,
+    /// The `made` of the open full expressions' objects.
+    flags: Vec<Reg>,
+}
+
+#[derive(Clone)]
+struct Cleanup {
+    address: Operand,
+    ty: Type,
+    /// None for a temporary, or a part of `*this`.
+    variable: Option<LocalId>,
+    /// Whether it was made, if that is known only as the code runs.
+    made: Option<Reg>,
+}
+
+/// How many objects of open scopes are alive at some place.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub struct Depth(usize);
+
+impl Cleanups {
+    pub fn depth(&self) -> Depth {
+        Depth(self.scoped.len())
+    }
+
+    /// The depth where `live` is the last variable that needs a clean-up.
+    pub fn depth_at(&self, live: Option<LocalId>) -> Depth {
+        Depth(self.scoped.partition_point(|cleanup| cleanup.variable <= live))
+    }
+}
+
+impl Lowering<'_> {
+    /// Has the object at `address` destroyed when the present scope ends.
+    pub fn destroy_with_scope(&mut self, address: Operand, ty: &Type, variable: Option<LocalId>) {
+        if self.unit.special_members(ty).destructor.is_some() {
+            self.cleanups.scoped.push(Cleanup { address, ty: ty.clone(), variable, made: None });
+        }
+    }
+
+    /// Destroys what a jump to `depth` leaves behind, but for the variable that is `spared`.
+    pub fn unwind(&mut self, depth: Depth, spared: Option<LocalId>) {
+        for index in (depth.0..self.cleanups.scoped.len()).rev() {
+            let cleanup = self.cleanups.scoped[index].clone();
+            // The temporaries that it refers to have its number too, and are not spared.
+            if spared.and_then(|id| self.locals.get(&id)) != Some(&cleanup.address) {
+                self.run_cleanup(&cleanup);
+            }
+        }
+    }
+
+    /// Ends the scope that began at `depth`.
+    pub fn close_scope(&mut self, depth: Depth) {
+        self.unwind(depth, None);
+        self.cleanups.scoped.truncate(depth.0);
+    }
+
+    pub fn full_expression<T>(&mut self, lower: impl FnOnce(&mut Self) -> T) -> T {
+        let start = self.ir.code.insts.len();
+        let (temporaries, flags) = (self.cleanups.temporaries.len(), self.cleanups.flags.len());
+        let result = lower(self);
+        for cleanup in self.cleanups.temporaries.split_off(temporaries).iter().rev() {
+            self.run_cleanup(cleanup);
+        }
+        let span = self.ir.span;
+        let clear = |flag| Inst::new(Op::Copy, Ty::Pred, &[flag], &[Operand::Const(0)], span);
+        self.ir.code.insts.splice(start..start, self.cleanups.flags.drain(flags..).map(clear));
+        result
+    }
+
+    /// Lowers an operand that may be passed over.
+    pub fn conditionally<T>(&mut self, lower: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.cleanups.conditional, true);
+        let result = lower(self);
+        self.cleanups.conditional = outer;
+        result
+    }
+
+    /// Makes `value` in new memory for a `ty`, and gives the address.
+    pub fn temporary(&mut self, value: &Expr, ty: &Type, extended: bool) -> Operand {
+        let address = self.slot(None, ty, 0);
+        self.put(address, value);
+        if self.unit.special_members(&value.ty).destructor.is_none() {
+            return address;
+        }
+        let made = self.cleanups.conditional.then(|| self.ir.code.register(Ty::Pred));
+        if let Some(flag) = made {
+            self.ir.push(Op::Copy, Ty::Pred, &[flag], &[Operand::Const(1)]);
+            self.cleanups.flags.push(flag);
+        }
+        let variable = self.cleanups.declaring.filter(|_| extended);
+        let list =
+            if extended { &mut self.cleanups.scoped } else { &mut self.cleanups.temporaries };
+        list.push(Cleanup { address, ty: value.ty.clone(), variable, made });
+        address
+    }
+
+    fn run_cleanup(&mut self, cleanup: &Cleanup) {
+        let Some(made) = cleanup.made else { return self.destroy(cleanup.address, &cleanup.ty) };
+        let skip = self.ir.label("not_made");
+        self.ir.branch_on(Operand::Reg(made), false, skip);
+        self.destroy(cleanup.address, &cleanup.ty);
+        self.ir.place(skip);
+    }
+
+    /// An array's elements are destroyed from the last to the first.
+    fn destroy(&mut self, address: Operand, ty: &Type) {
+        const UNROLLED_ELEMENTS: u64 = 16;
+        let Some(id) = self.unit.special_members(ty).destructor.filter(|_| !self.is_full()) else {
+            return;
+        };
+        let destructor = Operand::Address(Symbol::Function(id), 0);
+        let (size, stride) = (self.unit.size(ty), self.unit.size(ty.element()));
+        if size / stride <= UNROLLED_ELEMENTS {
+            for index in (0..size / stride).rev() {
+                let element = self.ir.offset(address, index * stride);
+                self.invoke(destructor, Some(element), &[], None);
+            }
+            return;
+        }
+        self.repeat(Operand::Const(size), stride, |this, done| {
+            let last = Operand::Const(size - stride);
+            let at = this.ir.compute(Op::Binary(Binary::Sub), Ty::U64, &[last, done]);
+            let element = this.ir.compute(Op::Offset, Ty::U64, &[address, at]);
+            this.invoke(destructor, Some(element), &[], None);
+        });
+    }
+}

@@ -1,0 +1,79 @@
+//! Attributes, such as `__align__(16)`.
+
+use super::Parser;
+use super::specifiers::Specifiers;
+use crate::error::{Result, fail, refuse};
+
+impl Parser<'_> {
+    pub fn attributes(&mut self, found: &mut Specifiers) -> Result<()> {
+        loop {
+            match self.text() {
+                "[" if self.ahead(1).is("[") => {
+                    let inside = self.tokens.between(self.at(), self.tokens.partner(self.at()));
+                    if inside.iter().any(|token| matches!(&*token.text, "::" | "no_unique_address"))
+                    {
+                        return refuse(self.span(), "this attribute");
+                    }
+                    self.skip();
+                }
+                "__align__" | "alignas" => {
+                    self.bump();
+                    found.align = found.align.max(self.alignment()?);
+                }
+                "__launch_bounds__" => {
+                    let span = self.bump();
+                    if self.mode.pattern {
+                        self.skip();
+                        continue;
+                    }
+                    let bounds = self.list("(", |this| this.count("a launch bound"))?;
+                    found.most_threads = bounds.first().copied().filter(|n| (1..=1024).contains(n));
+                    if found.most_threads.is_none() {
+                        return fail(self.since(span), "a launch bound is from 1 to 1024 threads");
+                    }
+                }
+                "__attribute__" => {
+                    self.bump();
+                    self.bracketed("(", |this| this.list("(", |this| this.gnu_attribute(found)))?;
+                }
+                crate::preprocess::PACKED => return refuse(self.span(), "`#pragma pack`"),
+                "__declspec" => return refuse(self.span(), "`__declspec`"),
+                _ => return Ok(()),
+            }
+        }
+    }
+
+    fn gnu_attribute(&mut self, found: &mut Specifiers) -> Result<()> {
+        let (word, span) = (self.token().text.clone(), self.bump());
+        match word.trim_matches('_') {
+            "aligned" => found.align = found.align.max(self.alignment()?),
+            "noinline" => found.noinline = true,
+            "always_inline" | "unused" | "used" | "const" | "pure" | "fallthrough" => {}
+            _ => return refuse(span, format_args!("the attribute `{word}`")),
+        }
+        Ok(())
+    }
+
+    fn alignment(&mut self) -> Result<u64> {
+        let span = self.span();
+        if self.mentions_parameter(self.at(), self.tokens.past(self.at())) {
+            self.skip();
+            return Ok(1);
+        }
+        let align = self.bracketed("(", |this| {
+            if !this.at_type_id() {
+                return this.count("an alignment");
+            }
+            let ty = this.type_id()?;
+            this.sema.complete(&ty, span)?;
+            Ok(this.sema.unit.align(&ty))
+        })?;
+        if !align.is_power_of_two() || align > ptxplay_ptx::limits::ALIGNMENT.into() {
+            return fail(
+                span,
+                format!("an alignment is a power of two, up to {}", ptxplay_ptx::limits::ALIGNMENT),
+            );
+        }
+        Ok(align)
+    }
+}

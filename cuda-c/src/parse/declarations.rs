@@ -1,0 +1,192 @@
+//! Declarations: what may stand at the top of a source, in a namespace, or among statements.
+
+use super::declarators::Declarator;
+use super::host::after_declaration;
+use super::specifiers::Specifiers;
+use super::{Mode, Parser};
+use crate::error::{Result, error, fail, refuse};
+use crate::lex::{Class, Name, Position};
+use crate::sema::{Entity, is_built_in};
+use crate::tree::{GLOBAL, Kind, LIBRARY, ScopeId, Stmt};
+
+impl Parser<'_> {
+    /// Reads a namespace's declarations, up to `end`.
+    pub fn declarations(&mut self, end: Position) -> Result<()> {
+        while self.at() < end {
+            if self.sema.unit.scopes[self.sema.context.scope].parent.is_none() {
+                self.sema.context.scope = if self.span().line == 0 { LIBRARY } else { GLOBAL };
+            }
+            let (start, functions) = (self.at(), self.sema.unit.functions.next_idx());
+            let read = self.outer_declaration();
+            after_declaration(self, start, functions, read)?;
+        }
+        Ok(())
+    }
+
+    fn outer_declaration(&mut self) -> Result<()> {
+        match self.text() {
+            "inline" if self.ahead(1).is("namespace") => self.namespace(),
+            "namespace" => self.namespace(),
+            "extern" if self.ahead(1).class == Class::String => {
+                let mode = Mode { c_linkage: self.ahead(1).is("\"C\""), ..self.mode };
+                self.seek(self.at() + 2);
+                self.with_mode(mode, |this| {
+                    if this.is("{") {
+                        this.namespace_body()
+                    } else {
+                        this.nested(Self::outer_declaration)
+                    }
+                })
+            }
+            "{" if self.at() > 0 && self.tokens[self.at() - 1].is(";") => {
+                let error = error(self.last_span(), "this `;` parts a function from its body");
+                self.skip();
+                self.sema.recover(error)
+            }
+            _ => self.declaration().map(drop),
+        }
+    }
+
+    fn namespace_body(&mut self) -> Result<()> {
+        let end = self.tokens.partner(self.at());
+        self.bracketed("{", |this| this.nested(|this| this.declarations(end)))
+    }
+
+    pub fn namespace(&mut self) -> Result<()> {
+        let inline = self.eat("inline");
+        self.bump();
+        if self.ahead(1).is("=") {
+            let (span, name) = (self.span(), self.name()?);
+            self.bump();
+            let target = self.namespace_name()?;
+            return self.sema.declare(&name, span, Entity::Namespace(target));
+        }
+        self.namespace_named(inline)
+    }
+
+    fn namespace_named(&mut self, inline: bool) -> Result<()> {
+        let (span, written) = (self.span(), self.word());
+        let name = written.clone().unwrap_or_else(|| "_GLOBAL__N_1".into());
+        let scope = self.sema.open_namespace(&name, inline || written.is_none(), span)?;
+        self.inside(scope, |this| {
+            if this.eat("::") {
+                this.nested(|this| this.namespace_named(false))
+            } else {
+                this.namespace_body()
+            }
+        })
+    }
+
+    /// A namespace's name, and the `;`.
+    fn namespace_name(&mut self) -> Result<ScopeId> {
+        let found = self.path()?;
+        let Some(Entity::Namespace(scope)) = found.entity else { return self.sema.unknown(&found) };
+        self.expect(";")?;
+        Ok(scope)
+    }
+
+    /// Any declaration that may also stand in a struct or a function.
+    /// Gives a statement for each local variable.
+    pub fn declaration(&mut self) -> Result<Vec<Stmt>> {
+        let mut statements = Vec::new();
+        match self.text() {
+            ";" => _ = self.bump(),
+            "using" => self.using()?,
+            "static_assert" => self.static_assert()?,
+            "template" => self.nested(Self::template)?,
+            _ => {
+                let specifiers = self.specifiers()?;
+                self.declarators(&specifiers, &mut statements)?;
+            }
+        }
+        Ok(statements)
+    }
+
+    fn declarators(&mut self, shared: &Specifiers, statements: &mut Vec<Stmt>) -> Result<()> {
+        if let Some(ty) = shared.ty.as_ref().filter(|_| self.is(";")) {
+            self.bump();
+            return self.sema.anonymous_member(ty, shared.span);
+        }
+        loop {
+            let mut specifiers = shared.clone();
+            let declarator = self.declarator(&mut specifiers)?;
+            if declarator.name.is_none() && self.is(":") {
+                return refuse(self.span(), "bit-fields");
+            }
+            let Some(name) = declarator.name.clone() else { return self.expected("a name") };
+            if specifiers.typedef {
+                self.typedef(&name, &specifiers, declarator)?;
+            } else if matches!(declarator.ty.kind, Kind::Function(_)) {
+                if self.function(&specifiers, declarator)? {
+                    return Ok(());
+                }
+            } else if declarator.within.is_some() {
+                return refuse(declarator.span, "defining a static member outside its struct");
+            } else {
+                statements.extend(self.variable(&name, &specifiers, declarator)?);
+            }
+            if !self.eat(",") {
+                return self.expect(";").map(drop);
+            }
+        }
+    }
+
+    fn typedef(
+        &mut self,
+        name: &Name,
+        specifiers: &Specifiers,
+        declarator: Declarator,
+    ) -> Result<()> {
+        if specifiers.align > 0 {
+            return refuse(declarator.span, "an alignment on a typedef; put it after `struct`");
+        }
+        if let Kind::Record(id) | Kind::Enum { id, .. } = declarator.ty.kind {
+            self.sema.unit.records[id].name.get_or_insert_with(|| name.clone());
+        }
+        self.sema.declare(name, declarator.span, Entity::Type(declarator.ty))
+    }
+
+    fn using(&mut self) -> Result<()> {
+        self.bump();
+        if self.eat("namespace") {
+            let used = self.namespace_name()?;
+            self.sema.names.add_using(self.sema.context.scope, used, self.at());
+            return Ok(());
+        }
+        let (name, span, entity) = if self.ahead(1).is("=") {
+            let (span, name) = (self.span(), self.name()?);
+            self.bump();
+            (name, span, Entity::Type(self.type_id()?))
+        } else {
+            self.eat("typename");
+            let found = self.path()?;
+            let owner = found.within.and_then(|scope| self.sema.unit.record_of(scope));
+            match found.entity {
+                Some(Entity::Type(ty)) if owner.is_some() && ty.record() == owner => {
+                    return refuse(found.span, "inheriting constructors");
+                }
+                Some(Entity::Refused(_)) if owner.is_some() => return self.sema.unknown(&found),
+                Some(entity) => (found.name, found.span, entity),
+                None if is_built_in(&found.name) => {
+                    return self.expect(";").map(drop);
+                }
+                None => return self.sema.unknown(&found),
+            }
+        };
+        self.expect(";")?;
+        self.sema.declare(&name, span, entity)
+    }
+
+    fn static_assert(&mut self) -> Result<()> {
+        let start = self.bump();
+        let (holds, message) = self.bracketed("(", |this| {
+            let holds = this.constant_condition()?;
+            Ok((holds, if this.eat(",") { this.text_literal()? } else { String::new() }))
+        })?;
+        if !holds {
+            let message = format!("`static_assert` fails: {message}");
+            return fail(self.since(start), message.trim_end_matches([':', ' ']));
+        }
+        self.expect(";").map(drop)
+    }
+}

@@ -1,0 +1,120 @@
+//! The names that the headers could not define.
+
+use ptxplay_source::Span;
+
+use super::Sema;
+use super::convert::retype;
+use super::names::Entity;
+use crate::error::{Result, fail};
+use crate::ir::{Service, Symbol};
+use crate::tree::{Basic, Expr, Init, LIBRARY, Node, Type};
+
+pub const BUILT_IN_NAMES: &str = "threadIdx blockIdx blockDim gridDim warpSize printf malloc free memcpy memset \
+    __func__ __FUNCTION__ __assert_fail __builtin_bit_cast __builtin_expect __builtin_assume __refuse";
+
+pub fn is_built_in(name: &str) -> bool {
+    BUILT_IN_NAMES.split(' ').any(|known| known == name)
+}
+
+fn service(service: Service, arguments: Vec<Expr>, result: Type, span: Span) -> Expr {
+    let callee = Expr::value(Node::Symbol(Symbol::Service(service)), Type::VOID.pointer(), span);
+    Expr::value(Node::Call(callee, arguments), result, span)
+}
+
+impl Sema {
+    /// None for a name that is called.
+    pub fn built_in_variable(&mut self, name: &str, span: Span) -> Result<Option<Expr>> {
+        Ok(Some(match name {
+            "threadIdx" => self.indices("uint3", ["%tid.x", "%tid.y", "%tid.z"], span)?,
+            "blockIdx" => self.indices("uint3", ["%ctaid.x", "%ctaid.y", "%ctaid.z"], span)?,
+            "blockDim" => self.indices("dim3", ["%ntid.x", "%ntid.y", "%ntid.z"], span)?,
+            "gridDim" => self.indices("dim3", ["%nctaid.x", "%nctaid.y", "%nctaid.z"], span)?,
+            "warpSize" => Expr::constant(32, Basic::Int, span),
+            "__func__" | "__FUNCTION__" => self.function_name(span),
+            _ => return Ok(None),
+        }))
+    }
+
+    fn indices(
+        &mut self,
+        type_name: &str,
+        registers: [&'static str; 3],
+        span: Span,
+    ) -> Result<Expr> {
+        let Some(Entity::Type(ty)) = self.names.own(LIBRARY, type_name) else {
+            return fail(span, format!("`{type_name}` is not declared"));
+        };
+        let each =
+            registers.map(|name| Init::Value(Expr::value(Node::Special(name), Basic::UInt, span)));
+        let parts = Init::Parts([0, 4, 8].into_iter().zip(each).collect());
+        Ok(Expr::value(Node::Object(parts), ty.qualified(true, false), span))
+    }
+
+    fn function_name(&mut self, span: Span) -> Expr {
+        let name = self.context.function.map(|id| self.unit.functions[id].name.as_bytes().to_vec());
+        self.string(name.unwrap_or_default(), span)
+    }
+
+    pub fn built_in_call(
+        &mut self,
+        name: &str,
+        mut arguments: Vec<Expr>,
+        span: Span,
+    ) -> Result<Expr> {
+        let (any, size) = (Type::VOID.pointer(), Type::from(Basic::ULong));
+        let [text, source] =
+            [Basic::Char.into(), Type::VOID].map(|to: Type| to.qualified(true, false).pointer());
+        let wanted: Vec<Type> = match name {
+            "printf" | "malloc" | "free" | "__builtin_assume" => {
+                vec![match name {
+                    "printf" => text.clone(),
+                    "malloc" => size,
+                    "free" => any.clone(),
+                    _ => Basic::Bool.into(),
+                }]
+            }
+            "memcpy" => vec![any.clone(), source, size],
+            "memset" => vec![any.clone(), Basic::Int.into(), size],
+            "__assert_fail" => vec![text.clone(), text.clone(), Basic::UInt.into()],
+            _ => vec![Basic::Long.into(); 2],
+        };
+        if arguments.len() < wanted.len() || arguments.len() > wanted.len() && name != "printf" {
+            return fail(
+                span,
+                format!("`{name}` takes {} arguments, not {}", wanted.len(), arguments.len()),
+            );
+        }
+        let rest = arguments.split_off(wanted.len());
+        // A pointer that was cast may be no better aligned than what it was cast from.
+        let casts = arguments.iter().take(2).flat_map(|each| {
+            std::iter::successors(Some(each), |cast| {
+                if let Node::Convert(from) = &*cast.node { Some(from) } else { None }
+            })
+        });
+        let pointees = casts.filter_map(|each| each.ty.decayed().pointee().cloned());
+        let align = pointees.map(|to| self.unit.align(&to)).min().unwrap_or(1);
+        let converted = arguments.into_iter().zip(&wanted).map(|(each, ty)| self.convert(each, ty));
+        let mut arguments = converted.collect::<Result<Vec<_>>>()?;
+        Ok(match (name, &arguments[..]) {
+            ("printf", _) => {
+                arguments.push(self.printed_values(&arguments[0].clone(), rest, span)?);
+                service(Service::Printf, arguments, Basic::Int.into(), span)
+            }
+            ("malloc", _) => service(Service::Malloc, arguments, any, span),
+            ("free", _) => service(Service::Free, arguments, Type::VOID, span),
+            ("__assert_fail", _) => {
+                let function = self.function_name(span);
+                arguments.extend([self.value(function)?, Expr::constant(1, Basic::ULong, span)]);
+                service(Service::AssertFail, arguments, Type::VOID, span)
+            }
+            (_, [to, from, count]) => Expr::value(
+                Node::Bytes { to: to.clone(), from: from.clone(), count: count.clone(), align },
+                any,
+                span,
+            ),
+            (_, [value, likely]) if likely.bits().is_some() => value.clone(),
+            (_, [value, likely]) => self.comma(likely.clone(), value.clone())?,
+            _ => retype(Expr::constant(0, Basic::Int, span), Type::VOID),
+        })
+    }
+}

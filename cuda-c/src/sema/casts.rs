@@ -1,0 +1,139 @@
+//! Casts, and what else takes a type or gives one.
+
+use ptxplay_source::Span;
+
+use super::Sema;
+use super::convert::{retype, temporary};
+use super::cost::takes_temporary;
+use crate::error::{Result, fail};
+use crate::ir::Ty;
+use crate::tree::{Basic, Category, Expr, Kind, Node, ReferenceKind, Type};
+
+impl Sema {
+    /// `reinterprets` is for `reinterpret_cast` and `const_cast`, which never call a function.
+    pub fn cast(&mut self, expr: Expr, to: &Type, reinterprets: bool, span: Span) -> Result<Expr> {
+        let cast = if to.is_void() {
+            let expr = self.discarded(expr)?;
+            Expr::value(Node::Convert(expr), Type::VOID, span)
+        } else if to.referent().is_some() {
+            self.reference_cast(expr, to, reinterprets, span)?
+        } else if to.record().is_some() && !reinterprets {
+            temporary(self.construct(to, vec![expr], span)?, to, span)
+        } else if let Some(converted) = self.call_conversion(&expr, to, true)? {
+            converted
+        } else if let Node::Overloads(overloads) = &*expr.node
+            && let Some(id) = self.overload_of_type(overloads, to)?
+        {
+            self.function_address(id, span)?
+        } else {
+            let value = self.value(expr)?;
+            let number = |ty: &Type| matches!(ty.kind, Kind::Basic(_) | Kind::Enum { .. });
+            let real = [&value.ty, to].iter().any(|ty| ty.scalar().is_none_or(Ty::is_float));
+            if real && !(number(&value.ty) && number(to))
+                || reinterprets && number(&value.ty) && number(to) && value.ty != *to
+            {
+                let [own, wanted] = [&value.ty, to].map(|ty| self.unit.describe(ty));
+                return fail(span, format!("{own} cannot be cast to {wanted} like this"));
+            }
+            if reinterprets { retype(value, to.clone()) } else { self.cast_scalar(value, to)? }
+        };
+        Ok(Expr { span, ..cast })
+    }
+
+    fn reference_cast(
+        &mut self,
+        expr: Expr,
+        to: &Type,
+        reinterprets: bool,
+        span: Span,
+    ) -> Result<Expr> {
+        let target = to.referent().unwrap_or(to);
+        let view = |object: Expr| {
+            Expr::value(Node::AddressOf(object.materialised()), to.clone(), span)
+                .through_reference()
+        };
+        if reinterprets && !expr.is_prvalue() {
+            return Ok(view(expr));
+        }
+        if self.base_offset(target, &expr.ty, span)?.is_some() {
+            let pointer = self.cast_scalar(expr.address(), &target.clone().pointer())?;
+            return Ok(view(self.dereference(pointer, span)?));
+        }
+        let mut expr = self.base_part(expr, target)?;
+        if expr.ty.bare() != target.bare() {
+            expr = self.converted_to_reference(&expr, target)?.unwrap_or(expr);
+        }
+        if expr.is_prvalue() || takes_temporary(to) && self.cost(&expr, to, true)?.is_some() {
+            return Ok(self.convert(expr, to)?.through_reference());
+        }
+        Ok(view(expr))
+    }
+
+    pub fn bit_cast(&mut self, value: Expr, to: Type, span: Span) -> Result<Expr> {
+        let value = self.value(value)?;
+        self.complete(&to, span)?;
+        if self.unit.size(&to) != self.unit.size(&value.ty) {
+            return fail(span, "`__builtin_bit_cast` needs types of one size");
+        }
+        if let Some(bits) = value.bits().filter(|_| to.arithmetic() > Some(Basic::Bool)) {
+            return Ok(Expr::constant(bits, to, span));
+        }
+        let stricter =
+            if self.unit.align(&to) > self.unit.align(&value.ty) { &to } else { &value.ty };
+        let copy = Expr::place(
+            Node::Materialise { value: value.clone(), extended: false },
+            stricter.clone(),
+            span,
+        );
+        let viewed = Expr::place(Node::Deref(copy.address()), to.clone(), span);
+        self.convert(viewed, &to)
+    }
+
+    /// `T(arguments)`.
+    pub fn functional_cast(
+        &mut self,
+        ty: &Type,
+        mut arguments: Vec<Expr>,
+        span: Span,
+    ) -> Result<Expr> {
+        if arguments.len() == 1 {
+            return self.cast(arguments.remove(0), ty, false, span);
+        }
+        Ok(temporary(self.construct(ty, arguments, span)?, ty, span).through_reference())
+    }
+
+    /// `T{items}`.
+    pub fn braced_object(&mut self, ty: &Type, list: Expr, span: Span) -> Result<Expr> {
+        Ok(temporary(self.initialise(ty, list)?, ty, span).through_reference())
+    }
+
+    /// `sizeof`, or else `alignof`.
+    pub fn measure(&mut self, ty: &Type, size: bool, span: Span) -> Result<Expr> {
+        let ty = ty.referent().unwrap_or(ty);
+        self.complete(ty, span)?;
+        let bytes = if size { self.unit.size(ty) } else { self.unit.align(ty) };
+        Ok(Expr::constant(bytes, Basic::ULong, span))
+    }
+
+    /// `decltype(expr)`. It is `named` if it is a variable or a member, with no brackets round it.
+    pub fn declared_type(&mut self, expr: Expr, named: bool) -> Result<Type> {
+        Ok(match (&*expr.node, expr.category) {
+            (Node::Deref(pointer), _)
+                if named
+                    && pointer.ty.referent().is_some()
+                    && matches!(*pointer.node, Node::Load(_)) =>
+            {
+                pointer.ty.clone()
+            }
+            (Node::Local(_) | Node::Argument(_) | Node::Unevaluated | Node::Symbol(_), _)
+            | (Node::Known(..) | Node::Part(..), _)
+                if named =>
+            {
+                expr.ty
+            }
+            (_, Category::Lvalue) => expr.ty.reference(),
+            (_, Category::Xvalue) => expr.ty.reference_of(ReferenceKind::Rvalue),
+            (_, Category::Prvalue) => self.value(expr)?.ty,
+        })
+    }
+}

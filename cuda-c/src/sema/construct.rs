@@ -1,0 +1,147 @@
+//! Making objects with constructors.
+
+use ptxplay_source::Span;
+
+use super::Sema;
+use super::convert::temporary;
+use super::overloads::{First, Request, Viable};
+use crate::error::{Result, fail};
+use crate::ir::FunctionId;
+use crate::tree::{CONSTRUCTOR, Callable, Expr, Init, Kind, Type, Uses};
+
+/// An array up to this many bytes has its elements constructed without a loop.
+const UNROLLED_BYTES: u64 = 512;
+
+impl Sema {
+    /// As in `T x;`.
+    pub fn default_init(&mut self, ty: &Type, span: Span) -> Result<Init> {
+        let Some(id) = ty.element().record() else { return Ok(Init::NOTHING) };
+        self.complete(ty, span)?;
+        let (element, record) = (ty.element(), &self.unit.records[id]);
+        if !record.special.needs_construction {
+            if record.special.has_constructor {
+                // One must exist, though it does nothing.
+                self.chosen_constructor(element, &[], span)?;
+            }
+            return Ok(Init::NOTHING);
+        }
+        let (stride, each) = (record.layout.size, self.chosen_constructor(element, &[], span)?);
+        let (size, count) = (self.unit.size(ty), self.unit.size(ty) / stride);
+        // The temporaries for one element's constructor are destroyed before the next is made.
+        let mut uses = Uses::new(&self.unit);
+        uses.init(&each, span);
+        let is_array = matches!(ty.kind, Kind::Array(..));
+        Ok(match !is_array || (count == 1 || size <= UNROLLED_BYTES) && !uses.has_destructors {
+            true => Init::Parts((0..count).map(|n| (n * stride, each.clone())).collect()),
+            false => Init::Repeat { count, stride, each: Box::new(each) },
+        })
+    }
+
+    /// As in `T()`.
+    pub fn value_init(&mut self, ty: &Type, span: Span) -> Result<Init> {
+        if ty.referent().is_some() {
+            return fail(span, "a reference needs something to refer to");
+        }
+        Ok(Init::Parts(vec![(0, Init::Zero(ty.clone())), (0, self.default_init(ty, span)?)]))
+    }
+
+    /// As in `T x(arguments)`.
+    pub fn construct(&mut self, ty: &Type, mut arguments: Vec<Expr>, span: Span) -> Result<Init> {
+        self.complete(ty, span)?;
+        let constructed =
+            ty.record().is_some_and(|id| self.unit.records[id].special.has_constructor);
+        if let [one] = &arguments[..]
+            && self.base_offset(&one.ty, ty, span)?.is_some()
+        {
+            return self.slice(arguments.remove(0), ty, true).map(Init::Value);
+        }
+        match &arguments[..] {
+            [one] if one.ty.kind == ty.kind && ty.record().is_some() => {
+                self.copy(arguments.remove(0)).map(Init::Value)
+            }
+            [] => self.value_init(ty, span),
+            [one]
+                if one.ty.record().is_some()
+                    && ty.scalar().is_some()
+                    && ty.referent().is_none() =>
+            {
+                self.cast(arguments.remove(0), ty, false, span).map(Init::Value)
+            }
+            [_] if !constructed => self.initialise(ty, arguments.remove(0)),
+            _ if constructed => self.chosen_constructor(ty, &arguments, span),
+            _ => fail(
+                span,
+                format!("{} has no constructor: put its values in braces", self.unit.describe(ty)),
+            ),
+        }
+    }
+
+    fn constructors(&mut self, ty: &Type, span: Span) -> Result<Vec<Callable>> {
+        let Some(id) = ty.record() else { return Ok(Vec::new()) };
+        self.instantiate_record(id, span)?;
+        Ok(self.names.functions_in(self.unit.records[id].scope, CONSTRUCTOR))
+    }
+
+    /// `converting` is for an implicit conversion.
+    pub fn best_constructor(
+        &mut self,
+        ty: &Type,
+        operands: &[Expr],
+        converting: bool,
+        span: Span,
+    ) -> Result<Option<Viable>> {
+        let candidates = &self.constructors(ty, span)?;
+        if candidates.is_empty() {
+            return Ok(None);
+        }
+        let request =
+            Request { candidates, given: None, operands, first: First::Argument, converting, span };
+        self.nested(|this| this.choose(&request))
+    }
+
+    fn chosen_constructor(&mut self, ty: &Type, operands: &[Expr], span: Span) -> Result<Init> {
+        if let Some(best) = self.best_constructor(ty, operands, false, span)? {
+            return self.constructor_call(best.id, operands, span);
+        }
+        if let [only] = operands
+            && only.ty.kind != ty.kind
+            && self.cost(only, ty, true)?.is_some()
+        {
+            return self.initialise(ty, only.clone());
+        }
+        let candidates = &self.constructors(ty, span)?;
+        let request = Request {
+            candidates,
+            given: None,
+            operands,
+            first: First::Argument,
+            converting: false,
+            span,
+        };
+        self.none_fits(&format!("a constructor of {}", self.unit.describe(&ty.bare())), &request)
+    }
+
+    pub fn constructor_call(
+        &mut self,
+        id: FunctionId,
+        operands: &[Expr],
+        span: Span,
+    ) -> Result<Init> {
+        self.function_address(id, span)?;
+        Ok(Init::Construct(id, self.nested(|this| this.arguments(id, operands, span))?))
+    }
+
+    /// A struct as a prvalue: a new object, which is a copy unless it is one already.
+    pub fn copy(&mut self, value: Expr) -> Result<Expr> {
+        let (ty, span) = (value.ty.bare(), value.span);
+        self.complete(&ty, span)?;
+        if value.is_prvalue() {
+            return Ok(value);
+        }
+        let init = match self.unit.special_members(&ty).constructs_copies {
+            true => self.chosen_constructor(&ty, &[value], span)?,
+            false => Init::Value(value),
+        };
+        Ok(temporary(init, &ty, span))
+    }
+}

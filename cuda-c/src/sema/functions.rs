@@ -1,0 +1,79 @@
+//! Declaring functions.
+
+use std::rc::Rc;
+
+use super::Sema;
+use super::names::Entity;
+use crate::error::{Result, fail};
+use crate::ir::FunctionId;
+use crate::tree::{Body, Callable, Function, Side, Signature, Type};
+
+impl Sema {
+    /// Declares a function, or adds to an earlier declaration, as it must if its name is `qualified`.
+    pub fn declare_function(&mut self, function: Function, qualified: bool) -> Result<()> {
+        let same = |callable| {
+            let Callable::Function(id) = callable else { return None };
+            let known = &self.unit.functions[id];
+            let same = known.signature.parameters == function.signature.parameters
+                && known.is_const() == function.is_const()
+                && known.home == function.home
+                && (known.signature.result == function.signature.result || !known.is_nameless());
+            same.then_some(id)
+        };
+        match self.names.functions_in(function.home, &function.name).into_iter().find_map(same) {
+            Some(id) => self.redeclare_function(id, function),
+            None if qualified => fail(
+                function.span,
+                format!("`{}` was not declared with these parameters", function.name),
+            ),
+            None => self.add_function(function).map(drop),
+        }
+    }
+
+    pub fn add_function(&mut self, function: Function) -> Result<FunctionId> {
+        self.declare_callable(&function, Callable::Function(self.unit.functions.next_idx()))?;
+        Ok(self.unit.functions.push(function))
+    }
+
+    /// Declares it from where its body starts, so that it can call itself.
+    pub fn declare_callable(&mut self, function: &Function, callable: Callable) -> Result<()> {
+        let start = if let Body::Unread(at) = function.body { at } else { self.context.position };
+        let entity = Entity::Functions(vec![(callable, start)]);
+        self.declare_in(function.home, start, &function.name, function.span, entity)
+    }
+
+    pub fn redeclare_function(&mut self, id: FunctionId, mut new: Function) -> Result<()> {
+        let known = &mut self.unit.functions[id];
+        if known.signature.result != new.signature.result {
+            return fail(new.span, format!("`{}` was declared with another result type", new.name));
+        }
+        if known.has_body() && new.has_body() {
+            return fail(new.span, format!("`{}` is defined twice", new.name));
+        }
+        merge(known, &mut new);
+        Ok(())
+    }
+
+    pub fn set_result(&mut self, id: FunctionId, result: Type) {
+        let signature = &mut self.unit.functions[id].signature;
+        *signature = Rc::new(Signature { result, parameters: signature.parameters.clone() });
+    }
+}
+
+/// Adds what a second declaration says to the first.
+pub fn merge(known: &mut Function, new: &mut Function) {
+    for (known, new) in known.parameters.iter_mut().zip(&mut new.parameters) {
+        new.default = new.default.or(known.default);
+        known.default = new.default;
+    }
+    if known.side == Side::Host {
+        known.side = new.side;
+    }
+    known.defaulted |= new.defaulted;
+    known.noinline |= new.noinline;
+    known.most_threads = new.most_threads.or(known.most_threads);
+    if new.has_body() {
+        (known.span, known.scope, known.checked) = (new.span, new.scope, new.checked);
+        (known.parameters, known.body) = (new.parameters.clone(), new.body.clone());
+    }
+}

@@ -1,0 +1,107 @@
+//! Errors and notes so far, and the error for a name that is not known.
+
+use std::cell::Cell;
+
+use ptxplay_source::{Diagnostic, Span, did_you_mean};
+use rustc_hash::FxHashSet;
+
+use super::Sema;
+use super::builtins::BUILT_IN_NAMES;
+use super::host::advice;
+use super::members::Found;
+use super::names::Entity;
+use crate::error::{Result, advise, fail};
+use crate::lex::Name;
+use crate::limits;
+use crate::tree::{Kind, LIBRARY, ScopeId};
+
+#[derive(Default)]
+pub struct Messages {
+    pub errors: Vec<Diagnostic>,
+    pub notes: Vec<Diagnostic>,
+    /// Words of declarations that failed. If one is unknown later, that is no news.
+    pub suspects: FxHashSet<Name>,
+    /// How often a misspelling was looked for, outside and inside functions.
+    suggestions: [Cell<usize>; 2],
+}
+
+impl Messages {
+    pub fn note(&mut self, span: Span, message: impl Into<String>) {
+        self.notes.push(Diagnostic::note(span, message));
+    }
+
+    /// The notes, or else the errors in the source's order.
+    pub fn finish(self) -> std::result::Result<Vec<Diagnostic>, Vec<Diagnostic>> {
+        let mut errors = self.errors;
+        // An error with no message only follows from another.
+        if errors.iter().any(|error| !error.message.is_empty()) {
+            errors.retain(|error| !error.message.is_empty());
+        }
+        errors.sort_by_key(|error| (error.span.file, error.span.start));
+        errors.dedup();
+        errors.truncate(limits::ERRORS);
+        if errors.is_empty() { Ok(self.notes) } else { Err(errors) }
+    }
+}
+
+impl Sema {
+    /// The error for a name that means nothing to device code.
+    pub fn unknown<T>(&self, found: &Found) -> Result<T> {
+        let (name, span) = (&found.name, found.span);
+        if let Some(Entity::Refused(why)) = &found.entity {
+            return fail(span, &**why);
+        }
+        if self.messages.suspects.contains(name) {
+            return fail(span, "");
+        }
+        if let Some(error) = self.host.blame(name, span) {
+            return Err(error);
+        }
+        let later = self
+            .unit
+            .outwards(self.context.scope)
+            .find_map(|scope| self.names.declared_at(scope, name));
+        if let Some(at) = later.filter(|&at| at > self.context.position && found.within.is_none()) {
+            let message = match self.reader.span(at.previous()) {
+                later if later.file == span.file => {
+                    format!("`{name}` is not declared until line {}", later.line)
+                }
+                _ => format!("`{name}` is not declared until later, in another file"),
+            };
+            return advise(span, message, "move that above its first use");
+        }
+        let message = match found.within.and_then(|scope| self.unit.record_of(scope)) {
+            Some(id) => {
+                let message = format!(
+                    "{} has no member `{name}`",
+                    self.unit.describe(&Kind::Record(id).into())
+                );
+                if !self.host.members.contains(name) {
+                    self.instances.note_missing_member(&message);
+                }
+                message
+            }
+            None => format!("`{name}` is not declared"),
+        };
+        match advice(name).or_else(|| self.suggest(name, found.within)) {
+            Some(help) => advise(span, message, help),
+            None => fail(span, message),
+        }
+    }
+
+    fn suggest(&self, name: &str, within: Option<ScopeId>) -> Option<String> {
+        // Outside functions, most errors are in host code and will never be shown.
+        let asked = &self.messages.suggestions[usize::from(self.context.function.is_some())];
+        if asked.replace(asked.get() + 1) > 2 * limits::ERRORS {
+            return None;
+        }
+        let scopes: Vec<_> = match within {
+            Some(scope) => vec![scope],
+            None => self.unit.outwards(self.context.scope).chain([LIBRARY]).collect(),
+        };
+        let declared =
+            scopes.iter().flat_map(|&scope| self.names.in_scope(scope)).map(|key| &**key);
+        let built_in = BUILT_IN_NAMES.split(' ').filter(|_| within.is_none());
+        did_you_mean(name, declared.chain(built_in))
+    }
+}

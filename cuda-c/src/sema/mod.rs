@@ -1,0 +1,181 @@
+//! What the source means: it declares names, checks types, chooses overloads and makes instances of
+//! templates. The parser calls it for each thing that it reads, and gets typed nodes back.
+//!
+//! It never sees a token. What was put off, such as a body or a template, it asks to have read
+//! through [`DeferredReader`].
+
+mod asm;
+mod assignment;
+mod bases;
+mod bodies;
+mod budget;
+mod builtins;
+mod calls;
+mod casts;
+mod conditional;
+mod constants;
+mod construct;
+mod control;
+mod convert;
+mod cost;
+mod deduce;
+mod deferred;
+mod functions;
+mod host;
+mod initialise;
+mod instances;
+mod jumps;
+mod lambdas;
+mod layout;
+mod lifetimes;
+mod lookup;
+mod members;
+mod messages;
+mod names;
+mod operators;
+mod overloads;
+mod printf;
+mod records;
+mod special_members;
+mod subobjects;
+mod templates;
+mod variables;
+
+use std::rc::Rc;
+
+use ptxplay_source::{Diagnostic, Severity, Span};
+use rustc_hash::FxHashMap;
+
+use crate::error::{Error, Result, advise};
+use crate::ir::{FunctionId, GlobalId};
+use crate::lex::Position;
+use crate::limits;
+use crate::tree::{Expr, GLOBAL, LIBRARY, Owner, ScopeId, Side, Unit};
+use budget::Budget;
+use constants::Constants;
+use host::HostCode;
+use instances::Instances;
+use messages::Messages;
+use names::Names;
+use templates::unused_kernel_templates;
+
+pub use asm::asm_constraint;
+pub use builtins::is_built_in;
+pub use control::RangeLoop;
+pub use deferred::DeferredReader;
+pub use functions::merge;
+pub use host::{SkippedDeclaration, meant_specifier};
+pub use initialise::Initialiser;
+pub use jumps::Jumps;
+pub use lambdas::Captures;
+pub use members::{Found, ObjectPart};
+pub use names::Entity;
+pub use variables::Storage;
+
+pub struct Sema {
+    pub unit: Unit,
+    pub names: Names,
+    pub context: Context,
+    pub messages: Messages,
+    pub budget: Budget,
+    pub host: HostCode,
+    instances: Instances,
+    constants: Constants,
+    strings: FxHashMap<Vec<u8>, GlobalId>,
+    reader: Rc<dyn DeferredReader>,
+}
+
+/// Where in the source the present construct stands.
+pub struct Context {
+    pub scope: ScopeId,
+    /// The parser's. A name that is declared after it is not found.
+    pub position: Position,
+    /// The function whose body is being read.
+    pub function: Option<FunctionId>,
+    /// `*this`.
+    pub object: Option<Expr>,
+}
+
+impl Sema {
+    pub fn new(reader: Rc<dyn DeferredReader>) -> Self {
+        let start = Position::new(0);
+        let mut sema = Self {
+            unit: Unit::default(),
+            names: Names::default(),
+            context: Context { scope: GLOBAL, position: start, function: None, object: None },
+            messages: Messages::default(),
+            budget: Budget::default(),
+            host: HostCode::default(),
+            instances: Instances::default(),
+            constants: Constants::default(),
+            strings: FxHashMap::default(),
+            reader,
+        };
+        for _ in [LIBRARY, GLOBAL] {
+            sema.new_scope(None, Owner::Namespace(None));
+        }
+        sema.names.add_using(GLOBAL, LIBRARY, start);
+        sema
+    }
+
+    /// Reads the bodies that the kernels need, once all declarations are known.
+    pub fn finish(&mut self, start: Span) -> Result<()> {
+        let has_kernel = self.unit.kernels().next().is_some();
+        // Errors are reported in every device function, even one that nothing calls yet.
+        let functions = self.unit.functions.iter_enumerated();
+        let checked = functions.filter(|(_, each)| each.checked && each.side != Side::Host);
+        let work = self.unit.roots().into_iter().chain(checked.map(|(id, _)| id)).collect();
+        let errors = self.read_functions(work, |_| true)?;
+        self.messages.errors.extend(errors);
+
+        let unused = unused_kernel_templates(&self.unit);
+        if !has_kernel && self.messages.errors.is_empty() {
+            if let Some(first) = unused.first() {
+                return Err(Box::new(Diagnostic { severity: Severity::Error, ..first.clone() }));
+            }
+            let help = "a kernel begins with `__global__ void`, with two underscores on each side";
+            return advise(start, "there is no kernel here", help);
+        }
+        self.messages.notes.extend(self.host.note().into_iter().chain(unused));
+        Ok(())
+    }
+
+    /// Records an error so that reading can go on, unless it cannot.
+    pub fn recover(&mut self, mut error: Error) -> Result<()> {
+        // An error in a header is shown where the user's code needed it.
+        if error.span.line == 0
+            && let Some(span) =
+                self.context.function.and_then(|id| self.unit.functions[id].first_use)
+        {
+            error.span = span;
+        }
+        if self.budget.exhausted || self.messages.errors.len() + 1 >= limits::ERRORS {
+            self.budget.exhausted = true;
+            return Err(error);
+        }
+        self.messages.errors.push(*error);
+        Ok(())
+    }
+
+    /// The token that the parser is at.
+    fn span(&self) -> Span {
+        self.reader.span(self.context.position)
+    }
+
+    fn last_span(&self) -> Span {
+        self.reader.span(self.context.position.previous())
+    }
+
+    pub fn descend(&mut self) -> Result<()> {
+        let (reader, position) = (&self.reader, self.context.position);
+        self.budget.descend(|| reader.span(position))
+    }
+
+    /// Every recursion passes through here, or through the parser's `nested`.
+    fn nested<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        self.descend()?;
+        let result = work(self);
+        self.budget.ascend();
+        result
+    }
+}

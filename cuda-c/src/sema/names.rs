@@ -1,0 +1,162 @@
+//! The names that each scope declares.
+
+use std::rc::Rc;
+
+use index_vec::IndexVec;
+use ptxplay_source::Span;
+use rustc_hash::FxHashMap;
+
+use super::Sema;
+use crate::error::{Result, fail};
+use crate::lex::{Name, Position};
+use crate::tree::{
+    Callable, Expr, GLOBAL, LIBRARY, Owner, RecordId, Scope, ScopeId, TemplateId, Type,
+};
+
+#[derive(Clone)]
+pub enum Entity {
+    Type(Type),
+    Namespace(ScopeId),
+    /// Each with the place of its declaration.
+    Functions(Vec<(Callable, Position)>),
+    /// Of a struct or an alias.
+    Template(TemplateId),
+    Value(Expr),
+    Field(RecordId, Type, u64),
+    /// A template's nth parameter, which is a value, while its signature is read.
+    Parameter(usize),
+    /// What device code cannot use, and why.
+    Refused(Rc<str>),
+}
+
+#[derive(Default)]
+pub struct Names(IndexVec<ScopeId, Table>);
+
+/// Everything has the position of its declaration, since a body is read after the whole source but
+/// must not see what is declared after it.
+#[derive(Default)]
+struct Table {
+    entities: FxHashMap<Name, (Entity, Position)>,
+    usings: Vec<(ScopeId, Position)>,
+}
+
+impl Names {
+    pub fn own(&self, scope: ScopeId, name: &str) -> Option<&Entity> {
+        self.0[scope].entities.get(name).map(|(entity, _)| entity)
+    }
+
+    /// What `scope` itself has declared as `name`, up to `horizon` if there is one.
+    pub fn visible(&self, scope: ScopeId, name: &str, horizon: Option<Position>) -> Option<Entity> {
+        let is_early = |at: &Position| horizon.is_none_or(|horizon| *at <= horizon);
+        match self.0[scope].entities.get(name).filter(|(_, at)| is_early(at))? {
+            (Entity::Functions(all), _) => Some(Entity::Functions(
+                all.iter().copied().filter(|(_, at)| is_early(at)).collect(),
+            )),
+            (entity, _) => Some(entity.clone()),
+        }
+    }
+
+    pub fn declared_at(&self, scope: ScopeId, name: &str) -> Option<Position> {
+        self.0[scope].entities.get(name).map(|(_, at)| *at)
+    }
+
+    pub fn in_scope(&self, scope: ScopeId) -> impl Iterator<Item = &Name> {
+        self.0[scope].entities.keys()
+    }
+
+    /// The functions of this name in `scope`, wherever they are declared.
+    pub fn functions_in(&self, scope: ScopeId, name: &str) -> Vec<Callable> {
+        match self.own(scope, name) {
+            Some(Entity::Functions(all)) => all.iter().map(|(callable, _)| *callable).collect(),
+            _ => Vec::new(),
+        }
+    }
+
+    pub fn usings(&self, scope: ScopeId, horizon: Position) -> impl Iterator<Item = ScopeId> {
+        self.0[scope].usings.iter().filter(move |(_, at)| *at <= horizon).map(|(used, _)| *used)
+    }
+
+    pub fn add_using(&mut self, scope: ScopeId, used: ScopeId, at: Position) {
+        self.0[scope].usings.push((used, at));
+    }
+
+    /// Gives a declared name a new meaning.
+    pub fn redeclare(&mut self, scope: ScopeId, name: &str, entity: Entity) {
+        if let Some((known, _)) = self.0[scope].entities.get_mut(name) {
+            *known = entity;
+        }
+    }
+
+    /// Declares a name, whatever it meant before.
+    pub fn replace(&mut self, scope: ScopeId, name: &Name, entity: Entity, at: Position) {
+        self.0[scope].entities.insert(name.clone(), (entity, at));
+    }
+}
+
+impl Sema {
+    pub fn new_scope(&mut self, parent: Option<ScopeId>, owner: Owner) -> ScopeId {
+        self.names.0.push(Table::default());
+        self.unit.scopes.push(Scope { parent, owner })
+    }
+
+    /// The scope that a declaration here belongs to.
+    pub fn home(&self) -> ScopeId {
+        let mut scopes = self.unit.outwards(self.context.scope);
+        scopes.find(|&scope| self.unit.scopes[scope].owner != Owner::Template).unwrap_or(GLOBAL)
+    }
+
+    pub fn declare(&mut self, name: &Name, span: Span, entity: Entity) -> Result<()> {
+        self.declare_in(self.context.scope, self.context.position, name, span, entity)
+    }
+
+    pub fn declare_in(
+        &mut self,
+        scope: ScopeId,
+        at: Position,
+        name: &Name,
+        span: Span,
+        entity: Entity,
+    ) -> Result<()> {
+        let of_record = self.unit.record_of(scope).is_some();
+        let names = &mut self.names.0[scope].entities;
+        match (names.get_mut(name), entity) {
+            (Some((Entity::Functions(known), _)), Entity::Functions(more)) => known.extend(more),
+            (Some((Entity::Type(known), _)), Entity::Type(again)) if *known == again => {}
+            (Some((Entity::Refused(_), _)), Entity::Refused(_)) => {}
+            // A definition follows `extern`.
+            (Some((known @ Entity::Refused(_), _)), value @ Entity::Value(_)) => *known = value,
+            // A member may have the name of its struct.
+            (Some((Entity::Type(_), _)), field @ Entity::Field(..)) if of_record => {
+                names.insert(name.clone(), (field, at));
+            }
+            (Some(_), _) => return fail(span, format!("`{name}` is already declared here")),
+            (None, entity) => _ = names.insert(name.clone(), (entity, at)),
+        }
+        Ok(())
+    }
+
+    /// The scope of the namespace `name` here, which is opened if it is new. The names of a
+    /// `transparent` one are seen outside it.
+    pub fn open_namespace(
+        &mut self,
+        name: &Name,
+        transparent: bool,
+        span: Span,
+    ) -> Result<ScopeId> {
+        let outer = self.context.scope;
+        if let Some(Entity::Namespace(scope)) = self.names.own(outer, name) {
+            return Ok(*scope);
+        }
+        let scope = self.new_scope(Some(outer), Owner::Namespace(Some(name.clone())));
+        // The user may add to a namespace of the library's.
+        if let Some(&Entity::Namespace(library)) =
+            self.names.own(LIBRARY, name).filter(|_| outer == GLOBAL)
+        {
+            self.names.add_using(scope, library, Position::new(0));
+        }
+        if transparent {
+            self.names.add_using(outer, scope, self.context.position);
+        }
+        self.declare(name, span, Entity::Namespace(scope)).map(|()| scope)
+    }
+}

@@ -1,0 +1,135 @@
+//! Declaring templates.
+
+use std::rc::Rc;
+
+use ptxplay_source::Diagnostic;
+use rustc_hash::FxHashSet;
+
+use super::Sema;
+use super::functions::merge;
+use super::names::Entity;
+use crate::error::{Result, fail};
+use crate::tree::{Body, Callable, Form, Function, Kind, Side, Template, TemplateId, Type, Unit};
+
+impl Sema {
+    /// Replaces a template's declaration with its definition.
+    fn define_template(&mut self, id: TemplateId, mut new: Template) {
+        let known = &mut self.unit.templates[id];
+        for (new, known) in new.parameters.iter_mut().zip(&known.parameters) {
+            new.default = new.default.or(known.default);
+        }
+        *known = new;
+    }
+
+    pub fn declare_template(&mut self, template: Template) -> Result<()> {
+        let (name, span, scope) = (template.name.clone(), template.span, template.scope);
+        if let Some(&Entity::Template(id)) = self.names.own(scope, &name)
+            && let Form::Record { defined } = self.unit.templates[id].form
+        {
+            match template.form {
+                Form::Record { defined: false } => {}
+                Form::Record { .. } if !defined => self.define_template(id, template),
+                _ => return fail(span, format!("`{name}` is defined twice")),
+            }
+        } else {
+            let entity = Entity::Template(self.unit.templates.next_idx());
+            self.declare_in(scope, template.start, &name, span, entity)?;
+            self.unit.templates.push(template);
+        }
+        Ok(())
+    }
+
+    pub fn declare_function_template(
+        &mut self,
+        mut template: Template,
+        mut function: Function,
+    ) -> Result<()> {
+        let kinds = |template: &Template| {
+            template.parameters.iter().map(|each| each.value_type.is_some()).collect::<Vec<_>>()
+        };
+        let known = self.names.functions_in(function.home, &function.name).into_iter().find_map(
+            |callable| {
+                let Callable::Template(id) = callable else { return None };
+                let Form::Function(known) = &self.unit.templates[id].form else { return None };
+                // Expressions in signatures are not compared, so two definitions that may differ in one are overloads.
+                let may_differ =
+                    known.has_body() && function.has_body() && has_expression(&template, &function);
+                let same = known.signature == function.signature
+                    && known.is_const() == function.is_const()
+                    && known.home == function.home
+                    && !may_differ;
+                (same && kinds(&self.unit.templates[id]) == kinds(&template))
+                    .then(|| (id, known.clone()))
+            },
+        );
+        let braced = matches!(function.body, Body::Unread(_));
+        match known {
+            Some((_, known)) if known.has_body() && braced => {
+                return fail(function.span, format!("`{}` is defined twice", function.name));
+            }
+            Some((id, known)) if braced => {
+                merge(&mut Function::clone(&known), &mut function);
+                template.form = Form::Function(Rc::new(function));
+                self.define_template(id, template);
+                self.finish_instances(id)?;
+            }
+            Some(_) => {}
+            None => {
+                self.declare_callable(
+                    &function,
+                    Callable::Template(self.unit.templates.next_idx()),
+                )?;
+                template.form = Form::Function(Rc::new(function));
+                self.unit.templates.push(template);
+            }
+        }
+        Ok(())
+    }
+
+    /// Gives bodies to the instances that were made from a template's declaration.
+    fn finish_instances(&mut self, template: TemplateId) -> Result<()> {
+        for id in self.unit.functions.indices() {
+            let function = &self.unit.functions[id];
+            if let Some((_, arguments)) =
+                function.instance.clone().filter(|of| of.0 == template && !function.has_body())
+            {
+                let given: Vec<_> = arguments.iter().cloned().map(Some).collect();
+                let Some((scope, _)) = self.bind(template, &given)? else { continue };
+                let mut defined =
+                    self.read_at(self.unit.templates[template].start, scope, |reader, this| {
+                        reader.function_instance(this, false)
+                    })?;
+                merge(&mut self.unit.functions[id], &mut defined);
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Whether a function template's heading has a type that comes from an expression.
+fn has_expression(template: &Template, function: &Function) -> bool {
+    template.parameters.iter().any(|each| each.is_dependent)
+        || Type::from(Kind::Function(function.signature.clone())).is_opaque()
+}
+
+/// A note for each kernel template that has no instance.
+pub fn unused_kernel_templates(unit: &Unit) -> Vec<Diagnostic> {
+    let used: FxHashSet<_> =
+        unit.kernels().filter_map(|id| Some(unit.functions[id].instance.as_ref()?.0)).collect();
+    let mut notes = Vec::new();
+    for (id, Template { name, span, form, .. }) in unit.templates.iter_enumerated() {
+        if let Form::Function(pattern) = form
+            && pattern.side == Side::Kernel
+            && matches!(pattern.body, Body::Unread(_))
+            && !used.contains(&id)
+        {
+            let message =
+                format!("the kernel template `{name}` has no instance, so it was not compiled");
+            let help = format!(
+                "name one after it: `template __global__ void {name}<...>(its parameters' types);`"
+            );
+            notes.push(Diagnostic::note(*span, message).with_help(help));
+        }
+    }
+    notes
+}

@@ -1,0 +1,111 @@
+//! Functions.
+
+use std::rc::Rc;
+
+use ptxplay_source::{Diagnostic, Span};
+
+use super::{FunctionBody, Instance, ScopeId, Signature, TemplateId, Type};
+use crate::ir::FunctionId;
+use crate::lex::{Name, Position};
+
+/// Names that no source can spell.
+pub const CONSTRUCTOR: &str = "a constructor";
+pub const DESTRUCTOR: &str = "a destructor";
+pub const CONVERSION: &str = "a conversion";
+
+#[derive(Clone)]
+pub struct Function {
+    pub name: Name,
+    pub span: Span,
+    /// The scope that it is a member of, and the one in which its body is read.
+    pub home: ScopeId,
+    pub scope: ScopeId,
+    pub signature: Rc<Signature>,
+    pub parameters: Vec<Parameter>,
+    /// What `*this` is.
+    pub object: Option<Type>,
+    pub side: Side,
+    pub constexpr: bool,
+    pub explicit: bool,
+    pub noinline: bool,
+    pub c_linkage: bool,
+    pub most_threads: Option<u64>,
+    pub instance: Option<Instance>,
+    /// Whether a kernel goes into the module. An instance does only if the source asks for it.
+    pub wanted: bool,
+    /// Whether its body is read for errors even if nothing calls it.
+    pub checked: bool,
+    /// Whether the compiler supplies its body, asked with `= default` or unasked.
+    pub defaulted: bool,
+    /// Whether its body is `{}`.
+    pub is_empty: bool,
+    /// Whether the library declares it only to say that it is not supported.
+    pub is_refusal: bool,
+    pub body: Body,
+    /// The user's line that first needed it, which takes the blame for errors in a header.
+    pub first_use: Option<Span>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Side {
+    Kernel,
+    Device,
+    #[default]
+    Host,
+}
+
+#[derive(Clone)]
+pub struct Parameter {
+    pub name: Option<Name>,
+    pub span: Span,
+    /// With its `const`, which the signature drops.
+    pub ty: Type,
+    /// The default's place, and the scope to read it in.
+    pub default: Option<(Position, ScopeId)>,
+}
+
+#[derive(Clone)]
+pub enum Body {
+    Missing,
+    Deleted,
+    /// `= default`, or a special member that the compiler supplies.
+    Default,
+    Unread(Position),
+    Reading,
+    Read(Rc<FunctionBody>),
+    /// Its errors count only if device code turns out to need it.
+    Failed(Rc<[Diagnostic]>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Callable {
+    Function(FunctionId),
+    Template(TemplateId),
+}
+
+impl Function {
+    pub fn is_root(&self) -> bool {
+        self.side == Side::Kernel
+            && self.wanted
+            && !matches!(self.body, Body::Missing | Body::Deleted)
+    }
+
+    pub fn has_body(&self) -> bool {
+        !matches!(self.body, Body::Missing)
+    }
+
+    pub fn is_const(&self) -> bool {
+        self.object.as_ref().is_some_and(|object| object.constant)
+    }
+
+    /// Whether it is a constructor, a destructor or a conversion operator.
+    pub fn is_nameless(&self) -> bool {
+        matches!(&*self.name, CONSTRUCTOR | DESTRUCTOR | CONVERSION)
+    }
+
+    /// Whether it is `operator=`, `operator+=` or one of their like.
+    pub fn is_assignment(&self) -> bool {
+        let before = self.name.strip_prefix("operator").and_then(|sign| sign.strip_suffix('='));
+        before.is_some_and(|before| !matches!(before, "=" | "!" | "<" | ">"))
+    }
+}

@@ -1,0 +1,143 @@
+//! Structs, unions and enums, and the sizes of types.
+
+use super::{Instance, Kind, Length, RecordId, ScopeId, Type, Unit};
+use crate::error::Error;
+use crate::ir::{FunctionId, Ty};
+use crate::lex::{Name, Position};
+
+/// A struct, union or enum.
+pub struct Record {
+    pub name: Option<Name>,
+    pub scope: ScopeId,
+    pub instance: Option<Instance>,
+    pub union: bool,
+    /// Whether it holds a lambda's captures.
+    pub closure: bool,
+    pub state: Definition,
+    /// In the order of their declaration.
+    pub bases: Vec<Base>,
+    /// Its bases, and theirs, and so on. One that is inherited twice is here twice.
+    pub ancestors: Vec<Ancestor>,
+    pub fields: Vec<Field>,
+    pub layout: Layout,
+    pub special: SpecialMembers,
+}
+
+#[derive(Clone, Default)]
+pub enum Definition {
+    #[default]
+    Missing,
+    Begun,
+    Complete,
+    Failed(Error),
+}
+
+#[derive(Clone, Copy)]
+pub struct Base {
+    pub record: RecordId,
+    pub offset: u64,
+    /// Whether it depends on a template's parameter, so that a plain name does not look in it.
+    pub dependent: bool,
+}
+
+#[derive(Clone, Copy)]
+pub struct Ancestor {
+    pub record: RecordId,
+    pub offset: u64,
+    /// 1 for a direct base.
+    pub distance: u32,
+}
+
+#[derive(Clone)]
+pub struct Field {
+    pub name: Option<Name>,
+    pub ty: Type,
+    pub offset: u64,
+    pub default: Option<Position>,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Layout {
+    pub size: u64,
+    pub align: u64,
+    /// Its size without the padding at its end, where a derived struct may put members there.
+    pub data_size: u64,
+    /// Whether it is not plain old data as C++03 has it. Only then is that padding used.
+    pub is_non_pod: bool,
+    /// How many structs and arrays deep its members go.
+    pub depth: usize,
+}
+
+/// What making, copying and destroying an object takes.
+#[derive(Clone, Copy, Default)]
+pub struct SpecialMembers {
+    /// Whether the user wrote a constructor, so that braces call one.
+    pub has_constructor: bool,
+    /// Whether making one with no arguments does anything.
+    pub needs_construction: bool,
+    /// Whether a new copy is made by a constructor, and not by copying bytes.
+    pub constructs_copies: bool,
+    /// The same for assignment.
+    pub assigns_copies: bool,
+    /// None if destroying one does nothing.
+    pub destructor: Option<FunctionId>,
+}
+
+impl Record {
+    pub fn new(name: Option<Name>, scope: ScopeId) -> Self {
+        Self {
+            name,
+            scope,
+            instance: None,
+            union: false,
+            closure: false,
+            state: Definition::Missing,
+            bases: Vec::new(),
+            ancestors: Vec::new(),
+            fields: Vec::new(),
+            layout: Layout { align: 1, ..Layout::default() },
+            special: SpecialMembers::default(),
+        }
+    }
+
+    /// Each part of it that is a `base`.
+    pub fn ancestors_of_type(&self, base: RecordId) -> impl Iterator<Item = &Ancestor> {
+        self.ancestors.iter().filter(move |ancestor| ancestor.record == base)
+    }
+}
+
+/// A type is made complete before its size is asked for.
+impl Unit {
+    pub fn size(&self, ty: &Type) -> u64 {
+        match &ty.kind {
+            Kind::Array(of, Length::Known(length)) => self.size(of).saturating_mul(*length),
+            Kind::Record(id) => self.records[*id].layout.size,
+            _ => ty.scalar().map_or(0, Ty::size),
+        }
+    }
+
+    pub fn align(&self, ty: &Type) -> u64 {
+        match ty.element().kind {
+            Kind::Record(id) => self.records[id].layout.align.max(1),
+            _ => ty.element().scalar().map_or(1, Ty::size),
+        }
+    }
+
+    /// Whether a struct has no data, so that it takes no room as a base.
+    pub fn is_empty(&self, id: RecordId) -> bool {
+        let record = &self.records[id];
+        let has_fields = |id: RecordId| !self.records[id].fields.is_empty();
+        !has_fields(id) && !record.ancestors.iter().any(|ancestor| has_fields(ancestor.record))
+    }
+
+    /// The special members of a struct, or of the elements of an array. Other types have none.
+    pub fn special_members(&self, ty: &Type) -> SpecialMembers {
+        ty.element().record().map(|id| self.records[id].special).unwrap_or_default()
+    }
+
+    /// How many steps of inheritance lead from `derived` to `base`, if any do.
+    pub fn distance(&self, derived: &Type, base: &Type) -> Option<u32> {
+        let found = self.records[derived.record()?].ancestors_of_type(base.record()?);
+        found.map(|ancestor| ancestor.distance).min()
+    }
+}

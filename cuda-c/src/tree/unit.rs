@@ -1,0 +1,163 @@
+//! Everything that a source declares.
+
+use std::rc::Rc;
+
+use index_vec::{IndexVec, define_index_type};
+use ptxplay_source::Span;
+
+use super::{Argument, Function, Kind, Record, Type};
+use crate::ir::{Data, FunctionId, GlobalId, Space, Symbol};
+use crate::lex::{Name, Position};
+
+define_index_type! { pub struct ScopeId = u32; }
+define_index_type! { pub struct RecordId = u32; }
+define_index_type! { pub struct TemplateId = u32; }
+define_index_type! { pub struct LocalId = u32; }
+
+/// The built-in headers' global scope, which encloses the user's, so that the user may reuse a name.
+pub const LIBRARY: ScopeId = ScopeId::from_raw_unchecked(0);
+pub const GLOBAL: ScopeId = ScopeId::from_raw_unchecked(1);
+
+/// A translation unit.
+#[derive(Default)]
+pub struct Unit {
+    pub scopes: IndexVec<ScopeId, Scope>,
+    pub records: IndexVec<RecordId, Record>,
+    pub functions: IndexVec<FunctionId, Function>,
+    pub templates: IndexVec<TemplateId, Template>,
+    pub globals: IndexVec<GlobalId, Global>,
+    pub locals: IndexVec<LocalId, Local>,
+}
+
+pub struct Scope {
+    pub parent: Option<ScopeId>,
+    pub owner: Owner,
+}
+
+#[derive(Clone, PartialEq, Eq)]
+pub enum Owner {
+    /// The global scope has no name.
+    Namespace(Option<Name>),
+    Record(RecordId),
+    /// Holds a template's parameters.
+    Template,
+    Block,
+}
+
+pub type Instance = (TemplateId, Rc<[Argument]>);
+
+#[derive(Clone)]
+pub struct Template {
+    pub name: Name,
+    pub span: Span,
+    pub scope: ScopeId,
+    pub parameters: Vec<TemplateParameter>,
+    /// The declaration after `template <...>`.
+    pub start: Position,
+    pub form: Form,
+}
+
+#[derive(Clone)]
+pub enum Form {
+    /// The declaration with its parameters left open.
+    Function(Rc<Function>),
+    Record {
+        defined: bool,
+    },
+    Alias,
+}
+
+#[derive(Clone)]
+pub struct TemplateParameter {
+    pub name: Option<Name>,
+    /// The place of its type, if it is a value.
+    pub value_type: Option<Position>,
+    /// Whether that type depends on another parameter.
+    pub is_dependent: bool,
+    pub default: Option<Position>,
+}
+
+/// A variable outside any thread's own memory, or a string.
+pub struct Global {
+    pub name: Name,
+    pub span: Span,
+    pub home: Home,
+    pub space: Space,
+    pub ty: Type,
+    pub align: u64,
+    /// `extern __shared__`.
+    pub dynamic: bool,
+    /// Whether a constant expression may read it.
+    pub fixed: bool,
+    /// Whether the host can name it.
+    pub visible: bool,
+    pub data: Rc<Data>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Home {
+    Scope(ScopeId),
+    Function(FunctionId),
+    Literal,
+}
+
+/// A parameter or a variable of one thread. Those of a function are numbered in the source's order.
+pub struct Local {
+    /// The library's variables go unnamed, as do those that the compiler adds.
+    pub name: Option<Name>,
+    pub ty: Type,
+    /// What `__align__` asks for, or 0.
+    pub align: u64,
+    pub scope: ScopeId,
+    pub function: Option<FunctionId>,
+    /// Whether leaving its scope destroys it, or a temporary that it refers to.
+    pub needs_cleanup: bool,
+}
+
+impl Unit {
+    /// `from`, and the scopes round it.
+    pub fn outwards(&self, from: ScopeId) -> impl Iterator<Item = ScopeId> {
+        std::iter::successors(Some(from), |&scope| self.scopes[scope].parent)
+    }
+
+    pub fn namespace_of(&self, scope: ScopeId) -> ScopeId {
+        let is_namespace =
+            |&scope: &ScopeId| matches!(self.scopes[scope].owner, Owner::Namespace(_));
+        self.outwards(scope).find(is_namespace).unwrap_or(GLOBAL)
+    }
+
+    pub fn record_of(&self, scope: ScopeId) -> Option<RecordId> {
+        if let Owner::Record(id) = self.scopes[scope].owner { Some(id) } else { None }
+    }
+
+    pub fn is_in_template(&self, scope: ScopeId) -> bool {
+        self.outwards(scope).any(|scope| self.scopes[scope].owner == Owner::Template)
+    }
+
+    /// A function template's declaration, with its parameters left open.
+    pub fn pattern(&self, template: TemplateId) -> Option<Rc<Function>> {
+        match &self.templates[template].form {
+            Form::Function(pattern) => Some(pattern.clone()),
+            Form::Record { .. } | Form::Alias => None,
+        }
+    }
+
+    pub fn function_type(&self, id: FunctionId) -> Type {
+        Kind::Function(self.functions[id].signature.clone()).into()
+    }
+
+    /// The kernels that go into the module.
+    pub fn kernels(&self) -> impl Iterator<Item = FunctionId> {
+        self.functions.iter_enumerated().filter(|(_, each)| each.is_root()).map(|(id, _)| id)
+    }
+
+    /// The kernels, and the functions whose addresses variables start with.
+    pub fn roots(&self) -> Vec<FunctionId> {
+        let addresses = self.globals.iter().flat_map(|global| global.data.addresses.values());
+        let named = addresses.filter_map(|(symbol, _)| match symbol {
+            Symbol::Function(id) => Some(*id),
+            _ => None,
+        });
+        self.kernels().chain(named).collect()
+    }
+}
