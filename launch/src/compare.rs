@@ -3,11 +3,12 @@
 use std::fmt;
 
 use ptxplay_source::wording::count;
+use serde::{Deserialize, Serialize};
 
 use crate::{Array, Number};
 
 /// One way in which a result is not the expected one.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Mismatch {
     /// The buffer, unless this is about printed lines or a fault.

@@ -1,15 +1,13 @@
 //! The checker's findings, in the user's terms.
 
-use std::time::Duration;
-
 use ptxplay_ptx::{FaultKind, Space, limits};
 use ptxplay_simulator::{AccessKind, Checker, Issue, IssueKind, Region, Visit};
 use ptxplay_source::Diagnostic;
 use ptxplay_source::wording::size;
-use web_time::Instant;
 
 use crate::{Job, fault};
-use ptxplay_runtime::{Control, Message, Options, Result, platform};
+use ptxplay_runtime::platform::Yielder;
+use ptxplay_runtime::{Control, Message, Options, Result};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
@@ -43,21 +41,17 @@ pub struct Finding {
 }
 
 impl Job {
-    /// Runs the job on the simulator with every check. In a browser it gives way to the page
+    /// Runs the job on the simulator with every check. In a browser it gives way to the event loop
     /// between slices; natively it blocks.
     ///
     /// # Errors
     /// What keeps the simulator from running a kernel, or that `control` was cancelled.
     pub async fn sanitize(&self, options: &Options, control: &Control) -> Result<Report> {
         const SLICE: u64 = 2000;
-        const BREATH: Duration = Duration::from_millis(12);
-        let (mut checker, mut breathed) = (Checker::new(self.timeline(options)?), Instant::now());
+        let (mut checker, mut yielder) = (Checker::new(self.timeline(options)?), Yielder::new());
         while !checker.run(SLICE) {
             control.report(checker.timeline().progress())?;
-            if breathed.elapsed() > BREATH {
-                platform::breathe().await;
-                breathed = Instant::now();
-            }
+            yielder.yield_if_due().await;
         }
         Ok(self.report(&checker, options))
     }

@@ -38,7 +38,7 @@ impl Job {
 
     /// Copies of the buffers as they are on a timeline of this job, by name.
     pub fn buffers_on(&self, timeline: &Timeline) -> Vec<(String, Array)> {
-        self.plan.arrays(&Memory::new(timeline.memory().clone().into_allocations()))
+        self.plan.arrays(&Memory::new(timeline.memory().clone().into_allocations().0))
     }
 
     /// The fault that ended a timeline of this job, as a run would report it.

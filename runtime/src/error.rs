@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use ptxplay_ptx::Fault;
 use ptxplay_source::{Diagnostic, Severity, SourceFile, Span};
+use serde::{Deserialize, Serialize};
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -19,7 +20,7 @@ struct Details {
     fault: Option<Fault>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum ErrorKind {
     /// The code, the launch file or a data file is wrong, or past a limit.

@@ -6,7 +6,7 @@ use ptxplay_ptx::{Precision, limits};
 use ptxplay_translator::{self as translator, Math, Routes};
 use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Options {
     pub engine: Engine,
@@ -23,7 +23,8 @@ pub struct Options {
 
 /// When the GPU runs a variant of a shader that has integer arguments as constants. It gives the
 /// same results, often sooner.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Specialise {
     #[default]
     Never,

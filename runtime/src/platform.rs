@@ -1,6 +1,39 @@
-//! What differs between a native program, which has threads and may block, and a page.
+//! What differs between a native program, which has threads and may block, and a browser.
+
+use std::time::Duration;
+
+use web_time::Instant;
 
 pub use imp::*;
+
+/// Lets a long computation give way to the browser's event loop now and then.
+#[derive(Debug)]
+pub struct Yielder {
+    last: Instant,
+}
+
+impl Yielder {
+    /// How long messages may go unanswered.
+    const INTERVAL: Duration = Duration::from_millis(12);
+
+    pub fn new() -> Self {
+        Self { last: Instant::now() }
+    }
+
+    /// Calls [`yield_to_event_loop`], unless that was done a moment ago.
+    pub async fn yield_if_due(&mut self) {
+        if self.last.elapsed() > Self::INTERVAL {
+            yield_to_event_loop().await;
+            self.last = Instant::now();
+        }
+    }
+}
+
+impl Default for Yielder {
+    fn default() -> Self {
+        Self::new()
+    }
+}
 
 #[cfg(not(target_arch = "wasm32"))]
 mod imp {
@@ -14,8 +47,8 @@ mod imp {
         _ = thread.spawn(|| pollster::block_on(task()));
     }
 
-    /// Lets the page handle events and paint.
-    pub async fn breathe() {}
+    /// Lets a page or a worker handle its messages. Natively it does nothing.
+    pub async fn yield_to_event_loop() {}
 }
 
 #[cfg(target_arch = "wasm32")]
@@ -28,14 +61,34 @@ mod imp {
         wasm_bindgen_futures::spawn_local(task());
     }
 
-    #[wasm_bindgen]
-    extern "C" {
-        #[wasm_bindgen(js_name = setTimeout)]
-        fn set_timeout(callback: &js_sys::Function);
+    /// Waits for a message to itself. A timer would take 4 ms, or a second in a hidden tab.
+    pub async fn yield_to_event_loop() {
+        let channel = MessageChannel::new();
+        let delivered = js_sys::Promise::new(&mut |resolve, _| {
+            channel.port1().set_onmessage(&resolve);
+            channel.port2().post_message(0);
+        });
+        _ = wasm_bindgen_futures::JsFuture::from(delivered).await;
+        // An open port would keep Node.js from ending.
+        channel.port1().close();
     }
 
-    pub async fn breathe() {
-        let timer = js_sys::Promise::new(&mut |resolve, _| set_timeout(&resolve));
-        _ = wasm_bindgen_futures::JsFuture::from(timer).await;
+    #[wasm_bindgen]
+    extern "C" {
+        type MessageChannel;
+        #[wasm_bindgen(constructor)]
+        fn new() -> MessageChannel;
+        #[wasm_bindgen(method, getter)]
+        fn port1(this: &MessageChannel) -> MessagePort;
+        #[wasm_bindgen(method, getter)]
+        fn port2(this: &MessageChannel) -> MessagePort;
+
+        type MessagePort;
+        #[wasm_bindgen(method, setter)]
+        fn set_onmessage(this: &MessagePort, callback: &js_sys::Function);
+        #[wasm_bindgen(method, js_name = postMessage)]
+        fn post_message(this: &MessagePort, value: u32);
+        #[wasm_bindgen(method)]
+        fn close(this: &MessagePort);
     }
 }

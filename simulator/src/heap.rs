@@ -6,19 +6,28 @@ use std::ops::Range;
 /// Blocks start on this many bytes, with at least as many unused between them.
 const GRAIN: u64 = 16;
 
+/// The blocks that `malloc` has handed out.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Heap {
+pub struct Heap {
     /// The length of each live block, by its offset.
     blocks: BTreeMap<u64, u64>,
     /// Where the search starts, so that freed memory is reused as late as can be.
     rover: u64,
     /// The least size that has been refused since a block was freed.
     refused: Option<u64>,
+    /// The length of the first block, if that stands for all that another engine handed out.
+    inherited: u64,
 }
 
 impl Heap {
+    /// A heap whose first `bytes` another engine has handed out, in blocks that are not known.
+    /// They may be used and freed, and are never handed out again.
+    pub fn inheriting(bytes: u64) -> Self {
+        Self { blocks: BTreeMap::from([(0, bytes)]), inherited: bytes, ..Self::default() }
+    }
+
     /// The offset of a new block in a heap of `capacity` bytes.
-    pub fn allocate(&mut self, bytes: u64, capacity: u64) -> Option<u64> {
+    pub(crate) fn allocate(&mut self, bytes: u64, capacity: u64) -> Option<u64> {
         if bytes > capacity || self.refused.is_some_and(|refused| bytes >= refused) {
             return None;
         }
@@ -45,13 +54,13 @@ impl Heap {
     }
 
     /// Whether a block started at `offset`.
-    pub fn free(&mut self, offset: u64) -> bool {
+    pub(crate) fn free(&mut self, offset: u64) -> bool {
         self.refused = None;
-        self.blocks.remove(&offset).is_some()
+        offset < self.inherited || self.blocks.remove(&offset).is_some()
     }
 
     /// The last live block that starts at or before `offset`.
-    pub fn block(&self, offset: u64) -> Option<Range<u64>> {
+    pub(crate) fn block(&self, offset: u64) -> Option<Range<u64>> {
         self.blocks.range(..=offset).next_back().map(|(&start, &length)| start..start + length)
     }
 }

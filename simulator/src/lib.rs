@@ -66,10 +66,11 @@ pub use code::{Program, Site};
 pub use debugger::{
     Activity, Breakpoint, Command, Debugger, Focus, PathView, Pause, RegisterView, VariableView,
 };
+pub use heap::Heap;
 pub use lanes::LANES;
 pub use launch::Launch;
 pub use machine::Simulation;
-pub use memory::Memory;
+pub use memory::{Memory, MemoryCall};
 pub use observe::AccessKind;
 pub use printf::format_printf;
 pub use profile::{Counts, Profiler};

@@ -1,5 +1,8 @@
 //! The memory that outlives a launch.
 
+use std::ops::Range;
+use std::sync::Arc;
+
 use ptxplay_ptx::{AddressMap, AllocationId, Module};
 
 use crate::heap::Heap;
@@ -8,47 +11,122 @@ use crate::heap::Heap;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Memory {
     addresses: AddressMap,
-    allocations: Vec<Vec<u8>>,
+    allocations: Vec<Contents>,
     pub(crate) heap: Heap,
+}
+
+/// Bytes that are copied when they are first written. `Arc::make_mut` would cost every store an
+/// atomic operation.
+#[derive(Clone, Debug, Eq)]
+enum Contents {
+    Shared(Arc<Vec<u8>>),
+    Written(Vec<u8>),
+}
+
+/// What the host does to memory between launches. Every range lies inside its allocation.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum MemoryCall {
+    /// It starts as zeros.
+    Allocate {
+        allocation: AllocationId,
+        bytes: usize,
+    },
+    Free {
+        allocation: AllocationId,
+    },
+    Write {
+        allocation: AllocationId,
+        offset: usize,
+        bytes: Arc<Vec<u8>>,
+    },
+    /// The ranges may overlap.
+    Copy {
+        from: AllocationId,
+        range: Range<usize>,
+        to: AllocationId,
+        offset: usize,
+    },
+    Fill {
+        allocation: AllocationId,
+        range: Range<usize>,
+        value: u8,
+    },
 }
 
 impl Memory {
     /// Variables hold their initialisers; the host's buffers are empty until [`Self::set`].
     pub fn new(module: &Module, addresses: AddressMap) -> Self {
         let ids = (0..addresses.allocations().len() as u32).map(AllocationId);
-        let initial = |id| addresses.initial_bytes(module, id).unwrap_or_default();
-        Self { allocations: ids.map(initial).collect(), addresses, heap: Heap::default() }
+        let initial = |id| Arc::new(addresses.initial_bytes(module, id).unwrap_or_default());
+        let allocations = ids.map(initial).collect();
+        Self::from_allocations(addresses, allocations, Heap::default())
     }
 
     /// `allocations` holds the bytes of each of the map's allocations, in order.
-    pub fn from_allocations(addresses: AddressMap, mut allocations: Vec<Vec<u8>>) -> Self {
-        allocations.resize(addresses.allocations().len(), Vec::new());
-        Self { addresses, allocations, heap: Heap::default() }
+    pub fn from_allocations(
+        addresses: AddressMap,
+        mut allocations: Vec<Arc<Vec<u8>>>,
+        heap: Heap,
+    ) -> Self {
+        allocations.resize(addresses.allocations().len(), Arc::default());
+        let allocations = allocations.into_iter().map(Contents::Shared).collect();
+        Self { addresses, allocations, heap }
     }
 
-    pub fn into_allocations(self) -> Vec<Vec<u8>> {
-        self.allocations
+    /// An allocation that nothing wrote comes back as the same `Arc`.
+    pub fn into_allocations(self) -> (Vec<Arc<Vec<u8>>>, Heap) {
+        let share = |contents| match contents {
+            Contents::Shared(bytes) => bytes,
+            Contents::Written(bytes) => Arc::new(bytes),
+        };
+        (self.allocations.into_iter().map(share).collect(), self.heap)
     }
 
     pub fn addresses(&self) -> &AddressMap {
         &self.addresses
     }
 
+    #[inline]
     pub fn bytes(&self, allocation: AllocationId) -> &[u8] {
-        &self.allocations[allocation.0 as usize]
+        self.allocations[allocation.0 as usize].bytes()
     }
 
     pub(crate) fn total_bytes(&self) -> u64 {
-        self.allocations.iter().map(|bytes| bytes.len() as u64).sum()
+        self.allocations.iter().map(|contents| contents.bytes().len() as u64).sum()
     }
 
+    #[inline]
     pub(crate) fn bytes_mut(&mut self, allocation: AllocationId) -> &mut [u8] {
-        &mut self.allocations[allocation.0 as usize]
+        match &mut self.allocations[allocation.0 as usize] {
+            Contents::Written(bytes) => bytes,
+            shared => shared.unshare(),
+        }
     }
 
     /// Gives `allocation` these bytes, and their length.
     pub fn set(&mut self, allocation: AllocationId, bytes: Vec<u8>) {
-        self.allocations[allocation.0 as usize] = bytes;
+        self.allocations[allocation.0 as usize] = Contents::Written(bytes);
+    }
+
+    pub fn apply(&mut self, call: &MemoryCall) {
+        match *call {
+            MemoryCall::Allocate { allocation, bytes } => self.set(allocation, vec![0; bytes]),
+            MemoryCall::Free { allocation } => self.set(allocation, Vec::new()),
+            MemoryCall::Write { allocation, offset, ref bytes } => {
+                if bytes.len() == self.bytes(allocation).len() {
+                    self.allocations[allocation.0 as usize] = Contents::Shared(bytes.clone());
+                } else {
+                    self.bytes_mut(allocation)[offset..][..bytes.len()].copy_from_slice(bytes);
+                }
+            }
+            MemoryCall::Copy { from, ref range, to, offset } => {
+                let bytes = self.bytes(from)[range.clone()].to_vec();
+                self.bytes_mut(to)[offset..][..bytes.len()].copy_from_slice(&bytes);
+            }
+            MemoryCall::Fill { allocation, ref range, value } => {
+                self.bytes_mut(allocation)[range.clone()].fill(value);
+            }
+        }
     }
 
     /// The bytes from `address` to the next zero, or to the end of its allocation.
@@ -56,5 +134,32 @@ impl Memory {
         let (allocation, offset) = self.addresses.locate(address)?;
         let rest = self.bytes(allocation).get(usize::try_from(offset).ok()?..)?;
         rest.split(|&byte| byte == 0).next()
+    }
+}
+
+impl Contents {
+    #[inline]
+    fn bytes(&self) -> &[u8] {
+        match self {
+            Self::Shared(bytes) => bytes,
+            Self::Written(bytes) => bytes,
+        }
+    }
+
+    #[cold]
+    fn unshare(&mut self) -> &mut [u8] {
+        if let Self::Shared(bytes) = self {
+            *self = Self::Written(Arc::unwrap_or_clone(std::mem::take(bytes)));
+        }
+        match self {
+            Self::Written(bytes) => bytes,
+            Self::Shared(_) => unreachable!("it has just been copied"),
+        }
+    }
+}
+
+impl PartialEq for Contents {
+    fn eq(&self, other: &Self) -> bool {
+        self.bytes() == other.bytes()
     }
 }

@@ -9,7 +9,7 @@ use crate::code::Pc;
 use crate::lanes::LANES;
 use crate::launch::coordinates;
 use crate::observe::{Accessed, At, Observer, Storage};
-use crate::{Launch, Memory, Program, Simulation, Site};
+use crate::{Launch, Memory, MemoryCall, Program, Simulation, Site};
 
 /// A launch, and how many times in a row it runs.
 #[derive(Clone, Debug)]
@@ -17,13 +17,20 @@ pub struct Stage {
     /// At its start.
     pub(crate) simulation: Simulation,
     repeat: u32,
+    /// What the host does once the last repetition has ended.
+    afterwards: Vec<MemoryCall>,
 }
 
 impl Stage {
     /// # Errors
     /// If the launch does not suit the kernel.
     pub fn new(program: &Program, launch: Launch, repeat: u32) -> Result<Self, Diagnostic> {
-        Ok(Self { simulation: Simulation::new(program, launch)?, repeat })
+        Ok(Self { simulation: Simulation::new(program, launch)?, repeat, afterwards: Vec::new() })
+    }
+
+    /// Adds to what the host does between this stage and the next.
+    pub fn then(&mut self, call: MemoryCall) {
+        self.afterwards.push(call);
     }
 }
 
@@ -40,6 +47,8 @@ pub struct Timeline {
     /// The time at which the launch under way started.
     pub(crate) launch_time: u64,
     between_launches: bool,
+    /// How many stages have been followed by their calls of the host.
+    completed: usize,
     pub(crate) printed: String,
     pub(crate) fault: Option<Fault>,
 }
@@ -54,6 +63,7 @@ impl Timeline {
             started: 0,
             launch_time: 0,
             between_launches: true,
+            completed: 0,
             printed: String::new(),
             fault: None,
         }
@@ -125,7 +135,13 @@ impl Timeline {
     fn start_next(&mut self, observer: &mut dyn Observer) -> bool {
         let started = |stage| if stage == self.stage { self.started } else { 0 };
         let mut later = self.stage..self.stages.len();
-        let Some(next) = later.find(|&n| started(n) < self.stages[n].repeat) else { return false };
+        let next = later.find(|&n| started(n) < self.stages[n].repeat);
+        let completed = next.unwrap_or(self.stages.len());
+        for stage in &self.stages[self.completed..completed] {
+            stage.afterwards.iter().for_each(|call| self.memory.apply(call));
+        }
+        self.completed = completed;
+        let Some(next) = next else { return false };
         (self.stage, self.started, self.launch_time) = (next, started(next) + 1, self.time());
         self.simulation.insert(self.stages[next].simulation.clone()).totals.earlier_steps =
             self.launch_time;

@@ -35,6 +35,10 @@ impl FaultTable {
         Self { kernel, sites: f.sites.clone(), variables, block, layout }
     }
 
+    pub fn has_site(&self, kind: &FaultKind) -> bool {
+        self.sites.iter().any(|site| matches!(&site.kind, SiteKind::Plain(plain) if plain == kind))
+    }
+
     pub fn read(&self, record: &[u32; Shader::FAULT_WORDS]) -> Option<Fault> {
         let [flags, site, low, high, invocation, block @ ..] = *record;
         // After either of these, whatever else was recorded may be only their consequence.

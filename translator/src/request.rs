@@ -104,7 +104,7 @@ pub enum Math {
 }
 
 /// General routes to take even where a fast one would do, so that tests can cover them.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Routes {
     /// Run sync points through the state machine.

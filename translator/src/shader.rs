@@ -1,6 +1,6 @@
 //! A translated kernel, and what a host must do to run it.
 
-use ptxplay_ptx::{AllocationId, Fault};
+use ptxplay_ptx::{AllocationId, Fault, FaultKind};
 use ptxplay_source::Diagnostic;
 
 use crate::fault::FaultTable;
@@ -28,6 +28,10 @@ pub struct Shader {
     /// Whether every index and loop is checked or proved safe, so that the host's own checks
     /// add nothing.
     pub self_checked: bool,
+    /// Whether it may run on other buffers than those that it was translated for, if the same
+    /// arguments alias. It then binds no other buffer, and nothing that it computes depends on
+    /// where they lie. Its arguments and faults still have the addresses of the translation.
+    pub relocatable: bool,
     pub(crate) faults: FaultTable,
 }
 
@@ -127,6 +131,11 @@ impl Shader {
             next[axis] += 1;
         }
         (Dispatch { first_block: first, workgroups }, (next[2] < grid[2]).then_some(next))
+    }
+
+    /// Whether it has a test for this fault. It knows only the kinds that carry no details.
+    pub fn tests_for(&self, kind: &FaultKind) -> bool {
+        self.faults.has_site(kind)
     }
 
     /// The fault in a [`Resource::Report`], if there is one.

@@ -3,6 +3,7 @@
 mod csv;
 mod image;
 mod npy;
+mod serialize;
 
 use std::fmt;
 use std::sync::Arc;
@@ -100,6 +101,11 @@ impl Array {
     /// Little-endian.
     pub fn bytes(&self) -> &[u8] {
         &self.bytes
+    }
+
+    /// Whether both are one copy in memory, as an array is that a step of a run left unchanged.
+    pub fn shares_bytes(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.bytes, &other.bytes)
     }
 
     pub fn len(&self) -> usize {

@@ -49,7 +49,7 @@ pub(crate) async fn run(mut job: Job, options: &Options, control: &Control) -> R
                     }
                 }
                 if breathed.elapsed() > BREATH {
-                    platform::breathe().await;
+                    platform::yield_to_event_loop().await;
                     breathed = Instant::now();
                 }
             }
@@ -59,7 +59,7 @@ pub(crate) async fn run(mut job: Job, options: &Options, control: &Control) -> R
     Ok(Ending {
         engine: Engine::Sim,
         device: "the simulator".to_owned(),
-        memory: Memory::new(memory.into_allocations()),
+        memory: Memory::new(memory.into_allocations().0),
         printed,
         kernel_time,
         notes: Vec::new(),

@@ -12,13 +12,12 @@ use ptxplay_simulator as simulator;
 pub(crate) struct Memory(Vec<Arc<Vec<u8>>>);
 
 impl Memory {
-    pub fn new(allocations: impl IntoIterator<Item = Vec<u8>>) -> Self {
-        Self(allocations.into_iter().map(Arc::new).collect())
+    pub fn new(allocations: impl IntoIterator<Item = impl Into<Arc<Vec<u8>>>>) -> Self {
+        Self(allocations.into_iter().map(Into::into).collect())
     }
 
     pub fn into_simulator(self, addresses: &AddressMap) -> simulator::Memory {
-        let allocations = self.0.into_iter().map(Arc::unwrap_or_clone).collect();
-        simulator::Memory::from_allocations(addresses.clone(), allocations)
+        simulator::Memory::from_allocations(addresses.clone(), self.0, simulator::Heap::default())
     }
 
     /// `later`'s allocations wherever they have the sizes of these.

@@ -191,11 +191,11 @@ pub(super) fn rounded(value: f64) -> f64 {
     if nearest >= value { nearest } else { (value * 100.0).ceil() / 100.0 }
 }
 
-pub(super) fn highest(trials: &[Trial]) -> Vec<(&'static str, f64)> {
+pub(super) fn highest(trials: &[Trial]) -> Vec<(String, f64)> {
     let profiles = || trials.iter().filter_map(|trial| trial.profile.as_ref());
     let highest = Measure::ALL.into_iter().filter_map(|measure| {
         let value = profiles().map(|profile| profile.read(measure).value).reduce(f64::max)?;
-        Some((measure.wording().key, rounded(value)))
+        Some((measure.wording().key.to_owned(), rounded(value)))
     });
     highest.collect()
 }

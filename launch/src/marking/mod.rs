@@ -12,13 +12,15 @@ use ptxplay_ptx::limits;
 use ptxplay_source::wording::size;
 use ptxplay_source::{FileId, SourceFile};
 use rules::Rule;
-use trial::{Pace, Trial};
+use trial::{ToolDriver, Trial};
+
+use serde::{Deserialize, Serialize};
 
 use crate::{CompileOptions, Exercise, MemoryFiles};
 use ptxplay_runtime::{Control, Message, Program, Result};
 
 /// How an answer did.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Marks {
     /// Why nothing could run, such as the compiler's errors. Every check is then open.
@@ -28,18 +30,18 @@ pub struct Marks {
     /// One for each of [`Exercise::rule_titles`].
     pub rules: Vec<Check>,
     /// Each key of `at_most`, with its highest value on any input that ran to its end.
-    pub measures: Vec<(&'static str, f64)>,
+    pub measures: Vec<(String, f64)>,
 }
 
 /// The result of one input or one rule.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Check {
     pub title: String,
     pub verdict: Verdict,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Verdict {
     Passed,
@@ -49,7 +51,7 @@ pub enum Verdict {
 }
 
 /// What went wrong, in a student's terms.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Problem {
     pub text: String,
@@ -180,10 +182,10 @@ impl Exercise {
             Ok(program) => program,
             Err(refusals) => return Ok(self.refused(refusals)),
         };
-        let (mut pace, mut trials) = (Pace::new(self, control), Vec::new());
+        let (mut driver, mut trials) = (ToolDriver::new(self, control), Vec::new());
         for (index, input) in self.inputs.iter().enumerate() {
-            pace.input = index;
-            trials.push(Trial::run(input, &program, &mut pace).await?);
+            driver.input = index;
+            trials.push(Trial::run(input, &program, &mut driver).await?);
         }
         let inputs = self.inputs.iter().zip(&trials).enumerate().map(|(index, (input, trial))| {
             let problem = trial.problem.clone().map(|it| Problem { input: Some(index), ..it });

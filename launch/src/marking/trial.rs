@@ -1,15 +1,13 @@
 //! One answer on one input.
 
-use std::time::Duration;
-
 use ptxplay_ptx::{FaultKind, limits};
 use ptxplay_simulator::{AccessKind, Checker, Profiler, Timeline, Tracer, Visit};
-use web_time::Instant;
 
 use super::Problem;
 use super::measures::Profile;
 use crate::{Array, Exercise, Finding, Input, Job, LaunchFile, MemoryFiles, Mismatch};
-use ptxplay_runtime::{Control, Error, Options, Place, Program, Result, platform};
+use ptxplay_runtime::platform::Yielder;
+use ptxplay_runtime::{Control, Error, Options, Place, Program, Result};
 
 const KEEP_THE_HEAD: &str = "keep the kernel's name and parameters as the starter has them";
 
@@ -24,32 +22,28 @@ pub(super) struct Trial {
 }
 
 /// Runs the simulator's tools in slices, up to the budget.
-pub(super) struct Pace<'a> {
+pub(super) struct ToolDriver<'a> {
     control: &'a Control,
     steps: u64,
     inputs: usize,
     /// The index of the input under way.
     pub input: usize,
-    breathed: Instant,
+    yielder: Yielder,
 }
 
-impl<'a> Pace<'a> {
+impl<'a> ToolDriver<'a> {
     pub fn new(exercise: &Exercise, control: &'a Control) -> Self {
         let steps = exercise.rules.steps.unwrap_or(limits::DEFAULT_MARKING_STEPS);
-        Self { control, steps, inputs: exercise.inputs.len(), input: 0, breathed: Instant::now() }
+        Self { control, steps, inputs: exercise.inputs.len(), input: 0, yielder: Yielder::new() }
     }
 
     /// Whether `run` came to its end.
     async fn drive(&mut self, run: &mut dyn FnMut(u64) -> bool) -> Result<bool> {
         const SLICE: u64 = 1000;
-        const BREATH: Duration = Duration::from_millis(12);
         let mut left = self.steps;
         while left > 0 {
             self.control.report(self.input as f32 / self.inputs as f32)?;
-            if self.breathed.elapsed() > BREATH {
-                platform::breathe().await;
-                self.breathed = Instant::now();
-            }
+            self.yielder.yield_if_due().await;
             if run(left.min(SLICE)) {
                 return Ok(true);
             }
@@ -108,18 +102,22 @@ pub(super) fn printed(timeline: &Timeline) -> Vec<String> {
 }
 
 impl Trial {
-    pub async fn run(input: &Input, program: &Program, pace: &mut Pace<'_>) -> Result<Self> {
+    pub async fn run(
+        input: &Input,
+        program: &Program,
+        driver: &mut ToolDriver<'_>,
+    ) -> Result<Self> {
         let (job, start) = match prepare(input, program) {
             Ok(prepared) => prepared,
             Err(error) => return Ok(Self { problem: Some(misfit(&error)), ..Self::default() }),
         };
         // The profiler is much the quicker, so it is the one to meet an endless loop.
-        let (profiler, problem) = pace.profile(&job, start.clone()).await?;
+        let (profiler, problem) = driver.profile(&job, start.clone()).await?;
         if problem.is_some() {
             return Ok(Self { problem, ..Self::default() });
         }
         let mut checker = Checker::new(start.clone());
-        pace.drive(&mut |steps| checker.run(steps)).await?;
+        driver.drive(&mut |steps| checker.run(steps)).await?;
         let report = job.report(&checker, &Options::default());
         let findings = report.findings.iter().map(|it| (it.kind, finding(it))).collect();
 
@@ -128,10 +126,10 @@ impl Trial {
         let mismatch = job.plan.expectations.first_mismatch(&buffers, &printed(end));
         let problem = match (mismatch, report.gap) {
             (Some(mismatch), _) if report.findings.iter().any(|it| it.kind == "race") => {
-                let problem = explain(&job, start, &buffers, &mismatch, pace).await?;
+                let problem = explain(&job, start, &buffers, &mismatch, driver).await?;
                 Some(problem.advising("mend the race first: it makes the result differ by device"))
             }
-            (Some(mismatch), _) => Some(explain(&job, start, &buffers, &mismatch, pace).await?),
+            (Some(mismatch), _) => Some(explain(&job, start, &buffers, &mismatch, driver).await?),
             (None, gap) => gap.map(|gap| Problem::new(gap.text)),
         };
         Ok(Self { problem, findings, profile: Some(Profile::new(&job, &profiler)) })
@@ -166,7 +164,7 @@ async fn explain(
     start: Timeline,
     buffers: &[(String, Array)],
     mismatch: &Mismatch,
-    pace: &mut Pace<'_>,
+    driver: &mut ToolDriver<'_>,
 ) -> Result<Problem> {
     let element = mismatch.buffer.as_deref().zip(mismatch.index).and_then(|(name, index)| {
         let (_, got) = buffers.iter().find(|(known, _)| known == name)?;
@@ -177,7 +175,7 @@ async fn explain(
         return Ok(Problem::new(mismatch.to_string()));
     };
     let mut tracer = Tracer::new(start, subject);
-    pace.drive(&mut |steps| tracer.run(steps)).await?;
+    driver.drive(&mut |steps| tracer.run(steps)).await?;
     let writer = tracer.touches().iter().rfind(|touch| touch.kind != AccessKind::Read);
     let is_whole = tracer.count() == tracer.touches().len() as u64;
 

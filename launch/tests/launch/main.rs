@@ -1,4 +1,4 @@
-//! The runtime through its public interface.
+//! Launch files, and running them, through the public interface.
 
 mod arguments;
 mod data_files;
@@ -9,6 +9,7 @@ mod fast_routes;
 mod headers;
 mod launch_files;
 mod limits;
+mod messages;
 mod proposals;
 mod saving;
 

@@ -66,7 +66,11 @@ mod tests {
         let module = &ptxplay_ptx::parse(".version 8.0\n.target sm_70\n").unwrap()[0];
         let kept_of_four = |bytes: u64| {
             let addresses = AddressMap::new(module, 1).unwrap();
-            let memory = Memory::from_allocations(addresses, vec![vec![0; bytes as usize]]);
+            let memory = Memory::from_allocations(
+                addresses,
+                vec![vec![0; bytes as usize].into()],
+                Default::default(),
+            );
             let mut timeline = Timeline::new(memory, Vec::new());
             let mut history = History::new(&timeline);
             for _ in 1..4 {

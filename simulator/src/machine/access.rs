@@ -20,14 +20,26 @@ struct Group<'a, 'g> {
 
 /// The bytes that a group's lanes reach.
 enum Bytes<'m> {
+    /// An allocation that is being read, which need not be copied for that.
+    Readable(&'m [u8]),
     Common(&'m mut [u8]),
     Private(&'m mut [Vec<u8>; LANES]),
 }
 
 impl Bytes<'_> {
     #[inline]
-    fn of(&mut self, lane: usize) -> &mut [u8] {
+    fn of(&self, lane: usize) -> &[u8] {
         match self {
+            Bytes::Readable(bytes) => bytes,
+            Bytes::Common(bytes) => bytes,
+            Bytes::Private(lanes) => &lanes[lane],
+        }
+    }
+
+    #[inline]
+    fn of_mut(&mut self, lane: usize) -> &mut [u8] {
+        match self {
+            Bytes::Readable(_) => unreachable!("only reads are given these"),
             Bytes::Common(bytes) => bytes,
             Bytes::Private(lanes) => &mut lanes[lane],
         }
@@ -37,14 +49,14 @@ impl Bytes<'_> {
 impl<'a> Executor<'_, 'a, '_> {
     pub fn load(&mut self, access: &Transfer, signed: bool, active: u32) -> Executed {
         let size = access.total_bytes();
-        self.by_group(access, AccessKind::Read, size, active, |mut bytes, file, group| {
+        self.by_group(access, AccessKind::Read, size, active, |bytes, file, group| {
             for (n, &row) in access.rows.iter().enumerate() {
                 let (skip, values) = (n * access.bytes, &mut file[row]);
                 match access.bytes {
-                    1 => read::<1>(&mut bytes, group, skip, values),
-                    2 => read::<2>(&mut bytes, group, skip, values),
-                    4 => read::<4>(&mut bytes, group, skip, values),
-                    _ => read::<8>(&mut bytes, group, skip, values),
+                    1 => read::<1>(&bytes, group, skip, values),
+                    2 => read::<2>(&bytes, group, skip, values),
+                    4 => read::<4>(&bytes, group, skip, values),
+                    _ => read::<8>(&bytes, group, skip, values),
                 }
                 if signed {
                     for_lanes(group.lanes, |lane| {
@@ -81,7 +93,7 @@ impl<'a> Executor<'_, 'a, '_> {
         let kind = if compares { AccessKind::CompareAndSwap } else { AccessKind::Update };
         self.by_group(access, kind, access.bytes, active, |mut bytes, file, group| {
             for lane in lanes(group.lanes) {
-                let cell = &mut bytes.of(lane)[group.offsets[lane]..][..access.bytes];
+                let cell = &mut bytes.of_mut(lane)[group.offsets[lane]..][..access.bytes];
                 let (old, shared) = (from_bytes(cell), group.extent.storage == Storage::Shared);
                 let new = update(old, file[b][lane], file[c][lane], shared);
                 cell.copy_from_slice(&new.to_le_bytes()[..access.bytes]);
@@ -101,7 +113,7 @@ impl<'a> Executor<'_, 'a, '_> {
                 lanes(same).for_each(|lane| self.warp.file[row][lane] = 0);
             }
             let reading = if size == 0 { 0 } else { same };
-            self.by_group(access, AccessKind::Read, size, reading, |mut bytes, file, group| {
+            self.by_group(access, AccessKind::Read, size, reading, |bytes, file, group| {
                 for lane in lanes(group.lanes) {
                     let source = &bytes.of(lane)[group.offsets[lane]..][..size];
                     for (element, &row) in source.chunks(access.bytes).zip(&access.rows) {
@@ -147,6 +159,9 @@ impl<'a> Executor<'_, 'a, '_> {
         while left != 0 {
             let group = self.group(access, kind != AccessKind::Read, size, left, &mut offsets)?;
             let bytes = match group.extent.storage {
+                Storage::Allocation(id) if kind == AccessKind::Read => {
+                    Bytes::Readable(self.context.memory.bytes(id))
+                }
                 Storage::Allocation(id) => Bytes::Common(self.context.memory.bytes_mut(id)),
                 Storage::Shared => Bytes::Common(self.shared),
                 Storage::Parameters => Bytes::Common(self.context.parameters),
@@ -326,15 +341,15 @@ pub(super) fn extend(value: u64, bytes: usize, signed: bool) -> u64 {
 }
 
 #[inline(always)]
-fn read<const N: usize>(bytes: &mut Bytes, group: &Group, skip: usize, values: &mut Values) {
+fn read<const N: usize>(bytes: &Bytes, group: &Group, skip: usize, values: &mut Values) {
     let get = |bytes: &[u8], lane: usize| {
         let mut value = [0; 8];
         value[..N].copy_from_slice(&bytes[group.offsets[lane]..][..N]);
         u64::from_le_bytes(value)
     };
     match bytes {
-        Bytes::Common(bytes) if group.lanes == ALL => {
-            let bytes = &bytes[skip..];
+        Bytes::Readable(_) | Bytes::Common(_) if group.lanes == ALL => {
+            let bytes = &bytes.of(0)[skip..];
             (0..LANES).for_each(|lane| values[lane] = get(bytes, lane));
         }
         _ => lanes(group.lanes).for_each(|lane| values[lane] = get(&bytes.of(lane)[skip..], lane)),
@@ -344,7 +359,7 @@ fn read<const N: usize>(bytes: &mut Bytes, group: &Group, skip: usize, values: &
 #[inline(always)]
 fn write<const N: usize>(bytes: &mut Bytes, group: &Group, skip: usize, values: &Values) {
     for lane in lanes(group.lanes) {
-        let cell = &mut bytes.of(lane)[group.offsets[lane] + skip..][..N];
+        let cell = &mut bytes.of_mut(lane)[group.offsets[lane] + skip..][..N];
         cell.copy_from_slice(&values[lane].to_le_bytes()[..N]);
     }
 }

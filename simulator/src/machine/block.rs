@@ -8,7 +8,7 @@ use ptxplay_ptx::{Fault, FaultKind};
 use super::execute::Executor;
 use super::repetition::Earlier;
 use super::warp::{State, Warp};
-use super::{Context, Patience, Stop};
+use super::{Context, PollingLimit, Stop};
 use crate::Launch;
 use crate::code::{Barrier, Code, Flow, Pc, Tally};
 use crate::lanes::{LANES, first, lanes, truths};
@@ -68,7 +68,7 @@ impl Block {
     pub(super) fn run(
         &mut self,
         context: &mut Context,
-        patience: [Patience; 2],
+        polling_limits: [PollingLimit; 2],
     ) -> Result<Stop, Box<Fault>> {
         loop {
             while let Some(index) = self.next_warp() {
@@ -80,7 +80,7 @@ impl Block {
                     warp: &mut self.warps[index],
                     shared: &mut self.shared,
                     path: 0,
-                    patience: patience[usize::from(index != self.oldest)],
+                    polling_limit: polling_limits[usize::from(index != self.oldest)],
                     due: None,
                 };
                 if executor.run()? == Stop::Paused {

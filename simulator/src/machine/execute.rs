@@ -5,7 +5,7 @@ use ptxplay_ptx::{Fault, FaultKind};
 use super::block::BARRIERS;
 use super::repetition::is_due;
 use super::warp::{Path, State, Warp};
-use super::{Context, Patience, Stop};
+use super::{Context, PollingLimit, Stop};
 use crate::code::{Flow, Op, Pc, Step};
 use crate::lanes::{LANES, Row, Values, first, for_lanes, lanes, select, truths};
 use crate::observe::{At, Event};
@@ -21,7 +21,7 @@ pub(super) struct Executor<'e, 'a, 'o> {
     pub shared: &'e mut [u8],
     /// The index of the path that is running.
     pub path: usize,
-    pub patience: Patience,
+    pub polling_limit: PollingLimit,
     /// A lane's count of turns, once the block is due to be looked at for repetition.
     pub due: Option<u32>,
 }
@@ -241,12 +241,12 @@ impl<'a> Executor<'_, 'a, '_> {
         let round = &mut self.context.totals.round;
         let yields = if polling.previous.replace(digest) == Some(digest) {
             polling.idle_turns += 1;
-            polling.idle_turns >= self.patience.idle
+            polling.idle_turns >= self.polling_limit.idle
         } else {
             polling.busy_turns += 1;
             round.news = true;
-            round.busy |= polling.busy_turns >= self.patience.busy;
-            polling.busy_turns >= self.patience.busy
+            round.busy |= polling.busy_turns >= self.polling_limit.busy;
+            polling.busy_turns >= self.polling_limit.busy
         };
         if yields {
             (polling.idle_turns, polling.busy_turns) = (0, 0);

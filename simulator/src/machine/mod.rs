@@ -44,7 +44,7 @@ pub struct Simulation {
     /// The resident block whose turn it is.
     cursor: usize,
     pub(crate) blocks_started: u64,
-    /// How many times over the patience with idle loops, and with busy ones, has doubled.
+    /// How many times over the polling limits, of idle loops and of busy ones, have doubled.
     doublings: [u32; 2],
     pub(crate) totals: Totals,
     fault: Option<Fault>,
@@ -75,7 +75,7 @@ struct Round {
 
 /// How many turns a polling loop takes before it gives way.
 #[derive(Clone, Copy)]
-struct Patience {
+struct PollingLimit {
     /// Turns that poll just what the one before did.
     idle: u32,
     busy: u32,
@@ -188,7 +188,7 @@ impl Simulation {
             if self.cursor == self.resident.len() && !self.start_round() {
                 return Ok(true);
             }
-            let patience = self.patience();
+            let polling_limits = self.polling_limits();
             let mut context = Context {
                 code: &self.program.0,
                 launch: &self.launch,
@@ -198,7 +198,7 @@ impl Simulation {
                 totals: &mut self.totals,
                 end,
             };
-            match self.resident[self.cursor].run(&mut context, patience)? {
+            match self.resident[self.cursor].run(&mut context, polling_limits)? {
                 Stop::Paused => return Ok(false),
                 Stop::Stalled => self.cursor += 1,
                 Stop::Ended => {
@@ -212,7 +212,7 @@ impl Simulation {
         }
     }
 
-    /// Lets blocks in or grows more patient, if the last round calls for it. False at the end.
+    /// Lets blocks in or raises the polling limits, if the last round calls for it. False at the end.
     fn start_round(&mut self) -> bool {
         /// Until it has doubled this often, a busy loop is taken to be at work, and not to be
         /// waiting for another block.
@@ -238,16 +238,16 @@ impl Simulation {
         !self.resident.is_empty()
     }
 
-    /// The patience of the current block's first warp that can run, and of its others.
+    /// The polling limit of the current block's first warp that can run, and of its others.
     ///
     /// While no thread ends, the oldest warp gets eight times the turns of all others together. So an
     /// endless loop uses up one warp's budget without every other warp's being used up too.
-    fn patience(&self) -> [Patience; 2] {
+    fn polling_limits(&self) -> [PollingLimit; 2] {
         const BUSY_TURNS: u32 = 1024;
         let [idle, busy] = self.doublings;
-        let oldest = Patience { idle: 1 << idle.min(30), busy: BUSY_TURNS << busy.min(20) };
+        let oldest = PollingLimit { idle: 1 << idle.min(30), busy: BUSY_TURNS << busy.min(20) };
         let share = (8 * self.resident.len() * self.resident[0].warps.len()) as u32;
-        let other = Patience {
+        let other = PollingLimit {
             idle: (oldest.idle / share).max(1),
             busy: (oldest.busy / share).max(BUSY_TURNS),
         };

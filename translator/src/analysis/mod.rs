@@ -5,9 +5,11 @@ mod components;
 mod loops;
 mod provenance;
 mod ranges;
+mod relocation;
 
 pub use cfg::{Cfg, reverse_postorder};
 pub use components::components;
 pub use loops::{LoopId, Loops};
 pub use provenance::{Provenance, constant_offset};
 pub use ranges::{Range, Ranges};
+pub use relocation::is_relocatable;

@@ -149,6 +149,14 @@ impl Provenance {
         moves.filter(|(phi, _)| origins[phi.index()].is_lost()).for_each(|m| escape(m.1));
     }
 
+    /// The regions that `value` is an address in. None, if it is not known to be an address.
+    pub fn regions(&self, value: Value) -> &[RegionId] {
+        match &self.origins[value.index()] {
+            Origin::Regions(regions) => regions,
+            _ => &[],
+        }
+    }
+
     /// The regions that a `Load`, `Store` or `Atomic` may reach without a fault.
     pub fn targets(&self, f: &Function, value: Value) -> RegionSet {
         let Some(access) = f[value].op.access() else { return RegionSet::new() };

@@ -5,7 +5,7 @@ mod tests;
 
 use ptxplay_source::{Diagnostic, Span};
 
-use crate::analysis::Provenance;
+use crate::analysis::{Provenance, is_relocatable};
 use crate::emit::{emit, is_subgroup_operation};
 use crate::fault::FaultTable;
 use crate::ir::{Function, Op, RegionKind, verify};
@@ -33,6 +33,7 @@ struct Prepared {
     /// The instruction that makes blocks run one at a time, if any does.
     serial: Option<Span>,
     layout: Layout,
+    relocatable: bool,
 }
 
 /// Tries the routes from fastest to most general.
@@ -99,6 +100,7 @@ fn to_ssa(request: &Request, lanes: Lanes) -> Outcome<Function> {
 fn prepare(request: &Request, lanes: Lanes) -> Outcome<Prepared> {
     let mut function = to_ssa(request, lanes)?;
     let f = &mut function;
+    let relocatable = is_relocatable(f, request);
     let mut layout = Layout::new(request);
     pass(f, "narrow", |f| narrow(f, request));
     pass(f, "simplify", simplify);
@@ -114,12 +116,12 @@ fn prepare(request: &Request, lanes: Lanes) -> Outcome<Prepared> {
     if serial.is_none() && !shares && !is_forced && !f.placed().any(|value| meets(f[value].op)) {
         layout = layout.packed(request);
     }
-    Ok(Prepared { f: function, serial, layout })
+    Ok(Prepared { f: function, serial, layout, relocatable })
 }
 
 /// Gives `None` if the kernel's sync points cannot be run that way.
 fn finish(request: &Request, prepared: Prepared, syncs: Syncs) -> Outcome<Option<Shader>> {
-    let Prepared { f: mut function, serial, layout } = prepared;
+    let Prepared { f: mut function, serial, layout, relocatable } = prepared;
     let (f, options) = (&mut function, request.options);
     let reserved = match syncs {
         Syncs::Machine => scratch_bytes(f, layout),
@@ -164,7 +166,8 @@ fn finish(request: &Request, prepared: Prepared, syncs: Syncs) -> Outcome<Option
         add_turns(f, &mut structured.body);
     }
     let notes = notes::of(request, emulated, f, layout, syncs, serial);
-    Ok(Some(assemble(request, f, &structured, layout, serial.is_some(), notes, fixable)))
+    let shader = assemble(request, f, &structured, layout, serial.is_some(), notes, fixable);
+    Ok(Some(Shader { relocatable, ..shader }))
 }
 
 fn assemble(
@@ -187,6 +190,7 @@ fn assemble(
         blocks_per_workgroup: layout.blocks,
         serial,
         self_checked: request.options.checked,
+        relocatable: false,
         faults: FaultTable::new(f, request, layout),
     }
 }

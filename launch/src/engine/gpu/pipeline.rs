@@ -121,7 +121,7 @@ impl Gpu {
                 let shader = Arc::new(plan.translate(step, target, options)?);
                 self.caches().times.translate += start.elapsed();
                 self.caches().shaders.insert(request, shader.clone());
-                ptxplay_runtime::platform::breathe().await;
+                ptxplay_runtime::platform::yield_to_event_loop().await;
                 shader
             }
         };
