@@ -43,7 +43,7 @@ fn main() -> anyhow::Result<ExitCode> {
     println!(
         "fuzzing from seed {} on {}",
         args.seed,
-        pollster::block_on(runner.device(Limits::Adapter))?.name
+        pollster::block_on(runner.adapter(Limits::Adapter))?.name
     );
     // A panic is reported once, with its case, and not at each step of shrinking.
     std::panic::set_hook(Box::new(|_| {}));

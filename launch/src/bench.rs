@@ -2,10 +2,10 @@
 
 use std::time::{Duration, Instant};
 
-use crate::engine::cuda;
-use crate::runner::conclude;
 use crate::{Job, Mismatch, Outcome, Runner};
-use ptxplay_runtime::{Control, Engine, Error, ErrorKind, Message, Options, Result, Specialise};
+use ptxplay_runtime::{
+    BuildTimes, Control, Engine, Error, ErrorKind, Message, Options, Result, Specialise,
+};
 
 /// Untimed runs go on for this long, so that clocks rise and slices grow.
 const WARM_UP: Duration = Duration::from_millis(200);
@@ -65,20 +65,14 @@ impl Runner {
     pub fn bench(&self, job: &Job, options: &Options) -> Result<Benchmark> {
         let mut options = options.clone();
         options.specialise = Specialise::Never;
-        let built = || match self.known_gpu(options.limits) {
-            Some(Ok(gpu)) => gpu.caches().times,
-            _ => Default::default(),
-        };
-        let before = built();
-        let first = pollster::block_on(self.run(job.clone(), &options, &Control::new()))?;
-        let after = built();
+        let first = self.run_once(job, &options)?;
         reject("the expected one", &first.mismatches)?;
         options.engine = first.engine;
 
         let mut no_cuda = None;
         let reference = match options.engine {
             Engine::Cuda => None,
-            _ => match on_cuda(job, &options) {
+            _ => match self.run_once(job, &Options::on(Engine::Cuda)) {
                 Ok(reference) => Some(reference),
                 Err(error)
                     if matches!(
@@ -92,19 +86,14 @@ impl Runner {
                 Err(error) => return Err(error),
             },
         };
-        if let Some((outcome, _)) = &reference {
+        if let Some(outcome) = &reference {
             reject("CUDA's", &job.compare(&first, outcome))?;
         }
 
         let specialised = self.time_specialised(job, &options, &first)?;
-        let mut timing = self.time(job, &options, first.device)?;
-        timing.translate = after.translate.saturating_sub(before.translate);
-        timing.compile += after.compile.saturating_sub(before.compile);
+        let timing = self.time(job, &options, &first)?;
         let verified = reference.is_some() || first.expectations > 0;
-        let cuda = reference.map(|(outcome, compile)| {
-            let timing = self.time(job, &Options::on(Engine::Cuda), outcome.device)?;
-            Ok::<_, Error>(Timing { compile, ..timing })
-        });
+        let cuda = reference.map(|first| self.time(job, &Options::on(Engine::Cuda), &first));
         Ok(Benchmark {
             timing,
             specialised,
@@ -121,56 +110,41 @@ impl Runner {
         options: &Options,
         general: &Outcome,
     ) -> Result<Option<Duration>> {
-        if general.shaders.iter().all(|shader| shader.fixable.is_empty()) {
+        let mut shaders = general.launches.iter().filter_map(|report| report.shader.as_ref());
+        if options.engine != Engine::Gpu || shaders.all(|shader| shader.fixable.is_empty()) {
             return Ok(None);
         }
         let mut options = options.clone();
         options.specialise = Specialise::Always;
-        let outcome = pollster::block_on(self.run(job.clone(), &options, &Control::new()))?;
+        let outcome = self.run_once(job, &options)?;
         reject("the general shader's", &job.compare(&outcome, general))?;
-        Ok(Some(self.time(job, &options, outcome.device)?.kernel))
+        Ok(Some(self.time(job, &options, &outcome)?.kernel))
     }
 
-    fn time(&self, job: &Job, options: &Options, device: String) -> Result<Timing> {
-        let (control, mut compile) = (&Control::new(), Duration::ZERO);
-        let (kernel, runs) = match options.engine {
-            Engine::Gpu => {
-                let gpu = pollster::block_on(self.gpu(options.limits))?;
-                let mut session = pollster::block_on(gpu.launch(job, options, control))?;
-                median(|| {
-                    pollster::block_on(session.launch_all(job, options, control))?;
-                    let text = "the launches fault when they are repeated on their own results";
-                    session.fault().map_or(Ok(session.kernel_time), |_| {
-                        Err(Error::plain(ErrorKind::Fault, text))
-                    })
-                })?
-            }
-            Engine::Cuda => {
-                let mut session = cuda::Session::new(job)?;
-                compile = session.compile_time;
-                median(|| session.launch_all_queued(job))?
-            }
-            Engine::Sim | Engine::Auto => median(|| {
-                Ok(pollster::block_on(self.run(job.clone(), options, control))?.kernel_time)
-            })?,
+    /// `first` is the first run with these options, which had to build the kernels.
+    fn time(&self, job: &Job, options: &Options, first: &Outcome) -> Result<Timing> {
+        let (kernel, runs) = if options.engine == Engine::Sim {
+            median(|| Ok(self.run_once(job, options)?.kernel_time))?
+        } else {
+            let mut execution = self.load(job.clone(), options)?;
+            // This one uploads the buffers, which is no part of the warm-up.
+            execution.time_launches()?;
+            let text = "the launches fault when they are repeated on their own results";
+            median(|| execution.time_launches()).map_err(|error| match error.fault() {
+                Some(_) => Error::plain(ErrorKind::Fault, text),
+                None => error,
+            })?
         };
-        Ok(Timing {
-            engine: options.engine,
-            device,
-            kernel,
-            runs,
-            translate: Duration::ZERO,
-            compile,
-        })
+        let BuildTimes { translate, compile, .. } = first.build_times;
+        let (engine, device) = (options.engine, first.device.clone());
+        let device =
+            if engine == Engine::Sim { crate::execution::SIMULATOR.into() } else { device };
+        Ok(Timing { engine, device, kernel, runs, translate, compile })
     }
-}
 
-/// One run from fresh buffers, and the time to compile it.
-fn on_cuda(job: &Job, options: &Options) -> Result<(Outcome, Duration)> {
-    let mut session = cuda::Session::new(job)?;
-    let (time, compile) = (session.launch_all(job)?, session.compile_time);
-    let ending = session.finish(&job.plan, job.memory.clone(), time)?;
-    Ok((conclude(&job.plan, ending, None, false, options)?, compile))
+    fn run_once(&self, job: &Job, options: &Options) -> Result<Outcome> {
+        Ok(pollster::block_on(self.run(job.clone(), options, &Control::new()))?)
+    }
 }
 
 fn reject(reference: &str, mismatches: &[Mismatch]) -> Result<()> {

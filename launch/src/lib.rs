@@ -35,7 +35,7 @@ mod compare;
 #[cfg(not(target_arch = "wasm32"))]
 mod compile;
 mod element;
-mod engine;
+mod execution;
 mod export;
 mod fault;
 mod files;
@@ -55,6 +55,7 @@ pub use compare::Mismatch;
 #[cfg(not(target_arch = "wasm32"))]
 pub use compile::Compiler;
 pub use element::{Element, Number};
+pub use execution::Execution;
 pub use export::export;
 pub use files::{Files, Folder, MemoryFiles, file_stems, read_text};
 pub use job::{Job, Step};
@@ -62,5 +63,5 @@ pub use launch_file::*;
 pub use marking::{Check, Marks, Problem, Verdict};
 pub use outcome::{Outcome, RunError};
 pub use propose::{Parameter, Role, Sketch, propose};
-pub use runner::{Device, Runner};
+pub use runner::Runner;
 pub use sanitize::{Finding, Report};

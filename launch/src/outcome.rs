@@ -2,11 +2,9 @@
 
 use std::fmt;
 use std::ops::Deref;
-use std::sync::Arc;
 use std::time::Duration;
 
-use ptxplay_runtime::Error;
-use ptxplay_translator::Shader;
+use ptxplay_runtime::{BuildTimes, Error, LaunchReport};
 
 use crate::job::Memory;
 use crate::{Array, Mismatch};
@@ -22,14 +20,14 @@ pub struct Outcome {
     /// The time that the launches took on this device, without compiling or transfers.
     pub kernel_time: Duration,
     pub notes: Vec<Message>,
-    /// Never [`Engine::Auto`].
+    /// Never [`Engine::Auto`]. The simulator, if any launch ran there.
     pub engine: Engine,
-    /// The adapter's name, or the simulator's.
+    /// The adapter's name, or the simulator's, or both.
     pub device: String,
-    /// Why [`Engine::Auto`] did not use the GPU.
+    /// Why [`Engine::Auto`] did not use the GPU, for the first launch of which that is so.
     pub fallback: Option<String>,
-    /// On the GPU, one for each launch.
-    pub shaders: Vec<Arc<Shader>>,
+    /// One for each launch that ran.
+    pub launches: Vec<LaunchReport>,
     /// Where the result differs from the launch file's `[expect]`.
     pub mismatches: Vec<Mismatch>,
     /// How many things `[expect]` states, met or not.
@@ -37,6 +35,8 @@ pub struct Outcome {
     /// The buffers that `[expect]` gives contents for.
     pub expected_buffers: Vec<String>,
     pub(crate) memory: Memory,
+    #[cfg_attr(target_arch = "wasm32", expect(dead_code))]
+    pub(crate) build_times: BuildTimes,
 }
 
 impl Outcome {

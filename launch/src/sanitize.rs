@@ -77,12 +77,13 @@ impl Job {
     fn fault_finding(&self, checker: &Checker, options: &Options) -> Option<Finding> {
         let timeline = checker.timeline();
         let (kind, message) = (&timeline.fault()?.kind, self.fault_on(timeline, options)?);
-        let element = match kind {
-            FaultKind::OutOfBounds(access) | FaultKind::Misaligned(access) => {
-                Some(fault::place(&self.plan, access, &self.memory))
-            }
-            _ => None,
-        };
+        let element =
+            match kind {
+                FaultKind::OutOfBounds(access) | FaultKind::Misaligned(access) => Some(
+                    fault::place(&self.plan, &self.steps()[timeline.stage()], access, &self.memory),
+                ),
+                _ => None,
+            };
         Some(Finding {
             kind: if *kind == FaultKind::Deadlock {
                 "divergent-barrier"

@@ -1,14 +1,12 @@
 //! A job as the simulator's checker, debugger, profiler and tracer take it, and what they report
 //! in terms of its buffers.
 
-use std::collections::hash_map::{Entry, HashMap};
-
 use ptxplay_ptx::{Allocation, short_name};
-use ptxplay_simulator::{self as simulator, Location, Region, Stage, Subject, Timeline};
+use ptxplay_simulator::{Location, Region, Subject, Timeline};
 
 use crate::job::Memory;
 use crate::{Array, Job, fault};
-use ptxplay_runtime::{ErrorKind, Message, Options, Result};
+use ptxplay_runtime::{GpuPool, Message, Options, Result};
 
 impl Job {
     /// All launches, at their start. A stage's number is its [`crate::Step::number`].
@@ -16,24 +14,9 @@ impl Job {
     /// # Errors
     /// What keeps the simulator from running a kernel.
     pub fn timeline(&self, options: &Options) -> Result<Timeline> {
-        let refuse = |errors| self.program().error(ErrorKind::Input, errors);
-        let (mut programs, mut stages) = (HashMap::new(), Vec::new());
-        for step in self.steps() {
-            let program = match programs.entry(step.kernel.id) {
-                Entry::Occupied(known) => known.into_mut(),
-                Entry::Vacant(place) => {
-                    let decoded = simulator::Program::new(
-                        self.module(),
-                        step.kernel.id,
-                        &self.plan.addresses,
-                    );
-                    place.insert(decoded.map_err(refuse)?)
-                }
-            };
-            let stage = Stage::new(program, step.simulator_launch(options), self.repetitions(step));
-            stages.push(stage.map_err(|error| refuse(vec![error]))?);
-        }
-        Ok(Timeline::new(self.simulator_memory(), stages))
+        let mut device = self.load(&GpuPool::new(), options, true)?;
+        self.plan.launch_all(&mut device, self.continued)?;
+        device.record().expect("it was asked to record").timeline()
     }
 
     /// Copies of the buffers as they are on a timeline of this job, by name.

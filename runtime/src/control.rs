@@ -31,7 +31,10 @@ impl Control {
         f32::from_bits(self.0.progress.load(Ordering::Relaxed))
     }
 
-    /// Engines call this between slices.
+    /// What runs in slices calls this between them.
+    ///
+    /// # Errors
+    /// If it has been cancelled.
     pub fn report(&self, progress: f32) -> Result<()> {
         self.0.progress.store(progress.to_bits(), Ordering::Relaxed);
         match self.0.cancelled.load(Ordering::Relaxed) {

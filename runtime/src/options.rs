@@ -1,4 +1,4 @@
-//! How to run a job.
+//! How a device runs kernels.
 
 use std::fmt;
 
@@ -28,8 +28,8 @@ pub struct Options {
 pub enum Specialise {
     #[default]
     Never,
-    /// Once a runner has run a launch twice in a row with the same values, and has compiled the
-    /// variant in the background. Pages and software adapters cannot do that, and never do.
+    /// Once a launch has run twice in a row with the same values, and the variant has been
+    /// compiled in the background. Pages and software adapters cannot do that, and never do.
     WhenSteady,
     /// From the first run, which waits for it.
     Always,
@@ -38,7 +38,7 @@ pub enum Specialise {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Engine {
-    /// The GPU or, where that cannot run the job, the simulator.
+    /// The GPU or, where that cannot run a launch, the simulator.
     #[default]
     Auto,
     /// WGSL through wgpu. It never falls back.

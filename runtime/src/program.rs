@@ -214,7 +214,7 @@ impl Program {
         options: &Options,
     ) -> Result<Shader> {
         let module = &self.modules()[kernel.module];
-        crate::check_block(&module[kernel.id], block).map_err(Error::input)?;
+        crate::kernel_launch::check_block(&module[kernel.id], block).map_err(Error::input)?;
         let options = options.for_translator(translator::Math::Native, None);
         LaunchFacts::assumed(module, kernel.id, block)
             .and_then(|facts| translator::translate(module, kernel.id, &facts, target, &options))
@@ -271,6 +271,13 @@ impl Program {
         Error::new(kind, diagnostics.into_iter().map(|diagnostic| self.message(diagnostic)))
     }
 
+    pub(crate) fn has(&self, kernel: &Kernel) -> bool {
+        let key = (kernel.module, kernel.id);
+        let found = self.kernels().binary_search_by_key(&key, |known| (known.module, known.id));
+        found.is_ok_and(|index| self.kernels()[index].name == kernel.name)
+    }
+
+    /// The same for clones, and for no other program.
     pub fn id(&self) -> u64 {
         self.0.id
     }

@@ -12,7 +12,7 @@ use ptxplay_ptx::limits;
 use ptxplay_source::wording::{count, size};
 
 use crate::{Element, Number};
-use ptxplay_runtime::{Error, Result};
+use ptxplay_runtime::{Error, Result, zero_bytes};
 
 /// Elements of one type in row-major order. Cheap to clone.
 ///
@@ -190,7 +190,7 @@ impl Array {
                 cell.copy_from_slice(&bits(index).to_le_bytes()[..N]);
             }
         }
-        let mut bytes = zeros(byte_length(element, shape)?)?;
+        let mut bytes = zero_bytes(byte_length(element, shape)?)?;
         match element.bytes() {
             1 => fill::<1>(&mut bytes, &mut bits),
             2 => fill::<2>(&mut bytes, &mut bits),
@@ -204,7 +204,7 @@ impl Array {
         element: Element,
         numbers: impl ExactSizeIterator<Item = Number>,
     ) -> Result<Self, String> {
-        let mut bytes = zeros(byte_length(element, &[numbers.len() as u64])?)?;
+        let mut bytes = zero_bytes(byte_length(element, &[numbers.len() as u64])?)?;
         for (index, (cell, number)) in bytes.chunks_mut(element.bytes()).zip(numbers).enumerate() {
             let bits = element.encode(number).map_err(|why| format!("element {index}: {why}"))?;
             cell.copy_from_slice(&bits.to_le_bytes()[..element.bytes()]);
@@ -246,21 +246,6 @@ pub(crate) fn byte_length(element: Element, shape: &[u64]) -> Result<u64, String
         ));
     }
     Ok(if shape.contains(&0) { 0 } else { bytes })
-}
-
-/// Allocates without aborting when memory is short.
-pub(crate) fn reserve(length: u64) -> Result<Vec<u8>, String> {
-    let mut bytes = Vec::new();
-    let reserved = bytes.try_reserve_exact(length as usize);
-    reserved.map_err(|_| format!("there is no free memory for {}", size(length)))?;
-    // The optimiser takes an allocation that nothing uses to have succeeded.
-    Ok(std::hint::black_box(bytes))
-}
-
-pub(crate) fn zeros(length: u64) -> Result<Vec<u8>, String> {
-    let mut bytes = reserve(length)?;
-    bytes.resize(length as usize, 0);
-    Ok(bytes)
 }
 
 #[inline]

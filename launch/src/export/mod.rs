@@ -6,8 +6,8 @@ use ptxplay_ptx::{Allocation, AllocationId};
 use ptxplay_translator::{Binding, Resource, Shader, Target, Uniform};
 use serde_json::{Value, json};
 
-use crate::engine::gpu::bindings::{report_bytes, spill_cap, uniform_words};
 use crate::{Job, MemoryFiles, Step, file_stems};
+use ptxplay_runtime::dispatch::{bound_allocations, max_workgroups, report_bytes, uniform_words};
 use ptxplay_runtime::{Error, ErrorKind, Options, Result};
 
 /// What every WebGPU device can bind.
@@ -31,7 +31,8 @@ pub fn export(job: &Job, options: &Options) -> Result<MemoryFiles> {
         ("run.js", include_str!("run.js")),
     ]);
 
-    let bound = shaders.iter().flat_map(|shader| &shader.bindings).flat_map(allocations).copied();
+    let bound =
+        shaders.iter().flat_map(|shader| &shader.bindings).flat_map(bound_allocations).copied();
     let mut ids: Vec<_> = job.plan.slots.iter().map(|slot| slot.allocation).collect();
     let others: BTreeSet<_> = bound.filter(|id| !ids.contains(id)).collect();
     ids.extend(others);
@@ -68,14 +69,6 @@ struct Exporter<'a> {
     ids: Vec<AllocationId>,
 }
 
-fn allocations(binding: &Binding) -> &[AllocationId] {
-    match &binding.resource {
-        Resource::Allocation(id) => std::slice::from_ref(id),
-        Resource::Heap(ids) => ids,
-        _ => &[],
-    }
-}
-
 impl Exporter<'_> {
     fn buffers(&self, files: &mut MemoryFiles) -> Vec<Value> {
         let plan = &self.job.plan;
@@ -107,7 +100,7 @@ impl Exporter<'_> {
     fn launch(&self, step: &Step, shader: &Shader, file: &str) -> Result<Value> {
         let refuse = |text: String| Error::plain(ErrorKind::Untranslatable, text);
         let kernel = &step.kernel.short_name;
-        let most = spill_cap(shader, step, BINDING_BYTES)
+        let most = max_workgroups(shader, step.grid, BINDING_BYTES)
             .map_err(|_| {
                 refuse(format!("a block of `{kernel}` needs more memory than a page can bind"))
             })?
@@ -125,7 +118,9 @@ impl Exporter<'_> {
             dispatches.push(json!({ "firstBlock": first, "workgroups": dispatch.workgroups }));
         }
 
-        let words = uniform_words(shader, step, &self.job.memory, self.options.loop_budget)?;
+        let (arguments, budget) = (step.launch.argument_bytes(), self.options.loop_budget);
+        let length = |id| self.job.memory[id].len() as u64;
+        let words = uniform_words(shader, step.grid, &arguments, length, budget)?;
         let uniforms = shader.uniforms.iter().zip(words).map(|(uniform, word)| match uniform {
             Uniform::FirstBlock(axis) => json!({ "firstBlock": axis }),
             _ => json!(word),
@@ -142,7 +137,7 @@ impl Exporter<'_> {
                 ref other => return Err(refuse(format!("a page cannot bind {other:?}"))),
             };
             let place = |id| self.ids.iter().position(|known| known == id);
-            let buffers: Vec<_> = allocations(binding).iter().map(place).collect();
+            let buffers: Vec<_> = bound_allocations(binding).iter().map(place).collect();
             let (name, writable) = (&binding.name, binding.writable);
             Ok(
                 json!({ "name": name, "kind": kind, "writable": writable, "buffers": buffers, "bytes": bytes }),

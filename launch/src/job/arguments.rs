@@ -1,29 +1,12 @@
 //! Arguments as the bytes of their parameters.
 
-use ptxplay_ptx::{AddressMap, AllocationId, Module, Texture, Variable, VariableId};
+use ptxplay_ptx::{AddressMap, Module, Texture, Variable, VariableId};
 use ptxplay_source::suggest;
 use ptxplay_source::wording::count;
 
 use super::Slot;
 use crate::{Argument, Element, Number};
-use ptxplay_runtime::Message;
-
-/// An address or a texture handle among some bytes.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Relocation {
-    /// Where in the bytes it lies.
-    pub position: usize,
-    pub allocation: AllocationId,
-    pub offset: i64,
-    /// The texture that it is the handle of.
-    pub texture: Option<Texture>,
-}
-
-#[derive(Default)]
-pub(super) struct Packed {
-    pub bytes: Vec<u8>,
-    pub relocations: Vec<Relocation>,
-}
+use ptxplay_runtime::{KernelArgument, Message, PointerField};
 
 /// What arguments can name.
 pub(super) struct Scope<'a> {
@@ -33,8 +16,12 @@ pub(super) struct Scope<'a> {
 }
 
 impl Scope<'_> {
-    pub fn pack(&self, argument: &Argument, parameter: &Variable) -> Result<Packed, Message> {
-        let mut packed = Packed::default();
+    pub fn pack(
+        &self,
+        argument: &Argument,
+        parameter: &Variable,
+    ) -> Result<KernelArgument, Message> {
+        let mut packed = KernelArgument::default();
         let size = parameter.bytes;
         let number = match *argument {
             Argument::Number(number) => Some(number),
@@ -53,7 +40,7 @@ impl Scope<'_> {
             let bits = element.encode(number).map_err(|_| {
                 Message::error(format!("{number} does not fit the parameter's {} bits", 8 * size))
             })?;
-            packed.push(bits, element.bytes());
+            push(&mut packed, bits, element.bytes());
         } else {
             self.append(argument, &mut packed)?;
         }
@@ -72,7 +59,7 @@ impl Scope<'_> {
     }
 
     /// The contents of a `ptr` buffer.
-    pub fn table(&self, slot: &Slot, list: &[Argument]) -> Result<Packed, Message> {
+    pub fn table(&self, slot: &Slot, list: &[Argument]) -> Result<KernelArgument, Message> {
         let key = format!("buffers.{}.values", slot.name);
         let length: u64 = slot.shape.iter().product();
         if length != list.len() as u64 {
@@ -80,7 +67,7 @@ impl Scope<'_> {
             let text = format!("it has {found}, but the shape {shape:?} holds {length}");
             return Err(Message::error(text).at(key));
         }
-        let mut packed = Packed::default();
+        let mut packed = KernelArgument::default();
         for (index, entry) in list.iter().enumerate() {
             let appended = match *entry {
                 Argument::Number(number) => {
@@ -98,10 +85,10 @@ impl Scope<'_> {
     }
 
     /// Appends a value whose size does not depend on its parameter.
-    fn append(&self, argument: &Argument, packed: &mut Packed) -> Result<(), Message> {
+    fn append(&self, argument: &Argument, packed: &mut KernelArgument) -> Result<(), Message> {
         let (slot, offset, texture) = match argument {
             Argument::Typed(element, number) => {
-                packed.push(element.encode(*number).map_err(Message::error)?, element.bytes());
+                push(packed, element.encode(*number).map_err(Message::error)?, element.bytes());
                 return Ok(());
             }
             Argument::Struct(fields) => {
@@ -131,8 +118,8 @@ impl Scope<'_> {
             )));
         }
         let width = if texture.is_some() { 8 } else { self.module.address_bits as usize / 8 };
-        let position = packed.push(address, width);
-        packed.relocations.push(Relocation { position, allocation, offset, texture });
+        let position = push(packed, address, width);
+        packed.pointers.push(PointerField { position, texture });
         Ok(())
     }
 
@@ -167,12 +154,10 @@ pub(super) fn texture(slot: &Slot, reference: Option<VariableId>) -> Result<Text
     })
 }
 
-impl Packed {
-    /// Appends a scalar at its natural alignment, and says where.
-    fn push(&mut self, bits: u64, width: usize) -> usize {
-        let position = self.bytes.len().next_multiple_of(width);
-        self.bytes.resize(position, 0);
-        self.bytes.extend(&bits.to_le_bytes()[..width]);
-        position
-    }
+/// Appends a scalar at its natural alignment, and says where.
+fn push(packed: &mut KernelArgument, bits: u64, width: usize) -> usize {
+    let position = packed.bytes.len().next_multiple_of(width);
+    packed.bytes.resize(position, 0);
+    packed.bytes.extend(&bits.to_le_bytes()[..width]);
+    position
 }

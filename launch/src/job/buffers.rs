@@ -9,11 +9,11 @@ use ptxplay_ptx::{
 use ptxplay_source::suggest;
 use ptxplay_source::wording::{count, size};
 
-use super::arguments::{Relocation, Scope};
+use super::arguments::Scope;
 use super::{Memory, all, fill};
-use crate::array::{byte_length, reserve};
+use crate::array::byte_length;
 use crate::{Buffer, Element, Files, Fill, LaunchFile};
-use ptxplay_runtime::{ErrorKind, Message, Program, Result};
+use ptxplay_runtime::{ErrorKind, Message, PointerField, Program, Result, reserve_bytes};
 
 /// A buffer of the launch file, placed.
 #[derive(Clone, Debug)]
@@ -25,7 +25,7 @@ pub(crate) struct Slot {
     /// The variable that it is, or the `.texref` that reads it.
     pub symbol: Option<VariableId>,
     /// The addresses among its first contents.
-    pub relocations: Vec<Relocation>,
+    pub pointers: Vec<PointerField>,
 }
 
 impl Slot {
@@ -69,7 +69,7 @@ pub(super) fn lay_out(
                 (_, Some(id)) => shape.push(module[id].bytes / element.bytes() as u64),
                 (_, None) => {}
             }
-            let slot = Slot { name, element, shape, allocation, symbol, relocations: Vec::new() };
+            let slot = Slot { name, element, shape, allocation, symbol, pointers: Vec::new() };
             if file.buffers[..index].iter().any(|other| other.name == slot.name) {
                 return Err(slot.error("name", format!("two buffers are called `{}`", slot.name)));
             }
@@ -157,7 +157,7 @@ pub(super) fn read_data(
     let initial = |id: AllocationId| {
         if let Allocation::Variable(variable) = addresses.allocations()[id.0 as usize] {
             // `initial_bytes` would abort where this fails.
-            reserve(module[variable].bytes).map_err(Message::error)?;
+            reserve_bytes(module[variable].bytes).map_err(Message::error)?;
         }
         Ok(addresses.initial_bytes(module, id).unwrap_or_default())
     };
@@ -194,7 +194,7 @@ pub(super) fn generate(
             Fill::Addresses(list) => {
                 let table = Scope { module, addresses, slots }.table(slot, list)?;
                 memory[allocation] = Arc::new(table.bytes);
-                slots[index].relocations = table.relocations;
+                slots[index].pointers = table.pointers;
             }
             other => {
                 let array = fill::generate(other, slot.element, &slot.shape);

@@ -27,12 +27,6 @@ impl Memory {
         };
         Self(self.0.iter().enumerate().map(pick).collect())
     }
-
-    /// The bytes from `address` to the next zero, or to the end of its allocation.
-    pub fn string(&self, addresses: &AddressMap, address: u64) -> Option<&[u8]> {
-        let (allocation, offset) = addresses.locate(address)?;
-        self[allocation].get(usize::try_from(offset).ok()?..)?.split(|&byte| byte == 0).next()
-    }
 }
 
 impl Index<AllocationId> for Memory {

@@ -1,7 +1,8 @@
-//! A launch file checked against its PTX, with its buffers filled: what engines run.
+//! A launch file checked against its PTX, with its buffers filled.
 
 mod arguments;
 mod buffers;
+mod calls;
 mod expectations;
 mod fill;
 mod memory;
@@ -11,16 +12,14 @@ use std::path::Path;
 use std::sync::Arc;
 
 use expectations::Expectations;
-use ptxplay_ptx::{AddressMap, Module, Precision, Type, limits};
+use ptxplay_ptx::{AddressMap, Module, Type, limits};
 use ptxplay_simulator as simulator;
 use ptxplay_source::{Diagnostic, SourceFile};
-use ptxplay_translator::{self as translator, Math, Shader, Target};
+use ptxplay_translator::{self as translator, Shader, Target};
 
 use crate::{Array, Files, Folder, LaunchFile, Mismatch, Outcome};
 use ptxplay_runtime::{Error, ErrorKind, Message, Options, Program, Result};
 
-#[cfg(not(target_arch = "wasm32"))]
-pub(crate) use arguments::Relocation;
 pub(crate) use buffers::Slot;
 pub(crate) use fill::mix;
 pub(crate) use memory::Memory;
@@ -40,7 +39,7 @@ pub struct Job {
 #[derive(Debug)]
 pub(crate) struct Plan {
     pub program: Program,
-    module: usize,
+    pub module: usize,
     about: Option<String>,
     /// Its name is empty if the source is inline.
     pub cuda: Option<Arc<SourceFile>>,
@@ -48,8 +47,6 @@ pub(crate) struct Plan {
     pub slots: Vec<Slot>,
     pub steps: Vec<Step>,
     pub expectations: Expectations,
-    math: Math,
-    pub vf32: Option<Precision>,
     pub notes: Vec<Message>,
 }
 
@@ -122,18 +119,15 @@ impl Job {
             let cuda = file.cuda.as_ref()?;
             Some(SourceFile::new(cuda.path().unwrap_or_default(), &cuda.read(files).ok()?))
         });
-        let (module, math, vf32) = (index, file.math, file.vf32);
         let plan = Plan {
             program,
-            module,
+            module: index,
             about: file.about.clone(),
             cuda,
             addresses,
             slots,
             steps,
             expectations,
-            math,
-            vf32,
             notes,
         };
         Ok(Self { plan: Arc::new(plan), memory, continued: false })
@@ -189,7 +183,7 @@ impl Job {
         (0..self.steps().len()).map(|launch| self.shader(launch, target, options)).collect()
     }
 
-    /// The WGSL of one launch.
+    /// The WGSL of one launch, for any target. [`crate::Runner::shader`] gives what a run uses.
     ///
     /// # Errors
     /// Each thing that keeps its kernel from being translated.
@@ -197,7 +191,11 @@ impl Job {
     /// # Panics
     /// If there is no launch of that number.
     pub fn shader(&self, launch: usize, target: &Target, options: &Options) -> Result<Shader> {
-        self.plan.translate(&self.steps()[launch], target, &self.plan.translator_options(options))
+        let (plan, launch) = (&self.plan, &self.steps()[launch].launch);
+        let facts = launch.facts(plan.module(), &plan.addresses, &plan.labels());
+        let options = options.for_translator(launch.math, Some(launch.vf32));
+        translator::translate(plan.module(), launch.kernel.id, &facts, target, &options)
+            .map_err(|errors| plan.program.error(ErrorKind::Untranslatable, errors))
     }
 
     /// Where two runs of this job differ by more than its `[expect]` tolerances. If `[expect]`
@@ -217,20 +215,6 @@ impl Plan {
             Array::shared(slot.element, slot.shape.clone(), memory[slot.allocation].clone())
         };
         self.slots.iter().map(|slot| (slot.name.clone(), array(slot))).collect()
-    }
-
-    pub fn translator_options(&self, options: &Options) -> translator::Options {
-        options.for_translator(self.math, self.vf32)
-    }
-
-    pub fn translate(
-        &self,
-        step: &Step,
-        target: &Target,
-        options: &translator::Options,
-    ) -> Result<Shader> {
-        translator::translate(self.module(), step.kernel.id, &step.facts, target, options)
-            .map_err(|errors| self.program.error(ErrorKind::Untranslatable, errors))
     }
 }
 

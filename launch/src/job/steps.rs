@@ -1,19 +1,18 @@
-//! Checks each launch as NVIDIA's driver would, and packs its arguments.
+//! Checks each launch, and packs its arguments.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
-use ptxplay_ptx::{
-    Allocation, AllocationId, Function, Module, Precision, SourceType, Space, Texture, Type, limits,
+use ptxplay_ptx::{Module, Precision, SourceType, Space, Texture, Type};
+use ptxplay_runtime::{
+    ErrorKind, Kernel, KernelLaunch, LaunchSize, Message, Options, Program, Result,
 };
-use ptxplay_runtime::{check_axes, check_block};
 use ptxplay_simulator as simulator;
-use ptxplay_source::wording::{count, size};
-use ptxplay_translator::{LaunchFacts, Pointer};
+use ptxplay_source::wording::count;
 
 use super::all;
-use super::arguments::{Relocation, Scope, texture};
+use super::arguments::{Scope, texture};
 use crate::{Argument, Launch, LaunchFile, Number};
-use ptxplay_runtime::{ErrorKind, Kernel, Message, Options, Program, Result};
 
 /// One of a job's launches.
 #[derive(Clone, Debug)]
@@ -25,32 +24,26 @@ pub struct Step {
     pub grid: [u32; 3],
     pub repeat: u32,
     pub(crate) once: bool,
-    pub(crate) facts: LaunchFacts,
-    pub(crate) arguments: Vec<Vec<u8>>,
-    /// For each argument. Only CUDA has addresses of its own.
-    #[cfg_attr(target_arch = "wasm32", expect(dead_code))]
-    pub(crate) relocations: Vec<Vec<Relocation>>,
-    vf32: Precision,
+    pub(crate) launch: Arc<KernelLaunch>,
 }
 
 impl Step {
     pub fn block(&self) -> [u32; 3] {
-        self.facts.block
+        self.launch.block
     }
 
     /// How many blocks the grid has.
     pub fn blocks(&self) -> u64 {
-        self.grid.iter().map(|&size| u64::from(size)).product()
+        self.launch.blocks()
+    }
+
+    pub fn dynamic_shared_bytes(&self) -> u32 {
+        self.launch.dynamic_shared_bytes
     }
 
     /// One repetition of it, for driving the simulator directly.
     pub fn simulator_launch(&self, options: &Options) -> simulator::Launch {
-        let mut launch = simulator::Launch::new(self.grid, self.block(), self.arguments.clone());
-        launch.dynamic_shared_bytes = self.facts.dynamic_shared_bytes;
-        launch.textures = self.facts.textures.clone();
-        launch.vf32 = self.vf32;
-        launch.loop_budget = options.loop_budget;
-        launch
+        self.launch.for_simulator(options.loop_budget)
     }
 }
 
@@ -79,49 +72,46 @@ pub(super) fn prepare(
         static_shared.insert(kernel.id, program.shared_bytes(kernel));
     }
     let textures = stored_textures(file, scope)?;
-    let own = scope.slots.iter().filter(|slot| is_buffer(scope, slot.allocation));
-    let names: Vec<_> = own.map(|slot| slot.name.clone()).collect();
 
     let step = |(number, (launch, kernel)): (usize, (&Launch, &Kernel))| {
         let key = |key: &str| format!("launches.{number}.{key}");
-        check_sizes(launch, &scope.module[kernel.id], static_shared[&kernel.id])
-            .map_err(|(field, text)| Message::error(text).at(key(field)))?;
+        let Launch { grid, block, repeat, once, .. } = *launch;
+        let mut call = KernelLaunch::new(kernel, grid, block, Vec::new());
+        (call.dynamic_shared_bytes, call.repeat) = (launch.shared_bytes, repeat);
+        (call.math, call.vf32) = (file.math, file.vf32.unwrap_or(Precision::F32));
+        call.textures.clone_from(&textures);
+        call.check_sizes(&scope.module[kernel.id], static_shared[&kernel.id])
+            .map_err(|bad| Message::error(bad.text).at(key(key_of(bad.size))))?;
         let parameters: Vec<_> = scope.module.kernel_parameters(kernel.id).collect();
         if parameters.len() != launch.args.len() {
             return Err(wrong_count(scope.module, kernel, launch.args.len()).at(key("args")));
         }
         let source_types = scope.module[kernel.id].source_types().unwrap_or_default();
-        let mut facts = LaunchFacts::new(launch.block, scope.addresses.clone(), names.clone());
-        facts.dynamic_shared_bytes = launch.shared_bytes;
-        facts.textures = textures.clone();
-        let (mut arguments, mut relocations) = (Vec::new(), Vec::new());
         for (index, (argument, &id)) in launch.args.iter().zip(&parameters).enumerate() {
             let (parameter, key) = (&scope.module[id], key(&format!("args.{index}")));
             let packed = scope.pack(argument, parameter).map_err(|error| error.at(&key))?;
             notes.extend(
                 misread(argument, parameter.ty, source_types.get(index)).map(|note| note.at(key)),
             );
-            for &Relocation { position, allocation, offset, texture } in &packed.relocations {
-                facts.pointers.push(Pointer::new(
-                    index as u32,
-                    position as u32,
-                    allocation,
-                    offset,
-                ));
-                facts.textures.extend(texture.filter(|new| !facts.textures.contains(new)));
+            for texture in packed.pointers.iter().filter_map(|pointer| pointer.texture) {
+                if !call.textures.contains(&texture) {
+                    call.textures.push(texture);
+                }
             }
-            arguments.push(packed.bytes);
-            relocations.push(packed.relocations);
+            call.arguments.push(packed);
         }
-        let Launch { grid, repeat, once, .. } = *launch;
-        let (kernel, vf32) = (kernel.clone(), file.vf32.unwrap_or(Precision::F32));
-        Ok(Step { number, kernel, grid, repeat, once, facts, arguments, relocations, vf32 })
+        Ok(Step { number, kernel: kernel.clone(), grid, repeat, once, launch: Arc::new(call) })
     };
     all(file.launches.iter().zip(kernels).enumerate().map(step))
 }
 
-fn is_buffer(scope: &Scope, allocation: AllocationId) -> bool {
-    matches!(scope.addresses.allocations()[allocation.0 as usize], Allocation::Buffer(_))
+fn key_of(size: LaunchSize) -> &'static str {
+    match size {
+        LaunchSize::Grid => "grid",
+        LaunchSize::Block => "block",
+        LaunchSize::SharedBytes => "shared_bytes",
+        LaunchSize::Repeat => "repeat",
+    }
 }
 
 /// The textures that every launch can reach: through a `.texref`, or a handle in a `ptr` buffer.
@@ -133,34 +123,10 @@ fn stored_textures(file: &LaunchFile, scope: &Scope) -> Result<Vec<Texture>, Mes
             textures.push(texture(slot, Some(id)).map_err(|error| error.at(key))?);
         }
         if let crate::Fill::Addresses(list) = &buffer.fill {
-            textures.extend(scope.table(slot, list)?.relocations.iter().filter_map(|r| r.texture));
+            textures.extend(scope.table(slot, list)?.pointers.iter().filter_map(|it| it.texture));
         }
     }
     Ok(textures)
-}
-
-fn check_sizes(
-    launch: &Launch,
-    kernel: &Function,
-    static_shared: u64,
-) -> Result<(), (&'static str, String)> {
-    check_block(kernel, launch.block).map_err(|text| ("block", text))?;
-    check_axes("grid", launch.grid, limits::GRID).map_err(|text| ("grid", text))?;
-    let sizes = launch.grid.iter().chain(&launch.block);
-    if sizes.map(|&size| u128::from(size)).product::<u128>() > limits::GRID_THREADS.into() {
-        let limit = limits::GRID_THREADS.ilog2();
-        return Err(("grid", format!("the limit is 2^{limit} threads in a grid")));
-    }
-    let shared = static_shared.saturating_add(launch.shared_bytes.into());
-    if shared > limits::SHARED_BYTES {
-        let (shared, limit) = (size(shared), size(limits::SHARED_BYTES));
-        let text = format!("a block needs {shared} of shared memory; the limit is {limit}");
-        return Err(("shared_bytes", text));
-    }
-    if launch.repeat > limits::LAUNCHES {
-        return Err(("repeat", format!("the limit for `repeat` is {}", limits::LAUNCHES)));
-    }
-    Ok(())
 }
 
 fn wrong_count(module: &Module, kernel: &Kernel, given: usize) -> Message {

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::trial::{self, Pace};
+use super::trial::{self, ToolDriver};
 use super::{Marks, compile};
 use crate::{Array, Exercise, ExpectedBuffer, Fill, Input, LaunchFile, MemoryFiles};
 use ptxplay_runtime::{Control, Error, Message, Result};
@@ -21,13 +21,14 @@ impl Exercise {
         let solution = solution.read(&MemoryFiles::default())?;
         let program = compile(&solution, &self.compile_solution)
             .map_err(|errors| failure(&self.refused(errors)))?;
-        let (mut pace, mut results, mut changed) = (Pace::new(self, control), vec![], vec![]);
+        let (mut driver, mut results, mut changed) =
+            (ToolDriver::new(self, control), vec![], vec![]);
         for (index, input) in self.inputs.iter().enumerate() {
-            pace.input = index;
+            driver.input = index;
             let on_input = |why: String| format!("on the input “{}”: {why}", input.name);
             let (job, start) =
                 trial::prepare(input, &program).map_err(|error| misfit(error, &input.name))?;
-            let (profiler, problem) = pace.profile(&job, start).await?;
+            let (profiler, problem) = driver.profile(&job, start).await?;
             if let Some(problem) = problem {
                 return Err(Error::input(format!(
                     "the solution fails {}",

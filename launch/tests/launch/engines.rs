@@ -1,12 +1,13 @@
 //! What the engines do around a kernel: slices, faults, falling back and stopping.
 
+use std::sync::Arc;
 use std::time::Duration;
 
-use ptxplay_launch::Runner;
-use ptxplay_runtime::{Engine, ErrorKind, Options};
+use ptxplay_launch::{Job, LaunchFile, Outcome, Runner};
+use ptxplay_runtime::{Control, Engine, ErrorKind, Options, Program};
 use ptxplay_translator::Routes;
 
-use crate::{ENGINES, assert_refused, inline_job, job, launch, run, values};
+use crate::{ENGINES, KERNELS, assert_refused, files, inline_job, job, launch, run, values};
 
 fn counting(elements: u32, keys: &str) -> String {
     let buffer = format!("buffers.x = {{ type = 'u32', shape = [{elements}] }}");
@@ -124,12 +125,14 @@ fn a_string_that_the_kernel_writes_is_printed_by_the_simulator() {
 }
 
 #[test]
-fn auto_falls_back_from_a_gpu_limit_on_fresh_buffers_and_gpu_does_not() {
+fn auto_falls_back_from_a_gpu_limit_for_one_launch_and_gpu_does_not() {
     let keys = counting(1, "grid = [1]\nblock = [1]\n[buffers.out]\ntype = 'u32'\nshape = [1]");
     let job = job(&(keys + &launch("recurse", 1, "'out', 500"))).unwrap();
     assert_refused(run(job.clone(), &Options::on(Engine::Gpu)), &["stack overflow"]);
     let outcome = run(job, &Options::default()).unwrap();
     assert_eq!(outcome.engine, Engine::Sim);
+    let engines = Vec::from_iter(outcome.launches.iter().map(|report| report.engine));
+    assert_eq!(engines, [Engine::Gpu, Engine::Sim]);
     assert!(outcome.fallback.as_ref().unwrap().contains("stack overflow"));
     assert_eq!(["x", "out"].map(|name| values(outcome.buffer(name).unwrap())), [[1.0], [500.0]]);
 }
@@ -146,11 +149,58 @@ fn a_continued_job_keeps_memory_and_leaves_out_set_up() {
 }
 
 #[test]
+fn steps_keep_memory_on_the_device_and_share_what_did_not_change() {
+    let file = |step: u32| {
+        let keys = "format = 1\nptx = ''\nbuffers.y = { type = 'u32', shape = [1] }\n".to_owned()
+            + &counting(1, "grid = [1]\nblock = [1]\nonce = true")
+            + &launch("count", 1, &format!("'x', {step}"))
+            + &launch("count", 1, "'y', 0")
+            + &launch("tally", 1, "")
+            + "[buffers.total]\ntype = 'u32'\nsymbol = 'total'";
+        LaunchFile::parse("launch.toml", &keys).unwrap()
+    };
+    let parse = || Program::parse("kernels.ptx", KERNELS).unwrap();
+    for engine in ENGINES {
+        let (runner, program, options) = (Runner::new(), parse(), Options::on(engine));
+        let job = |step, program: &Program| {
+            Job::with_program(&file(step), program.clone(), &files()).unwrap()
+        };
+        let mut execution = runner.load(job(10, &program), &options).unwrap();
+        let mut step =
+            |job: Job| pollster::block_on(execution.step(&job, &Control::new())).unwrap();
+        let state = |it: &Outcome| ["x", "total"].map(|name| it.buffer(name).unwrap().get_f64(0));
+
+        let first = step(job(10, &program));
+        let translations = runner.translations();
+        let second = step(job(100, &program));
+        assert_eq!([state(&first), state(&second)], [[11.0, 6.0], [111.0, 7.0]], "{engine}");
+        assert_eq!(runner.translations(), translations);
+        let is_shared =
+            |name| first.buffer(name).unwrap().shares_bytes(second.buffer(name).unwrap());
+        assert_eq!(["x", "y"].map(is_shared), [false, true]);
+        // An edit of the code keeps the memory too.
+        assert_eq!(state(&step(job(1000, &parse()))), [1111.0, 8.0]);
+    }
+}
+
+#[test]
+fn the_shader_that_is_shown_is_the_one_that_runs() {
+    let (runner, options) = (Runner::new(), Options::on(Engine::Gpu));
+    let job = job(&counting(1, "grid = [1]\nblock = [1]")).unwrap();
+    let shown = pollster::block_on(runner.shader(&job, 0, &options)).unwrap();
+    let target = pollster::block_on(runner.adapter(options.limits)).unwrap().target;
+    assert_eq!(shown.wgsl, job.shader(0, &target, &options).unwrap().wgsl);
+    let outcome = pollster::block_on(runner.run(job, &options, &Control::new())).unwrap();
+    assert!(Arc::ptr_eq(&shown, outcome.launches[0].shader.as_ref().unwrap()));
+    assert_eq!(runner.translations(), 1);
+}
+
+#[test]
 fn a_long_run_shows_progress_and_stops() {
     let keys = "buffers.x = { type = 'u32', shape = [1] }
         launches = [{ kernel = 'spin', grid = [2000000000], block = [32], args = ['x', 100] }]";
     for engine in ENGINES {
-        let control = ptxplay_runtime::Control::new();
+        let control = Control::new();
         let result = std::thread::scope(|scope| {
             let run = scope.spawn(|| {
                 let (runner, options) = (Runner::new(), Options::on(engine));

@@ -46,7 +46,11 @@ fn specialised_shaders_compute_what_general_ones_do() {
         mad.lo.u32 %x, %r1, %r0, %r2; xor.b32 %x, %x, %r3; add.u32 %r0, %r0, 1; bra L;";
     for arguments in [[0, 1], [1, -7], [9, 8], [5000, i32::MIN]] {
         let outcome = as_simulated(job(body, arguments), |o| o.specialise = Specialise::Always);
-        assert_eq!(outcome.shaders[0].fixable.len(), 2, "the general shader is the one shown");
+        assert_eq!(
+            outcome.launches[0].shader.as_ref().unwrap().fixable.len(),
+            2,
+            "the general shader is the one shown"
+        );
     }
 }
 
@@ -94,7 +98,7 @@ fn only_branches_that_part_a_warp_need_the_state_machine_for_a_shuffle() {
                 options.limits = Limits::Baseline;
                 options.force = Routes::default().with(route).unwrap();
             });
-            let notes = &outcome.shaders[0].notes;
+            let notes = &outcome.launches[0].shader.as_ref().unwrap().notes;
             let is_machine = notes.iter().any(|note| note.message.contains("state machine"));
             assert_eq!(is_machine, needed, "{test}");
         }

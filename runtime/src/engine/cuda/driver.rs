@@ -5,6 +5,7 @@
 //! live value of the type and length that the call is told. Kernels see only device memory.
 
 use std::cell::Cell;
+use std::collections::HashSet;
 use std::ffi::{CStr, CString, c_void};
 use std::mem::MaybeUninit;
 use std::ptr::null_mut;
@@ -14,14 +15,21 @@ use std::time::Duration;
 use cudarc::driver::sys::{self, CUresult};
 use ptxplay_ptx::{Texture, Type};
 
-use crate::Step;
-use ptxplay_runtime::{Error, ErrorKind, Message, Result};
+use crate::{Error, ErrorKind, KernelLaunch, Message, Result};
 
 pub(super) type Function = sys::CUfunction;
+
+/// It must end before its [`Context`].
+pub(super) struct Event(sys::CUevent);
 
 /// Whether the process holds the primary context, which is slow to create. A failed kernel spoils
 /// it for every thread, so it has one user at a time.
 static RETAINED: Mutex<bool> = Mutex::new(false);
+
+thread_local! {
+    /// Whether this thread holds [`RETAINED`], and so would wait for itself.
+    static IS_USER: Cell<bool> = const { Cell::new(false) };
+}
 
 /// The first device, with one module and whatever was allocated for it.
 pub(super) struct Context {
@@ -32,7 +40,7 @@ pub(super) struct Context {
     retained: MutexGuard<'static, bool>,
     device: sys::CUdevice,
     module: sys::CUmodule,
-    allocations: Vec<u64>,
+    allocations: HashSet<u64>,
     textures: Vec<u64>,
     spoiled: Cell<bool>,
 }
@@ -57,6 +65,9 @@ fn c_string(text: &str) -> CString {
 impl Context {
     pub fn open() -> Result<Self> {
         use sys::CUdevice_attribute::*;
+        if IS_USER.get() {
+            return Err(Error::plain(ErrorKind::Device, "CUDA is in use by another run"));
+        }
         let mut retained = RETAINED.lock().unwrap_or_else(PoisonError::into_inner);
         if !*retained && !unsafe { sys::is_culib_present() } {
             return Err(Error::plain(
@@ -81,6 +92,7 @@ impl Context {
         let version = fetch(doing, |out| unsafe { sys::cuDriverGetVersion(out) })?;
         let mut name = [0u8; 256];
         check(doing, unsafe { sys::cuDeviceGetName(name.as_mut_ptr().cast(), 255, device) })?;
+        IS_USER.set(true);
         Ok(Self {
             name: CStr::from_bytes_until_nul(&name).unwrap_or_default().to_string_lossy().into(),
             isa: super::loadable::newest_isa(version as u32),
@@ -88,7 +100,7 @@ impl Context {
             retained,
             device,
             module: null_mut(),
-            allocations: Vec::new(),
+            allocations: HashSet::new(),
             textures: Vec::new(),
             spoiled: Cell::new(false),
         })
@@ -141,8 +153,26 @@ impl Context {
     pub fn allocate(&mut self, bytes: usize) -> Result<u64> {
         let address =
             fetch("allocate a buffer", |out| unsafe { sys::cuMemAlloc_v2(out, bytes.max(1)) })?;
-        self.allocations.push(address);
+        self.allocations.insert(address);
         Ok(address)
+    }
+
+    pub fn free(&mut self, address: u64) -> Result<()> {
+        self.allocations.remove(&address);
+        // A launch that has not ended may still use it.
+        self.synchronise()?;
+        check("free a buffer", unsafe { sys::cuMemFree_v2(address) })
+    }
+
+    pub fn fill(&self, address: u64, value: u8, bytes: usize) -> Result<()> {
+        if bytes == 0 {
+            return Ok(());
+        }
+        check("fill a buffer", unsafe { sys::cuMemsetD8_v2(address, value, bytes) })
+    }
+
+    pub fn copy(&self, to: u64, from: u64, bytes: usize) -> Result<()> {
+        check("copy a buffer", unsafe { sys::cuMemcpyDtoD_v2(to, from, bytes) })
     }
 
     pub fn upload(&self, address: u64, bytes: &[u8]) -> Result<()> {
@@ -225,19 +255,18 @@ impl Context {
     pub fn launch(
         &self,
         function: Function,
-        step: &Step,
+        launch: &KernelLaunch,
         arguments: &[Vec<u8>],
-        times: u32,
     ) -> Result<()> {
         use sys::CUfunction_attribute::CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES as SHARED;
-        let ([x, y, z], [width, height, depth]) = (step.grid, step.block());
+        let ([x, y, z], [width, height, depth]) = (launch.grid, launch.block);
         let (doing, shared) =
-            (&format!("launch `{}`", step.kernel.short_name), step.facts.dynamic_shared_bytes);
+            (&format!("launch `{}`", launch.kernel.short_name), launch.dynamic_shared_bytes);
         let mut pointers: Vec<*mut c_void> =
             arguments.iter().map(|bytes| bytes.as_ptr().cast_mut().cast()).collect();
         check(doing, unsafe { sys::cuFuncSetAttribute(function, SHARED, shared as i32) })?;
         let pointers = pointers.as_mut_ptr();
-        (0..times).try_for_each(|_| {
+        (0..launch.repeat).try_for_each(|_| {
             check(doing, unsafe {
                 sys::cuLaunchKernel(
                     function,
@@ -256,33 +285,41 @@ impl Context {
         })
     }
 
-    /// Waits for what `enqueue` launches, and gives the time between an event before and one after.
-    pub fn time(&self, enqueue: impl FnOnce() -> Result<()>) -> Result<Duration> {
-        let doing = "time the launch";
-        let event = || fetch(doing, |out| unsafe { sys::cuEventCreate(out, 0) });
-        let (start, end) = (event()?, event()?);
-        let queued = check(doing, unsafe { sys::cuEventRecord(start, null_mut()) })
-            .and_then(|()| enqueue())
-            .and_then(|()| check(doing, unsafe { sys::cuEventRecord(end, null_mut()) }));
-        let finished =
-            check("finish the launch", unsafe { sys::cuCtxSynchronize() }).map_err(|error| {
-                self.spoiled.set(true);
-                let help =
-                    "the simulator and the GPU engine name the line and the thread".to_owned();
-                Error::new(ErrorKind::Fault, [Message::error(error.summary()).help(help)])
-            });
-        let elapsed = finished
-            .and(queued)
-            .and_then(|()| fetch(doing, |out| unsafe { sys::cuEventElapsedTime(out, start, end) }));
-        for event in [start, end] {
-            unsafe { sys::cuEventDestroy_v2(event) };
-        }
-        Ok(Duration::from_secs_f64(f64::from(elapsed?.max(0.0)) / 1e3))
+    pub fn create_event(&self) -> Result<Event> {
+        fetch("make an event", |out| unsafe { sys::cuEventCreate(out, 0) }).map(Event)
+    }
+
+    pub fn record(&self, event: &Event) -> Result<()> {
+        check("record an event", unsafe { sys::cuEventRecord(event.0, null_mut()) })
+    }
+
+    /// Both must have been reached.
+    pub fn elapsed(&self, start: &Event, end: &Event) -> Result<Duration> {
+        let milliseconds = fetch("time the launch", |out| unsafe {
+            sys::cuEventElapsedTime(out, start.0, end.0)
+        })?;
+        Ok(Duration::from_secs_f64(f64::from(milliseconds.max(0.0)) / 1e3))
+    }
+
+    /// Waits for all that has been launched.
+    pub fn synchronise(&self) -> Result<()> {
+        check("finish the launch", unsafe { sys::cuCtxSynchronize() }).map_err(|error| {
+            self.spoiled.set(true);
+            let help = "the simulator and the GPU engine name the line and the thread".to_owned();
+            Error::new(ErrorKind::Fault, [Message::error(error.summary()).help(help)])
+        })
+    }
+}
+
+impl Drop for Event {
+    fn drop(&mut self) {
+        unsafe { sys::cuEventDestroy_v2(self.0) };
     }
 }
 
 impl Drop for Context {
     fn drop(&mut self) {
+        IS_USER.set(false);
         // Releasing the last hold on the context destroys it, with all that it owns.
         if self.spoiled.get() {
             unsafe { sys::cuDevicePrimaryCtxRelease_v2(self.device) };

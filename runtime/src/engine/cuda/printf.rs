@@ -1,6 +1,6 @@
 //! The driver writes a kernel's `printf` to the process's standard output, through C's stdio.
 
-use ptxplay_runtime::{Error, ErrorKind, Result};
+use crate::{Error, ErrorKind, Result};
 
 /// Does `work`, and gives what C code wrote to standard output meanwhile.
 #[cfg(unix)]

@@ -11,12 +11,13 @@ use ptxplay_ptx::Fault;
 use ptxplay_translator::{Dispatch, Shader, Uniform};
 use web_time::Instant;
 
-use super::bindings::{Bindings, DISPATCHES, workgroups};
+use super::bindings::{Bindings, DISPATCHES};
 use super::device::Gpu;
 use super::pipeline::Compiled;
-use crate::Step;
-use crate::engine::Progress;
-use ptxplay_runtime::Result;
+use super::transfer::words;
+use crate::dispatch::workgroups;
+use crate::engine::progress::Progress;
+use crate::{KernelLaunch, Result};
 
 /// How long a slice should take. Watchdogs wait two seconds or more.
 const SLICE_TIME: Duration = Duration::from_millis(60);
@@ -36,7 +37,7 @@ pub(super) struct Status {
 pub(super) struct Slices<'a> {
     pub gpu: &'a Gpu,
     pub kernel: &'a Compiled,
-    pub step: &'a Step,
+    pub launch: &'a KernelLaunch,
     pub bindings: &'a Bindings,
     pub uniforms: &'a [u32],
     pub status: &'a Status,
@@ -83,20 +84,16 @@ impl Status {
 }
 
 impl Slices<'_> {
-    /// Runs the launch `repetitions` times. Gives the device's time, and the fault if one ended it.
-    pub async fn run(
-        &self,
-        repetitions: u32,
-        progress: &Progress<'_>,
-    ) -> Result<(Duration, Option<Fault>)> {
-        let (gpu, step) = (self.gpu, self.step);
+    /// Runs every repetition. Gives the device's time, and the fault if one ended it.
+    pub async fn run(&self, progress: &Progress<'_>) -> Result<(Duration, Option<Fault>)> {
+        let (gpu, launch, repetitions) = (self.gpu, self.launch, self.launch.repeat);
         let key = self.pace_key();
         // Enough to fill the device once.
         let least = if gpu.info.is_software || self.kernel.shader.serial { 8 } else { 1024 };
         let known = gpu.caches().paces.get(&key);
         if known.is_none() && gpu.info.is_software {
             // Software drivers finish compiling at the first dispatch, which would be timed.
-            let mut empty = self.kernel.shader.dispatch(step.grid, [0; 3], 1).0;
+            let mut empty = self.kernel.shader.dispatch(launch.grid, [0; 3], 1).0;
             empty.workgroups[0] = 0;
             self.submit(&[empty], false, false).await?;
         }
@@ -104,8 +101,8 @@ impl Slices<'_> {
         let (mut position, mut total) = (Position::default(), Duration::ZERO);
         while position.repetition < repetitions {
             let [x, y, z] = position.block.map(u64::from);
-            let done = (z * u64::from(step.grid[1]) + y) * u64::from(step.grid[0]) + x;
-            progress.report(step, u64::from(position.repetition) * step.blocks() + done)?;
+            let done = (z * u64::from(launch.grid[1]) + y) * u64::from(launch.grid[0]) + x;
+            progress.report(launch, u64::from(position.repetition) * launch.blocks() + done)?;
 
             let is_first = position == Position::default();
             let (dispatches, sent) = self.cut(&mut position, repetitions, pace);
@@ -137,8 +134,8 @@ impl Slices<'_> {
 
     /// The next slice's dispatches and their number of workgroups, which is at most `pace`.
     fn cut(&self, position: &mut Position, repetitions: u32, pace: u64) -> (Vec<Dispatch>, u64) {
-        let (shader, grid) = (&self.kernel.shader, self.step.grid);
-        let whole = workgroups(shader, self.step);
+        let (shader, grid) = (&self.kernel.shader, self.launch.grid);
+        let whole = workgroups(shader, grid);
         let (mut dispatches, mut sent) = (Vec::new(), 0);
         while position.repetition < repetitions && sent < pace && dispatches.len() < DISPATCHES {
             // A repetition that the next slice can take whole is not split.
@@ -192,8 +189,7 @@ impl Slices<'_> {
             }
         };
         let start = Instant::now();
-        let words =
-            gpu.submit_and_read(&status.staging, STATUS_BYTES, record, super::words).await?;
+        let words = gpu.submit_and_read(&status.staging, STATUS_BYTES, record, words).await?;
         let waited = start.elapsed();
 
         let stamp = |at: usize| u64::from(words[at]) | u64::from(words[at + 1]) << 32;

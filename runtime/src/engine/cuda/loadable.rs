@@ -2,7 +2,7 @@
 
 use ptxplay_ptx::Module;
 
-use ptxplay_runtime::{Message, Program};
+use crate::{Message, Program};
 
 /// The text with `.vf32` as `.f32` and a header no newer than `isa` and `architecture`, and a note
 /// on each change of the header. Lines keep their numbers.

@@ -1,19 +1,15 @@
-//! From a launch to a compute pipeline, with both halves cached.
+//! From a shader to a compute pipeline.
 
-use std::collections::HashMap;
-use std::hash::Hash;
 use std::sync::{Arc, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use ptxplay_ptx::FunctionId;
-use ptxplay_translator::{self as translator, LaunchFacts, Resource, Shader, Target};
+use ptxplay_translator::{Resource, Shader};
 use web_time::Instant;
 
+use super::cache::Cache;
 use super::device::Gpu;
 use super::variants::Variants;
-use crate::Step;
-use crate::job::Plan;
-use ptxplay_runtime::{Limits, Result};
+use crate::{Error, Limits, Result};
 
 /// A kernel that is ready to dispatch.
 #[derive(Clone)]
@@ -23,43 +19,13 @@ pub(super) struct Compiled {
     pub layout: wgpu::BindGroupLayout,
 }
 
-/// Time spent on what was not in the caches.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct BuildTimes {
-    pub translate: Duration,
-    pub compile: Duration,
-}
-
 #[derive(Default)]
-pub(crate) struct Caches {
-    pub times: BuildTimes,
-    shaders: Cache<Request, Arc<Shader>>,
+pub(super) struct Caches {
     /// By text, so that an edit which leaves the WGSL as it was compiles nothing.
     pipelines: Cache<(String, HostChecks), (wgpu::ComputePipeline, wgpu::BindGroupLayout)>,
     /// How many workgroups one submission ran, by a hash of the launch.
     pub(super) paces: Cache<u64, u64>,
     pub(super) variants: Variants,
-}
-
-#[derive(PartialEq, Eq, Hash)]
-pub(super) struct Request {
-    program: u64,
-    kernel: (usize, FunctionId),
-    facts: LaunchFacts,
-    target: Target,
-    options: translator::Options,
-}
-
-impl Request {
-    pub fn new(plan: &Plan, step: &Step, target: &Target, options: &translator::Options) -> Self {
-        Self {
-            program: plan.program.id(),
-            kernel: (step.kernel.module, step.kernel.id),
-            facts: step.facts.clone(),
-            target: target.clone(),
-            options: options.clone(),
-        }
-    }
 }
 
 /// Which of wgpu's own checks a shader is compiled with.
@@ -69,76 +35,31 @@ pub(super) struct HostChecks {
     loops: bool,
 }
 
-/// Keeps what was used lately: when the young generation is full, the old one is dropped.
-pub(super) struct Cache<K, V> {
-    young: HashMap<K, V>,
-    old: HashMap<K, V>,
-}
-
-impl<K, V> Default for Cache<K, V> {
-    fn default() -> Self {
-        Self { young: HashMap::new(), old: HashMap::new() }
-    }
-}
-
-impl<K: Eq + Hash, V: Clone> Cache<K, V> {
-    const GENERATION: usize = 32;
-
-    pub fn get(&mut self, key: &K) -> Option<V> {
-        if let Some((key, value)) = self.old.remove_entry(key) {
-            self.insert(key, value);
-        }
-        self.young.get(key).cloned()
-    }
-
-    pub fn insert(&mut self, key: K, value: V) {
-        if self.young.len() >= Self::GENERATION {
-            self.old = std::mem::take(&mut self.young);
-        }
-        self.old.remove(&key);
-        self.young.insert(key, value);
-    }
-}
-
 impl Gpu {
-    pub fn caches(&self) -> MutexGuard<'_, Caches> {
+    pub(super) fn caches(&self) -> MutexGuard<'_, Caches> {
         self.caches.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
+    /// Adds to `time`, unless the pipeline is known.
     pub(super) async fn compile(
         &self,
-        plan: &Plan,
-        step: &Step,
-        target: &Target,
-        options: &translator::Options,
+        shader: &Arc<Shader>,
+        checked: bool,
+        time: &mut Duration,
     ) -> Result<Compiled> {
-        let request = Request::new(plan, step, target, options);
-        let known = self.caches().shaders.get(&request);
-        let shader = match known {
-            Some(shader) => shader,
-            None => {
-                let start = Instant::now();
-                let shader = Arc::new(plan.translate(step, target, options)?);
-                self.caches().times.translate += start.elapsed();
-                self.caches().shaders.insert(request, shader.clone());
-                ptxplay_runtime::platform::yield_to_event_loop().await;
-                shader
-            }
-        };
-
-        let key = (shader.wgsl.clone(), self.host_checks(&shader, options.checked));
+        let key = (shader.wgsl.clone(), self.host_checks(shader, checked));
         let known = self.caches().pipelines.get(&key);
         let (pipeline, layout) = match known {
             Some(built) => built,
             None => {
                 let start = Instant::now();
-                let built = self.build(&shader, key.1).await?;
-                self.caches().times.compile += start.elapsed();
+                let built = self.build(shader, key.1).await?;
+                *time += start.elapsed();
                 self.caches().pipelines.insert(key, built.clone());
                 built
             }
         };
-        Ok(Compiled { shader, pipeline, layout })
+        Ok(Compiled { shader: shader.clone(), pipeline, layout })
     }
 
     /// A software adapter runs shaders in this process, so there a stray index, or the licence
@@ -224,10 +145,10 @@ impl Gpu {
 
 /// Error scopes leave out what the shader compiler said.
 async fn with_compiler_messages(
-    mut error: ptxplay_runtime::Error,
+    mut error: Error,
     module: &wgpu::ShaderModule,
     shader: &Shader,
-) -> ptxplay_runtime::Error {
+) -> Error {
     let said = module.get_compilation_info().await.messages;
     let said = said.iter().find(|said| said.message_type == wgpu::CompilationMessageType::Error);
     if let (Some(said), [message, ..]) = (said, error.messages_mut()) {

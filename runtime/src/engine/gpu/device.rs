@@ -1,5 +1,6 @@
 //! A wgpu device of our own, and waiting for it without losing an error.
 
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, OnceLock};
 
 use futures_channel::oneshot;
@@ -8,15 +9,29 @@ use wgpu::Features;
 
 use super::pipeline::Caches;
 use super::probe;
-use crate::Device;
-use ptxplay_runtime::{Error, ErrorKind, Limits, Message, Result};
+use crate::dispatch::padded;
+use crate::{Error, ErrorKind, Limits, Message, Result};
+
+/// An open GPU.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Adapter {
+    /// The adapter, its API and its driver.
+    pub name: String,
+    /// Whether the adapter computes on the CPU.
+    pub is_software: bool,
+    /// Its limits and features, and what a probe found of its behaviour.
+    pub target: Target,
+}
 
 pub(crate) struct Gpu {
-    pub info: Device,
+    pub info: Adapter,
     pub(super) limits: Limits,
     pub(super) device: wgpu::Device,
     pub(super) queue: wgpu::Queue,
     pub(super) caches: Mutex<Caches>,
+    /// Written to the queue since the last wait.
+    pub(super) unsent_bytes: AtomicUsize,
     /// Why the device can no longer be trusted.
     lost: Arc<OnceLock<String>>,
 }
@@ -61,8 +76,16 @@ impl Gpu {
         // No run can be told of an error outside every scope, so none may trust the device.
         device.on_uncaptured_error(Arc::new(move |error| _ = on_error.set(error.to_string())));
         let is_software = about.device_type == wgpu::DeviceType::Cpu;
-        let info = Device { name, is_software, target: target(&device) };
-        let mut gpu = Self { info, limits, device, queue, caches: Mutex::default(), lost };
+        let info = Adapter { name, is_software, target: target(&device) };
+        let mut gpu = Self {
+            info,
+            limits,
+            device,
+            queue,
+            caches: Mutex::default(),
+            unsent_bytes: AtomicUsize::new(0),
+            lost,
+        };
         gpu.info.target = probe::run(&gpu).await?;
         Ok(gpu)
     }
@@ -99,6 +122,7 @@ impl Gpu {
         record: impl FnOnce(&mut wgpu::CommandEncoder),
         take: impl FnOnce(&[u8]) -> T,
     ) -> Result<T> {
+        self.unsent_bytes.store(0, Ordering::Relaxed);
         let (sender, mapped) = oneshot::channel();
         let submission = self.scoped(|| {
             let mut encoder = self.device.create_command_encoder(&Default::default());
@@ -146,7 +170,7 @@ impl Gpu {
     }
 
     /// The most bytes that one storage binding may have.
-    pub(super) fn largest_binding(&self) -> u64 {
+    pub fn largest_binding(&self) -> u64 {
         let limits = self.device.limits();
         limits.max_storage_buffer_binding_size.min(limits.max_buffer_size).min(u32::MAX.into())
             & !15
@@ -162,10 +186,6 @@ impl Gpu {
         let message = Message::error(format!("the GPU device was lost ({why})"));
         Error::new(ErrorKind::Device, [message.help(help.to_owned())])
     }
-}
-
-pub(super) fn padded(size: u64) -> u64 {
-    size.max(1).next_multiple_of(16)
 }
 
 fn optional_features(about: &wgpu::AdapterInfo) -> Features {
@@ -205,21 +225,20 @@ fn name(about: &wgpu::AdapterInfo) -> String {
 
 #[cfg(test)]
 mod tests {
-    use crate::Runner;
-    use ptxplay_runtime::Limits;
+    use crate::{GpuPool, Limits};
 
     #[test]
     fn a_lost_device_is_an_error_and_is_then_replaced() {
         pollster::block_on(async {
-            let runner = Runner::new();
-            let gpu = runner.gpu(Limits::Adapter).await.unwrap();
+            let pool = GpuPool::new();
+            let gpu = pool.gpu(Limits::Adapter).await.unwrap();
             let buffer = gpu.storage(4);
             gpu.device.destroy();
-            let error = super::super::memory::read(&gpu, &buffer, 4).await.unwrap_err();
+            let error = gpu.read(&buffer, 0..4).await.unwrap_err();
             assert!(error.to_string().contains("device was lost"), "{error}");
 
-            let gpu = runner.gpu(Limits::Adapter).await.unwrap();
-            assert_eq!(super::super::memory::read(&gpu, &gpu.storage(4), 4).await.unwrap(), [0; 4]);
+            let gpu = pool.gpu(Limits::Adapter).await.unwrap();
+            assert_eq!(gpu.read(&gpu.storage(4), 0..4).await.unwrap(), [0; 4]);
         });
     }
 }

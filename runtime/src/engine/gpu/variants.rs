@@ -7,28 +7,28 @@
 use std::sync::{Arc, Weak};
 use std::time::Duration;
 
-use ptxplay_translator::{self as translator, Target, Uniform};
+use ptxplay_translator::Uniform;
 
-use super::bindings::argument_word;
+use super::cache::Cache;
 use super::device::Gpu;
-use super::pipeline::{Cache, Compiled, Request};
-use crate::Step;
-use crate::job::Plan;
-use ptxplay_runtime::platform::{self, Shared};
-use ptxplay_runtime::{Result, Specialise};
+use super::pipeline::Compiled;
+use super::shaders::{ShaderKey, ShaderRequest};
+use crate::dispatch::argument_word;
+use crate::platform::{self, Shared};
+use crate::{Result, Specialise};
 
 /// Runs in which a variant may prove itself. Its first goes out in small slices, and so is slow.
 const TRIALS: u32 = 3;
 
 #[derive(Default)]
 pub(super) struct Variants {
-    /// The fixable words of each launch when it last ran, by its number in its job.
-    last: Cache<(Request, usize), Vec<(Uniform, u32)>>,
+    /// The fixable words of each launch when it last ran, by its position in its wait.
+    last: Cache<(ShaderKey, usize), Vec<(Uniform, u32)>>,
     /// `None` for one that could not be built.
-    built: Cache<Request, Option<Compiled>>,
+    built: Cache<ShaderKey, Option<Compiled>>,
     /// Alive while a thread compiles.
     compiling: Weak<()>,
-    /// For a pipeline, and a launch's number.
+    /// For a pipeline, and a launch's position.
     times: Cache<(wgpu::ComputePipeline, usize), Times>,
 }
 
@@ -41,32 +41,17 @@ struct Times {
 
 impl Variants {
     /// Notes how long one repetition of a launch took.
-    pub fn record(&mut self, kernel: &Compiled, launch: usize, latest: Duration) {
-        let key = (kernel.pipeline.clone(), launch);
+    pub fn record(&mut self, kernel: &Compiled, position: usize, latest: Duration) {
+        let key = (kernel.pipeline.clone(), position);
         let (runs, best) = self.times.get(&key).map_or((0, latest), |old| (old.runs, old.best));
         self.times
             .insert(key, Times { runs: runs.saturating_add(1), best: best.min(latest), latest });
     }
 
-    fn is_slower(&mut self, variant: &Compiled, general: &Compiled, launch: usize) -> bool {
+    fn is_slower(&mut self, variant: &Compiled, general: &Compiled, position: usize) -> bool {
         let times =
-            [variant, general].map(|kernel| self.times.get(&(kernel.pipeline.clone(), launch)));
+            [variant, general].map(|kernel| self.times.get(&(kernel.pipeline.clone(), position)));
         matches!(times, [Some(variant), Some(general)] if variant.runs >= TRIALS && variant.best > general.latest)
-    }
-}
-
-/// A launch, with all that its shader depends on.
-#[derive(Clone)]
-pub(super) struct Subject {
-    pub plan: Arc<Plan>,
-    pub step: Step,
-    pub target: Target,
-    pub options: translator::Options,
-}
-
-impl Subject {
-    fn request(&self) -> Request {
-        Request::new(&self.plan, &self.step, &self.target, &self.options)
     }
 }
 
@@ -75,14 +60,15 @@ impl Gpu {
     pub(super) async fn variant(
         self: &Shared<Self>,
         general: &Compiled,
-        mut subject: Subject,
+        mut request: ShaderRequest,
+        arguments: &[Vec<u8>],
+        position: usize,
         when: Specialise,
     ) -> Result<Option<Compiled>> {
-        let with_bits = |&word: &Uniform| Some((word, argument_word(&subject.step, word)?));
+        let with_bits = |&word: &Uniform| Some((word, argument_word(arguments, word)?));
         let mut fixed: Vec<_> = general.shader.fixable.iter().filter_map(with_bits).collect();
         if when == Specialise::WhenSteady {
-            let (key, last) =
-                ((subject.request(), subject.step.number), &mut self.caches().variants.last);
+            let (key, last) = ((request.key(false), position), &mut self.caches().variants.last);
             let before = last.get(&key).unwrap_or_default();
             last.insert(key, fixed.clone());
             fixed.retain(|word| before.contains(word));
@@ -90,24 +76,23 @@ impl Gpu {
         if fixed.is_empty() {
             return Ok(None);
         }
-        subject.step.facts.fixed = fixed;
-        let known = self.caches().variants.built.get(&subject.request());
+        request.facts.fixed = fixed;
+        let known = self.caches().variants.built.get(&request.key(false));
         if let Some(known) = known {
-            let is_slower = |variant: &Compiled| {
-                self.caches().variants.is_slower(variant, general, subject.step.number)
-            };
+            let is_slower =
+                |variant: &Compiled| self.caches().variants.is_slower(variant, general, position);
             return Ok(known.filter(|variant| when == Specialise::Always || !is_slower(variant)));
         }
         if when == Specialise::Always {
-            return self.build_variant(&subject).await.map(Some);
+            return self.build_variant(&request).await.map(Some);
         }
         let (gpu, alive) = (self.clone(), Arc::new(()));
         let compiling = &mut self.caches().variants.compiling;
         if compiling.strong_count() == 0 {
             *compiling = Arc::downgrade(&alive);
             platform::spawn(|| async move {
-                if gpu.build_variant(&subject).await.is_err() {
-                    gpu.caches().variants.built.insert(subject.request(), None);
+                if gpu.build_variant(&request).await.is_err() {
+                    gpu.caches().variants.built.insert(request.key(false), None);
                 }
                 drop(alive);
             });
@@ -121,13 +106,12 @@ impl Gpu {
         !cfg!(target_arch = "wasm32") && !self.info.is_software
     }
 
-    async fn build_variant(&self, subject: &Subject) -> Result<Compiled> {
-        let Subject { plan, step, target, options } = subject;
-        let shader = Arc::new(plan.translate(step, target, options)?);
-        let checks = self.host_checks(&shader, options.checked);
+    async fn build_variant(&self, request: &ShaderRequest) -> Result<Compiled> {
+        let shader = request.translate()?.shader;
+        let checks = self.host_checks(&shader, request.options.checked);
         let (pipeline, layout) = self.build(&shader, checks).await?;
         let compiled = Compiled { shader, pipeline, layout };
-        self.caches().variants.built.insert(subject.request(), Some(compiled.clone()));
+        self.caches().variants.built.insert(request.key(false), Some(compiled.clone()));
         Ok(compiled)
     }
 }
@@ -135,35 +119,35 @@ impl Gpu {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{Job, MemoryFiles, Runner};
-    use ptxplay_runtime::{Limits, Options};
+    use crate::call::Layout;
+    use crate::{Address, GpuPool, KernelArgument, KernelLaunch, Limits, Options, Program};
 
     const PTX: &str = ".version 8.0\n.target sm_75\n.address_size 64
         .entry k(.param .u64 out, .param .u32 a, .param .u32 b) {
         .reg .b32 %a, %b; .reg .b64 %out;
         ld.param.u64 %out, [out]; ld.param.u32 %a, [a]; ld.param.u32 %b, [b];
         st.global.v2.u32 [%out], {%a, %b}; ret; }";
-    const LAUNCH: &str = "format = 1\nptx = 'k.ptx'\nbuffers.out = { type = 'u32', shape = [2] }
-        [[launches]]\nkernel = 'k'\ngrid = [1]\nblock = [1]\nargs = ['out', 0, 0]";
 
     #[test]
     fn only_arguments_that_stay_the_same_are_fixed_and_no_run_waits() {
-        let mut files = MemoryFiles::default();
-        files.insert("k.ptx", PTX.as_bytes().to_vec());
-        let plan = Job::from_toml("launch.toml", LAUNCH, &files).unwrap().plan;
-        let gpu = pollster::block_on(Runner::new().gpu(Limits::Adapter)).unwrap();
+        let program = Program::parse("k.ptx", PTX).unwrap();
+        let addresses = ptxplay_ptx::AddressMap::new(&program.modules()[0], 1).unwrap();
+        let out = KernelArgument::pointer(Address(addresses.address(addresses.buffer(0))));
+        let layout = Layout { program, module: 0, addresses, labels: vec![String::new()] };
+        let gpu = pollster::block_on(GpuPool::new().gpu(Limits::Adapter)).unwrap();
         // Gives how many arguments are still uniforms in the variant, if one is ready. The
         // general shader is said to take 2 ms, and a variant this long.
         let milliseconds = std::cell::Cell::new(1);
         let run = |a: u32, b: u32| {
-            let (mut step, target) = (plan.steps[0].clone(), gpu.info.target.clone());
-            (step.arguments[1], step.arguments[2]) =
-                (a.to_le_bytes().into(), b.to_le_bytes().into());
-            let options = plan.translator_options(&Options::default());
-            let general = pollster::block_on(gpu.compile(&plan, &step, &target, &options)).unwrap();
-            let subject = Subject { plan: plan.clone(), step, target, options };
-            let variant =
-                pollster::block_on(gpu.variant(&general, subject, Specialise::WhenSteady));
+            let [a, b] = [a, b].map(|word| KernelArgument::scalar(word.to_le_bytes()));
+            let kernel = &layout.program.kernels()[0];
+            let launch = KernelLaunch::new(kernel, [1; 3], [1; 3], vec![out.clone(), a, b]);
+            let request =
+                ShaderRequest::new(&layout, &launch, &gpu.info.target, &Options::default());
+            let (shader, mut time) = (request.translate().unwrap().shader, Duration::ZERO);
+            let general = pollster::block_on(gpu.compile(&shader, true, &mut time)).unwrap();
+            let (arguments, when) = (launch.argument_bytes(), Specialise::WhenSteady);
+            let variant = pollster::block_on(gpu.variant(&general, request, &arguments, 0, when));
             while gpu.caches().variants.compiling.strong_count() > 0 {
                 std::thread::sleep(Duration::from_millis(1));
             }

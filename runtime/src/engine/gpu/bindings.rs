@@ -1,19 +1,18 @@
 //! What one launch binds.
 
-use ptxplay_ptx::{AllocationId, limits};
-use ptxplay_translator::{Resource, Shader, Uniform};
+use ptxplay_ptx::AllocationId;
+use ptxplay_source::wording::size;
+use ptxplay_translator::Resource;
 
-use super::device::{Gpu, padded};
-use super::memory::{DeviceMemory, too_large};
+use super::device::Gpu;
 use super::pipeline::Compiled;
-use crate::Step;
-use crate::job::Memory;
-use ptxplay_runtime::{Error, ErrorKind, Result};
+use crate::call::Layout;
+use crate::dispatch::{max_workgroups, padded, report_bytes};
+use crate::engine::memory::Memory;
+use crate::{Error, ErrorKind, Limits, Message, Result};
 
 /// Dispatches in one submission, each of which may need uniforms of its own.
 pub(super) const DISPATCHES: usize = 512;
-/// Scratch memory beyond one workgroup's is bought for speed alone.
-const SPILL_BYTES: u64 = 128 << 20;
 
 pub(super) struct Bindings {
     pub group: wgpu::BindGroup,
@@ -39,14 +38,15 @@ impl Bindings {
     pub async fn new(
         gpu: &Gpu,
         kernel: &Compiled,
-        step: &Step,
-        memory: &DeviceMemory,
+        grid: [u32; 3],
+        buffer_of: impl Fn(AllocationId) -> wgpu::Buffer,
     ) -> Result<Self> {
         let shader = &kernel.shader;
         let uniform_bytes = padded(4 * shader.uniforms.len() as u64);
         let alignment = gpu.device.limits().min_uniform_buffer_offset_alignment;
         let stride = (uniform_bytes as usize).next_multiple_of(alignment as usize);
-        let max_workgroups = max_workgroups(gpu, shader, step)?;
+        let max_workgroups = max_workgroups(shader, grid, gpu.largest_binding())
+            .map_err(|bytes| too_large(gpu, "one block's shared and local memory has", bytes))?;
         let (mut uniforms, mut report, mut heaps, mut scratch) =
             (None, None, Vec::new(), Vec::new());
 
@@ -55,7 +55,7 @@ impl Bindings {
             for binding in &shader.bindings {
                 let buffer = match &binding.resource {
                     Resource::Allocation(id) => {
-                        buffers.push((memory.buffer(*id).clone(), None));
+                        buffers.push((buffer_of(*id), None));
                         continue;
                     }
                     Resource::Uniforms => {
@@ -63,7 +63,8 @@ impl Bindings {
                         uniforms.insert(gpu.buffer((stride * DISPATCHES) as u64, usage)).clone()
                     }
                     Resource::Heap(ids) => {
-                        let heap = Heap::new(gpu, ids, memory, binding.writable);
+                        let heap =
+                            Heap::new(gpu, ids.iter().copied().map(&buffer_of), binding.writable);
                         let buffer = heap.buffer.clone();
                         heaps.push(heap);
                         buffer
@@ -102,14 +103,14 @@ impl Drop for Bindings {
 }
 
 impl Heap {
-    fn new(gpu: &Gpu, ids: &[AllocationId], memory: &DeviceMemory, writable: bool) -> Self {
+    fn new(gpu: &Gpu, parts: impl Iterator<Item = wgpu::Buffer>, writable: bool) -> Self {
         let mut end = 0;
-        let place = |&id: &AllocationId| {
-            let (part, start) = (memory.buffer(id).clone(), end);
+        let place = |part: wgpu::Buffer| {
+            let start = end;
             end += part.size();
             (part, start)
         };
-        let parts = ids.iter().map(place).collect();
+        let parts = parts.map(place).collect();
         Self { buffer: gpu.storage(end), parts, writable }
     }
 
@@ -126,70 +127,31 @@ impl Heap {
     }
 }
 
-pub(crate) fn report_bytes(prints: bool) -> u64 {
-    let records = if prints { 4 + limits::PRINTED_BYTES } else { 0 };
-    (4 * Shader::FAULT_WORDS + records) as u64
-}
-
-/// Spilled memory is indexed by a workgroup's place in its dispatch, so it caps the dispatch.
-fn max_workgroups(gpu: &Gpu, shader: &Shader, step: &Step) -> Result<u32> {
-    let largest = gpu.largest_binding();
-    spill_cap(shader, step, largest)
-        .map_err(|bytes| too_large(gpu, "one block's shared and local memory has", bytes))
-}
-
-/// The most workgroups of a dispatch whose scratch memory fits `largest_binding`, or else the
-/// bytes that one needs.
-pub(crate) fn spill_cap(shader: &Shader, step: &Step, largest_binding: u64) -> Result<u32, u64> {
-    let mut most = if shader.serial { 1 } else { workgroups(shader, step).min(u32::MAX.into()) };
-    for binding in &shader.bindings {
-        if let Resource::Spill { workgroup_bytes } = binding.resource {
-            if workgroup_bytes > largest_binding {
-                return Err(workgroup_bytes);
-            }
-            most = most.min((SPILL_BYTES.min(largest_binding) / workgroup_bytes.max(1)).max(1));
-        }
-    }
-    Ok(most as u32)
-}
-
-/// How many workgroups run the grid once.
-pub(super) fn workgroups(shader: &Shader, step: &Step) -> u64 {
-    let [x, y, z] = step.grid;
-    u64::from(x.div_ceil(shader.blocks_per_workgroup)) * u64::from(y) * u64::from(z)
-}
-
-/// The uniforms of a launch's first dispatch. Only [`Uniform::FirstBlock`] differs in the others.
-pub(crate) fn uniform_words(
-    shader: &Shader,
-    step: &Step,
+/// Refuses allocations that are too large for one binding together.
+pub(super) fn check_size(
+    gpu: &Gpu,
+    layout: &Layout,
     memory: &Memory,
-    loop_budget: u32,
-) -> Result<Vec<u32>> {
-    let length = |id: AllocationId| memory[id].len() as u64;
-    let heap_start = |id: AllocationId| {
-        shader.bindings.iter().find_map(|binding| {
-            let Resource::Heap(ids) = &binding.resource else { return None };
-            let before = &ids[..ids.iter().position(|&other| other == id)?];
-            Some(before.iter().map(|&id| padded(length(id))).sum::<u64>() as u32)
-        })
+    ids: &[AllocationId],
+) -> Result<()> {
+    let bytes: u64 = ids.iter().map(|&id| padded(memory.length(id) as u64)).sum();
+    if bytes <= gpu.largest_binding() {
+        return Ok(());
+    }
+    let what = match *ids {
+        [id] => format!("{} has", layout.name(id)),
+        _ => "the kernel needs its buffers in one binding, and together they have".to_owned(),
     };
-    let word = |uniform: &Uniform| match *uniform {
-        Uniform::Zero | Uniform::FirstBlock(_) => Some(0),
-        Uniform::Argument { .. } => argument_word(step, *uniform),
-        Uniform::Grid(axis) => step.grid.get(axis as usize).copied(),
-        Uniform::Length(id) => Some(length(id) as u32),
-        Uniform::HeapStart(id) => heap_start(id),
-        Uniform::LoopBudget => Some(loop_budget),
-        _ => None,
-    };
-    let unknown =
-        |uniform| Error::plain(ErrorKind::Device, format!("the runtime has no {uniform:?}"));
-    shader.uniforms.iter().map(|uniform| word(uniform).ok_or_else(|| unknown(uniform))).collect()
+    Err(too_large(gpu, &what, bytes))
 }
 
-pub(super) fn argument_word(step: &Step, uniform: Uniform) -> Option<u32> {
-    let Uniform::Argument { parameter, word } = uniform else { return None };
-    let bytes = step.arguments.get(parameter as usize)?.chunks(4).nth(word as usize);
-    Some(crate::array::little_endian(bytes.unwrap_or_default()) as u32)
+fn too_large(gpu: &Gpu, what: &str, bytes: u64) -> Error {
+    let whose = match gpu.limits {
+        Limits::Adapter => "this device's",
+        Limits::Baseline => "WebGPU's baseline",
+    };
+    let (bytes, limit) = (size(bytes), size(gpu.largest_binding()));
+    let message =
+        Message::error(format!("{what} {bytes}, past {whose} limit of {limit} a binding"));
+    Error::new(ErrorKind::Device, [message.help("the simulator has no such limit".to_owned())])
 }

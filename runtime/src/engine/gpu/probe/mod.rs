@@ -6,7 +6,7 @@ mod floats;
 use ptxplay_translator::Target;
 
 use super::device::Gpu;
-use ptxplay_runtime::Result;
+use crate::Result;
 
 /// How many invocations a float probe has, each with a row of operands.
 const ROWS: usize = 256;
@@ -84,5 +84,5 @@ async fn execute(gpu: &Gpu, wgsl: &str, input: &[u32], output_words: usize) -> R
         drop(pass);
         encoder.copy_buffer_to_buffer(&output, 0, &staging, 0, length);
     };
-    gpu.submit_and_read(&staging, length, record, super::words).await
+    gpu.submit_and_read(&staging, length, record, super::transfer::words).await
 }

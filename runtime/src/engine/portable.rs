@@ -1,0 +1,169 @@
+//! Runs each launch on the GPU or on the simulator, and chooses between them.
+
+use std::ops::Range;
+use std::sync::Arc;
+use std::time::Duration;
+
+use ptxplay_ptx::{AllocationId, Fault, FaultKind};
+
+use super::gpu::{GpuEngine, GpuPool, GpuResult};
+use super::memory::Memory;
+use super::progress::Progress;
+use super::simulator::Simulator;
+use super::{Failure, Results};
+use crate::call::{Call, Layout, QueuedLaunch};
+use crate::{
+    Control, Engine, Error, FaultContext, LaunchReport, MemoryView, Message, Options, Output,
+    Result,
+};
+
+pub(crate) struct Portable {
+    options: Options,
+    /// Or why [`Engine::Auto`] has none. [`Engine::Sim`] needs no reason.
+    gpu: Result<GpuEngine, Option<String>>,
+    simulator: Simulator,
+    memory: Memory,
+    /// The time that all launches have taken.
+    clock: Duration,
+}
+
+impl Portable {
+    pub async fn open(pool: &GpuPool, layout: &Layout, options: &Options) -> Result<Self> {
+        let gpu = match options.engine {
+            Engine::Sim => Err(None),
+            engine => match GpuEngine::open(pool, options).await {
+                Ok(gpu) => Ok(gpu),
+                Err(error) if engine == Engine::Auto => Err(Some(error.summary())),
+                Err(error) => return Err(error),
+            },
+        };
+        let memory = Memory::new(layout, gpu.as_ref().ok().map(|engine| engine.gpu.clone()))?;
+        let (options, simulator) = (options.clone(), Simulator::default());
+        Ok(Self { options, gpu, simulator, memory, clock: Duration::ZERO })
+    }
+
+    pub fn gpu_name(&self) -> Option<String> {
+        self.gpu.as_ref().ok().map(|engine| engine.gpu.info.name.clone())
+    }
+
+    pub async fn read(&mut self, id: AllocationId, range: Range<usize>) -> Result<Arc<Vec<u8>>> {
+        self.memory.read(id, range).await
+    }
+
+    pub async fn run(
+        &mut self,
+        calls: Vec<Call>,
+        control: &Control,
+        results: &mut Results,
+    ) -> Result<(), Failure> {
+        let mut progress = Progress::new(&calls, control);
+        let (mut launched, mut position) = (Ok(()), 0);
+        for call in calls {
+            match call {
+                Call::Memory(call, _) => self.memory.apply(call).await.map_err(Failure::Device)?,
+                Call::Event => results.event_times.push(self.clock),
+                Call::Launch(queued) => {
+                    if launched.is_ok() && queued.launch.repeat > 0 {
+                        let output = &mut results.output;
+                        launched = self.launch(&queued, position, &progress, output).await;
+                    }
+                    progress.finish(&queued.launch);
+                    position += 1;
+                }
+            }
+        }
+        launched.map_err(Failure::Launch)
+    }
+
+    /// `position` is its place among the launches of this wait.
+    async fn launch(
+        &mut self,
+        queued: &QueuedLaunch,
+        position: usize,
+        progress: &Progress<'_>,
+        output: &mut Output,
+    ) -> Result<()> {
+        progress.report(&queued.launch, 0)?;
+        let (id, memory) = (queued.id, &mut self.memory);
+        let heap = queued.layout.addresses.malloc_heap();
+        let fallback = match &mut self.gpu {
+            Err(why) => why.clone(),
+            Ok(gpu) => {
+                let barred = heap.filter(|_| self.simulator.owns_heap());
+                let why = match gpu.launch(queued, position, barred, memory, progress, output).await
+                {
+                    GpuResult::Ran { shader, time, fault } => {
+                        let (engine, shader) = (Engine::Gpu, Some(shader));
+                        output.launches.push(LaunchReport { id, engine, shader, fallback: None });
+                        return self.conclude(queued, time, fault).await;
+                    }
+                    GpuResult::NotRun(error) if self.options.engine == Engine::Auto => {
+                        error.summary()
+                    }
+                    GpuResult::NotRun(error) | GpuResult::Failed(error) => return Err(error),
+                    GpuResult::Undone(fault) => self.describe(queued, &fault).summary(),
+                };
+                if let Some(heap) = heap.filter(|_| barred.is_none()) {
+                    self.simulator.inherit_heap(heap, &mut self.memory).await?;
+                }
+                Some(why)
+            }
+        };
+        let (budget, printed) = (self.options.loop_budget, &mut output.printed);
+        let launched = self.simulator.launch(queued, budget, &mut self.memory, progress, printed);
+        let (time, fault) = launched.await?;
+        output.launches.push(LaunchReport { id, engine: Engine::Sim, shader: None, fallback });
+        self.conclude(queued, time, fault).await
+    }
+
+    async fn conclude(
+        &mut self,
+        queued: &QueuedLaunch,
+        time: Duration,
+        fault: Option<Fault>,
+    ) -> Result<()> {
+        self.clock += time;
+        let Some(fault) = fault else { return Ok(()) };
+        if let FaultKind::Assert { message } = fault.kind
+            && let Some((id, _)) = queued.layout.addresses.locate(message)
+        {
+            self.memory.on_host(id).await?;
+        }
+        let message = self.describe(queued, &fault);
+        Err(Error::faulted(fault, message))
+    }
+
+    fn describe(&self, queued: &QueuedLaunch, fault: &Fault) -> Message {
+        let (layout, memory) = (&*queued.layout, &self.memory);
+        let context = FaultContext {
+            program: &layout.program,
+            kernel: &queued.launch.kernel,
+            addresses: &layout.addresses,
+            memory: &View { layout, memory },
+        };
+        context.describe(fault, self.options.loop_budget)
+    }
+}
+
+struct View<'a> {
+    layout: &'a Layout,
+    memory: &'a Memory,
+}
+
+impl MemoryView for View<'_> {
+    fn length(&self, id: AllocationId) -> u64 {
+        self.memory.length(id) as u64
+    }
+
+    fn bytes(&self, id: AllocationId) -> &[u8] {
+        self.memory.host(id).unwrap_or_default()
+    }
+
+    fn place(&self, id: AllocationId, offset: i64) -> Option<String> {
+        let name = self.layout.name(id);
+        Some(match self.memory.is_freed(id) {
+            true => format!("byte {offset} of {name}, which has been freed"),
+            false => crate::fault::byte_of(offset, &name, self.length(id)),
+        })
+    }
+}

@@ -1,0 +1,114 @@
+//! Runs one launch on the simulator, in slices.
+
+use std::collections::hash_map::{Entry, HashMap};
+use std::sync::Arc;
+use std::time::Duration;
+
+use ptxplay_ptx::{AllocationId, Fault, FunctionId};
+use ptxplay_simulator::{self as simulator, Heap, Program, Simulation};
+use web_time::Instant;
+
+use super::memory::Memory;
+use super::progress::Progress;
+use crate::call::{Layout, QueuedLaunch};
+use crate::platform::Yielder;
+use crate::{ErrorKind, Printed, Result};
+
+/// Warp instructions between looks at the clock: a few milliseconds.
+const SLICE: u64 = 50_000;
+
+/// Kernels of one module. No allocation changes them.
+#[derive(Default)]
+pub(crate) struct Decoded(HashMap<FunctionId, Program>);
+
+#[derive(Default)]
+pub(super) struct Simulator {
+    decoded: Decoded,
+    heap: Heap,
+    yielder: Yielder,
+}
+
+impl Decoded {
+    pub(crate) fn kernel(&mut self, layout: &Layout, kernel: FunctionId) -> Result<&Program> {
+        Ok(match self.0.entry(kernel) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(place) => place.insert(
+                Program::new(layout.module(), kernel, &layout.addresses)
+                    .map_err(|errors| layout.program.error(ErrorKind::Input, errors))?,
+            ),
+        })
+    }
+}
+
+impl Simulator {
+    /// Gives the time that it took, and the fault if one ended it.
+    pub async fn launch(
+        &mut self,
+        queued: &QueuedLaunch,
+        loop_budget: u32,
+        memory: &mut Memory,
+        progress: &Progress<'_>,
+        printed: &mut Printed,
+    ) -> Result<(Duration, Option<Fault>)> {
+        let (addresses, allocations) = (queued.layout.addresses.clone(), memory.lend().await?);
+        let heap = std::mem::take(&mut self.heap);
+        let mut lent = simulator::Memory::from_allocations(addresses, allocations, heap);
+        let result = self.repeat(queued, loop_budget, &mut lent, progress, printed).await;
+        let allocations;
+        (allocations, self.heap) = lent.into_allocations();
+        memory.take_back(allocations);
+        result
+    }
+
+    async fn repeat(
+        &mut self,
+        QueuedLaunch { launch, layout, .. }: &QueuedLaunch,
+        loop_budget: u32,
+        memory: &mut simulator::Memory,
+        progress: &Progress<'_>,
+        printed: &mut Printed,
+    ) -> Result<(Duration, Option<Fault>)> {
+        let program = self.decoded.kernel(layout, launch.kernel.id)?;
+        let mut time = Duration::ZERO;
+        for repetition in 0..u64::from(launch.repeat) {
+            let mut simulation = Simulation::new(program, launch.for_simulator(loop_budget))
+                .map_err(|error| layout.program.error(ErrorKind::Input, vec![error]))?;
+            let mut has_ended = false;
+            while !has_ended {
+                progress.report(launch, repetition * launch.blocks() + simulation.blocks_done())?;
+                let start = Instant::now();
+                let result = simulation.run(memory, SLICE);
+                time += start.elapsed();
+                printed.push(&simulation.take_printed());
+                match result {
+                    Ok(is_done) => has_ended = is_done,
+                    Err(fault) => return Ok((time, Some(fault))),
+                }
+                self.yielder.yield_if_due().await;
+            }
+        }
+        Ok((time, None))
+    }
+
+    /// Whether the records of `malloc` are here, where no shader can see them.
+    pub fn owns_heap(&self) -> bool {
+        self.heap != Heap::default()
+    }
+
+    /// Takes over what `malloc` has handed out on the GPU, whose heap starts with the count of
+    /// those bytes. Which of them have been freed is not known, so the heap grows by as many.
+    pub async fn inherit_heap(&mut self, id: AllocationId, memory: &mut Memory) -> Result<()> {
+        /// The count and its padding.
+        const HEADER: usize = 16;
+        let bytes = memory.on_host(id).await?;
+        let taken = bytes.first_chunk().map_or(0, |&count| u32::from_le_bytes(count) as usize);
+        if taken != 0 {
+            let used = taken.saturating_add(HEADER).min(bytes.len());
+            let mut grown = Arc::unwrap_or_clone(std::mem::take(bytes));
+            grown.resize(grown.len() + used + HEADER, 0);
+            memory.set(id, Arc::new(grown));
+            self.heap = Heap::inheriting(used as u64);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,67 @@
+//! What a device's launches give besides their effect on memory.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use ptxplay_ptx::limits;
+use ptxplay_translator::Shader;
+
+use crate::{Engine, LaunchId, Message};
+
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Output {
+    /// One for each launch that ran, to its end or to a fault.
+    pub launches: Vec<LaunchReport>,
+    pub printed: Printed,
+    /// What an engine changed in order to load the module.
+    pub notes: Vec<Message>,
+    pub build_times: BuildTimes,
+}
+
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct LaunchReport {
+    pub id: LaunchId,
+    /// Never [`Engine::Auto`].
+    pub engine: Engine,
+    /// On the GPU, the shader for any arguments, even where a specialised one ran.
+    pub shader: Option<Arc<Shader>>,
+    /// Why [`Engine::Auto`] did not use the GPU.
+    pub fallback: Option<String>,
+}
+
+/// What `printf` wrote, up to the limit.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Printed {
+    pub text: String,
+    /// Whether some was lost.
+    pub overflowed: bool,
+    /// How many words of the GPU's records it was made from.
+    pub(crate) recorded_words: usize,
+}
+
+/// Time spent on what was not in the caches.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct BuildTimes {
+    /// From PTX to WGSL.
+    pub translate: Duration,
+    /// From WGSL to a pipeline, or from PTX to CUDA's module.
+    pub compile: Duration,
+}
+
+impl Printed {
+    pub(crate) fn push(&mut self, text: &str) {
+        let fits = text.floor_char_boundary(limits::PRINTED_BYTES - self.text.len());
+        self.text += &text[..fits];
+        self.overflowed |= fits < text.len();
+    }
+
+    pub(crate) fn append(&mut self, later: &Self) {
+        self.push(&later.text);
+        self.overflowed |= later.overflowed;
+        self.recorded_words += later.recorded_words;
+    }
+}
