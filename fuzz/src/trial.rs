@@ -41,7 +41,8 @@ pub fn simulate(case: &Case) -> Result<(Job, Outcome), Failure> {
     if let Some(finding) = report.findings.iter().chain(&report.notes).next() {
         return Err(invalid(finding.message.to_string()));
     }
-    let outcome = block_on(Runner::new().run(job.clone(), &options, &control)).map_err(refused)?;
+    let outcome = block_on(Runner::new().run(job.clone(), &options, &control))
+        .map_err(|error| refused(error.into()))?;
     Ok((job, outcome))
 }
 

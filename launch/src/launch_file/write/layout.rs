@@ -52,8 +52,8 @@ pub(super) fn item(value: &Value, level: Level) -> Item {
             Item::Table(table)
         }
         Value::Array(values) if level != Level::Inline && !values.is_empty() => {
-            let tables = values.iter().map(|value| item(value, level).into_table());
-            tables.collect::<Result<_, _>>().map_or_else(|_| bare(value), Item::ArrayOfTables)
+            let tables = values.iter().map(|value| item(value, level).into_table().ok());
+            tables.collect::<Option<_>>().map_or_else(|| bare(value), Item::ArrayOfTables)
         }
         _ => bare(value),
     }
