@@ -5,7 +5,7 @@ use std::io;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use ptxplay_ptx::limits;
+use crate::limits;
 use ptxplay_source::wording::size;
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
@@ -95,7 +95,7 @@ impl Files for MemoryFiles {
 /// # Errors
 /// If it cannot be read or is past the limit on a text's size.
 pub fn read_text(path: &Path) -> Result<String> {
-    let bytes = read_at_most(path, limits::TEXT_BYTES as u64)
+    let bytes = read_at_most(path, ptxplay_ptx::limits::TEXT_BYTES as u64)
         .map_err(|error| Error::input(format!("cannot read `{}`: {error}", path.display())))?;
     Ok(ptxplay_source::decode(&bytes).into_owned())
 }

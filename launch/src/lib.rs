@@ -41,6 +41,7 @@ mod fault;
 mod files;
 mod job;
 mod launch_file;
+pub mod limits;
 mod marking;
 mod outcome;
 mod propose;

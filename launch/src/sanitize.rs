@@ -1,7 +1,7 @@
 //! The checker's findings, in the user's terms.
 
-use ptxplay_ptx::{FaultKind, Space, limits};
-use ptxplay_simulator::{AccessKind, Checker, Issue, IssueKind, Region, Visit};
+use ptxplay_ptx::{FaultKind, Space};
+use ptxplay_simulator::{AccessKind, Checker, Issue, IssueKind, Region, Visit, limits};
 use ptxplay_source::Diagnostic;
 use ptxplay_source::wording::size;
 

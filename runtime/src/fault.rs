@@ -101,7 +101,7 @@ impl FaultContext<'_> {
                 format!(
                     "the GPU engine allows {} levels, and the simulator {}",
                     limits::GPU_CALL_DEPTH,
-                    limits::SIMULATOR_CALL_DEPTH
+                    ptxplay_simulator::limits::SIMULATOR_CALL_DEPTH
                 ),
             ),
             FaultKind::BadTarget => (

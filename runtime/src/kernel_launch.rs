@@ -1,11 +1,11 @@
 //! What the host says when it launches a kernel, checked as NVIDIA's driver would check it.
 
-use ptxplay_ptx::{AddressMap, Function, Module, Precision, Texture, limits};
+use ptxplay_ptx::{AddressMap, Function, Module, Precision, Texture};
 use ptxplay_simulator as simulator;
 use ptxplay_source::wording::size;
 use ptxplay_translator::{LaunchFacts, Math, Pointer};
 
-use crate::Kernel;
+use crate::{Kernel, limits};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -94,8 +94,8 @@ impl KernelLaunch {
             return Err(bad(LaunchSize::Grid)(text));
         }
         let shared = static_shared.saturating_add(self.dynamic_shared_bytes.into());
-        if shared > limits::SHARED_BYTES {
-            let (shared, limit) = (size(shared), size(limits::SHARED_BYTES));
+        if shared > ptxplay_ptx::limits::SHARED_BYTES {
+            let (shared, limit) = (size(shared), size(ptxplay_ptx::limits::SHARED_BYTES));
             let text = format!("a block needs {shared} of shared memory; the limit is {limit}");
             return Err(bad(LaunchSize::SharedBytes)(text));
         }
@@ -179,7 +179,7 @@ fn check_axes(what: &str, sizes: [u32; 3], limits: [u32; 3]) -> Result<(), Strin
 
 pub(crate) fn check_block(kernel: &Function, block: [u32; 3]) -> Result<(), String> {
     check_axes("block", block, limits::BLOCK)?;
-    let (threads, limit) = (block.iter().product::<u32>(), limits::BLOCK_THREADS);
+    let (threads, limit) = (block.iter().product::<u32>(), ptxplay_ptx::limits::BLOCK_THREADS);
     match (kernel.required_block, kernel.max_threads) {
         _ if threads > limit => {
             Err(format!("a block of {threads} threads is past the limit of {limit}"))

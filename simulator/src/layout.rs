@@ -143,7 +143,7 @@ impl Layout {
             frames.push(FrameLayout { bytes, slots });
         }
         let deepest = frames[1..].iter().map(|frame| frame.slots.len()).max().unwrap_or(0);
-        let wanted = frames[0].slots.len() + deepest * limits::SIMULATOR_CALL_DEPTH as usize;
+        let wanted = frames[0].slots.len() + deepest * crate::limits::SIMULATOR_CALL_DEPTH as usize;
         let sizes = frames.iter().flat_map(|frame| &frame.slots).map(|placed| placed.bytes.len());
         let local_slots = Slots::new(window::LOCAL, wanted, sizes.max().unwrap_or(0) as u64);
         if frames[0].slots.len() > local_slots.count as usize {

@@ -52,6 +52,7 @@ mod heap;
 mod lanes;
 mod launch;
 mod layout;
+pub mod limits;
 mod machine;
 mod memory;
 mod observe;

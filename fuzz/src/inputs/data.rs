@@ -1,7 +1,7 @@
 //! The targets that read launch files and data files.
 
 use ptxplay_launch::{Array, Buffer, Element, Job, LaunchFile};
-use ptxplay_ptx::limits;
+use ptxplay_runtime::limits;
 
 use super::Input;
 use crate::random::Random;

@@ -6,11 +6,10 @@ use image::codecs::png::PngEncoder;
 use image::{
     DynamicImage, ExtendedColorType, ImageDecoder, ImageEncoder, ImageFormat, ImageReader,
 };
-use ptxplay_ptx::limits;
 use ptxplay_source::wording::size;
 
 use super::{Array, Wanted};
-use crate::{Element, Number};
+use crate::{Element, Number, limits};
 
 pub(super) fn is_image(bytes: &[u8]) -> bool {
     matches!(image::guess_format(bytes), Ok(ImageFormat::Png | ImageFormat::Jpeg))

@@ -8,11 +8,10 @@ mod serialize;
 use std::fmt;
 use std::sync::Arc;
 
-use ptxplay_ptx::limits;
 use ptxplay_source::wording::{count, size};
 
 use crate::{Element, Number};
-use ptxplay_runtime::{Error, Result, zero_bytes};
+use ptxplay_runtime::{Error, Result, limits, zero_bytes};
 
 /// Elements of one type in row-major order. Cheap to clone.
 ///

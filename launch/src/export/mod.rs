@@ -107,7 +107,7 @@ impl Exporter<'_> {
             .min(WORKGROUPS);
         let (mut dispatches, mut next) = (Vec::new(), Some([0; 3]));
         while let Some(first) = next {
-            let limit = ptxplay_ptx::limits::EXPORTED_DISPATCHES;
+            let limit = crate::limits::EXPORTED_DISPATCHES;
             if dispatches.len() == limit {
                 return Err(refuse(format!(
                     "`{kernel}` needs more than the limit of {limit} dispatches"

@@ -3,9 +3,7 @@
 
 use std::sync::Arc;
 
-use ptxplay_ptx::{
-    AddressMap, Allocation, AllocationId, Module, Space, VariableId, limits, short_name,
-};
+use ptxplay_ptx::{AddressMap, Allocation, AllocationId, Module, Space, VariableId, short_name};
 use ptxplay_source::suggest;
 use ptxplay_source::wording::{count, size};
 
@@ -13,7 +11,7 @@ use super::arguments::Scope;
 use super::{Memory, all, fill};
 use crate::array::byte_length;
 use crate::{Buffer, Element, Files, Fill, LaunchFile};
-use ptxplay_runtime::{ErrorKind, Message, PointerField, Program, Result, reserve_bytes};
+use ptxplay_runtime::{ErrorKind, Message, PointerField, Program, Result, limits, reserve_bytes};
 
 /// A buffer of the launch file, placed.
 #[derive(Clone, Debug)]

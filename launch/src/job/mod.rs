@@ -12,13 +12,13 @@ use std::path::Path;
 use std::sync::Arc;
 
 use expectations::Expectations;
-use ptxplay_ptx::{AddressMap, Module, Type, limits};
+use ptxplay_ptx::{AddressMap, Module, Type};
 use ptxplay_simulator as simulator;
 use ptxplay_source::{Diagnostic, SourceFile};
 use ptxplay_translator::{self as translator, Shader, Target};
 
 use crate::{Array, Files, Folder, LaunchFile, Mismatch, Outcome};
-use ptxplay_runtime::{Error, ErrorKind, Message, Options, Program, Result};
+use ptxplay_runtime::{Error, ErrorKind, Message, Options, Program, Result, limits};
 
 pub(crate) use buffers::Slot;
 pub(crate) use fill::mix;
@@ -234,8 +234,8 @@ fn check_outline(file: &LaunchFile) -> Result<(), Message> {
     if file.launches.len() > limits::LAUNCHES as usize {
         return error("launches", format!("the limit is {} launches", limits::LAUNCHES));
     }
-    if file.buffers.len() > limits::BUFFERS {
-        return error("buffers", format!("the limit is {} buffers", limits::BUFFERS));
+    if file.buffers.len() > crate::limits::BUFFERS {
+        return error("buffers", format!("the limit is {} buffers", crate::limits::BUFFERS));
     }
     match file.vf32 {
         Some(vf32) if !(2..=8).contains(&vf32.exponent_bits) => {
@@ -272,9 +272,12 @@ fn all<T>(results: impl IntoIterator<Item = Result<T, Message>>) -> Result<Vec<T
     for result in results {
         match result {
             Ok(value) => values.push(value),
-            Err(error) if errors.len() < limits::ERRORS => errors.push(error),
+            Err(error) if errors.len() < ptxplay_ptx::limits::ERRORS => errors.push(error),
             Err(_) => {
-                errors.push(Message::error(format!("stopped after {} errors", limits::ERRORS)));
+                errors.push(Message::error(format!(
+                    "stopped after {} errors",
+                    ptxplay_ptx::limits::ERRORS
+                )));
                 break;
             }
         }

@@ -110,15 +110,15 @@ impl ExerciseKeys {
         let starter = source("starter", self.starter, self.starter_text)?.or(top.cuda.clone());
         let starter = starter.ok_or("an exercise needs `cuda`: the code to start from")?;
         let solution = source("solution", self.solution, self.solution_text)?;
-        if self.inputs.len() > ptxplay_ptx::limits::EXERCISE_INPUTS {
-            return Err(format!("the limit is {} inputs", ptxplay_ptx::limits::EXERCISE_INPUTS));
+        if self.inputs.len() > crate::limits::EXERCISE_INPUTS {
+            return Err(format!("the limit is {} inputs", crate::limits::EXERCISE_INPUTS));
         }
         // Every input holds a copy of what it takes from the top level.
         let bulk = top.buffers.iter().map(|buffer| buffer.fill.bulk()).sum::<u64>()
             + top.expect.buffers.iter().map(|expected| expected.contents.bulk()).sum::<u64>()
             + top.launches.iter().map(|launch| 32 * (4 + launch.args.len() as u64)).sum::<u64>();
-        if bulk * self.inputs.len() as u64 > ptxplay_ptx::limits::EXERCISE_BYTES {
-            let limit = ptxplay_source::wording::size(ptxplay_ptx::limits::EXERCISE_BYTES);
+        if bulk * self.inputs.len() as u64 > crate::limits::EXERCISE_BYTES {
+            let limit = ptxplay_source::wording::size(crate::limits::EXERCISE_BYTES);
             return Err(format!("the inputs together are larger than the limit of {limit}"));
         }
         if self.inputs.is_empty() {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use ptxplay_ptx::limits;
+use crate::limits;
 use ptxplay_source::wording::size;
 use ptxplay_source::{SourceFile, suggest};
 use serde::Deserialize;
@@ -18,10 +18,10 @@ pub(super) fn parse(name: &str, text: &str) -> Result<LaunchFile> {
         return Err(Error::input(format!("`{name}` is larger than the limit of {limit}")));
     }
     // Reading so many would take seconds and gigabytes before they could be counted.
-    if text.matches("[[launches]]").nth(limits::LAUNCHES as usize).is_some() {
+    if text.matches("[[launches]]").nth(ptxplay_runtime::limits::LAUNCHES as usize).is_some() {
         return Err(Error::input(format!(
             "`{name}` is past the limit of {} launches",
-            limits::LAUNCHES
+            ptxplay_runtime::limits::LAUNCHES
         )));
     }
     let text = &*pasted::clean(text);

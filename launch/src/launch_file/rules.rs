@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use ptxplay_ptx::limits;
+use crate::limits;
 use serde::{Deserialize, Deserializer, Serialize, de::Error};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -8,7 +8,6 @@ mod trial;
 
 use std::fmt;
 
-use ptxplay_ptx::limits;
 use ptxplay_source::wording::size;
 use ptxplay_source::{FileId, SourceFile};
 use rules::Rule;
@@ -16,7 +15,7 @@ use trial::{ToolDriver, Trial};
 
 use serde::{Deserialize, Serialize};
 
-use crate::{CompileOptions, Exercise, MemoryFiles};
+use crate::{CompileOptions, Exercise, MemoryFiles, limits};
 use ptxplay_runtime::{Control, Message, Program, Result};
 
 /// How an answer did.
@@ -213,7 +212,9 @@ fn compile(source: &str, options: &CompileOptions) -> Result<Program, Vec<Proble
     // Making memory takes no steps, so it needs a bound of its own.
     let variables = program.modules().iter().flat_map(|module| &module.variables);
     let bytes = variables.map(|variable| match variable.space {
-        ptxplay_ptx::Space::Local => variable.bytes.saturating_mul(limits::BLOCK_THREADS.into()),
+        ptxplay_ptx::Space::Local => {
+            variable.bytes.saturating_mul(ptxplay_ptx::limits::BLOCK_THREADS.into())
+        }
         _ => variable.bytes,
     });
     if bytes.fold(0, u64::saturating_add) > limits::ANSWER_VARIABLE_BYTES {

@@ -1,11 +1,11 @@
 //! One answer on one input.
 
-use ptxplay_ptx::{FaultKind, limits};
+use ptxplay_ptx::FaultKind;
 use ptxplay_simulator::{AccessKind, Checker, Profiler, Timeline, Tracer, Visit};
 
 use super::Problem;
 use super::measures::Profile;
-use crate::{Array, Exercise, Finding, Input, Job, LaunchFile, MemoryFiles, Mismatch};
+use crate::{Array, Exercise, Finding, Input, Job, LaunchFile, MemoryFiles, Mismatch, limits};
 use ptxplay_runtime::platform::Yielder;
 use ptxplay_runtime::{Control, Error, Options, Place, Program, Result};
 

@@ -35,13 +35,15 @@ fn idle(keys: String) -> Result<Job> {
 
 #[test]
 fn buffer_sizes() {
-    holds(limits::BUFFER_BYTES, "limit for a buffer is 1 GiB", |length| sized(&bytes(0, length)));
-    holds(limits::BUFFERS, "1024 buffers", |n| {
+    holds(ptxplay_runtime::limits::BUFFER_BYTES, "limit for a buffer is 1 GiB", |length| {
+        sized(&bytes(0, length))
+    });
+    holds(ptxplay_launch::limits::BUFFERS, "1024 buffers", |n| {
         sized(&(0..n).map(|i| bytes(i, 1)).collect::<String>())
     });
     // The module's own variables take 13 bytes.
-    holds(limits::TOTAL_BYTES - 13, "the limit is 8 GiB", |total| {
-        let each = limits::BUFFER_BYTES;
+    holds(ptxplay_runtime::limits::TOTAL_BYTES - 13, "the limit is 8 GiB", |total| {
+        let each = ptxplay_runtime::limits::BUFFER_BYTES;
         sized(
             &(0..total.div_ceil(each))
                 .map(|i| bytes(i, each.min(total - i * each)))
@@ -57,7 +59,7 @@ fn buffer_sizes() {
 
 #[test]
 fn file_sizes() {
-    holds(limits::LAUNCH_FILE_BYTES, "limit of 32 MiB", |length| {
+    holds(ptxplay_launch::limits::LAUNCH_FILE_BYTES, "limit of 32 MiB", |length| {
         let start = "format = 1\nptx = 'k'\n#";
         LaunchFile::parse(
             "l.toml",
@@ -69,8 +71,16 @@ fn file_sizes() {
         std::fs::File::create(folder.path().join("x")).unwrap().set_len(length).unwrap();
         Folder(folder.path().to_owned()).read("x").map(|bytes| bytes.len() as u64)
     };
-    assert_eq!(read(limits::DATA_FILE_BYTES).unwrap(), limits::DATA_FILE_BYTES);
-    assert!(read(limits::DATA_FILE_BYTES + 1).unwrap_err().to_string().contains("limit of 1 GiB"));
+    assert_eq!(
+        read(ptxplay_launch::limits::DATA_FILE_BYTES).unwrap(),
+        ptxplay_launch::limits::DATA_FILE_BYTES
+    );
+    assert!(
+        read(ptxplay_launch::limits::DATA_FILE_BYTES + 1)
+            .unwrap_err()
+            .to_string()
+            .contains("limit of 1 GiB")
+    );
 }
 
 #[test]
@@ -79,10 +89,10 @@ fn launch_sizes() {
         format!("{:?}", [0, 1, 2].map(|i| if i == axis { size } else { 1 }))
     };
     for axis in 0..3 {
-        holds(limits::BLOCK[axis], "limit", |n| {
+        holds(ptxplay_runtime::limits::BLOCK[axis], "limit", |n| {
             idle(format!("grid = [1]\nblock = {}", along(axis, n)))
         });
-        holds(limits::GRID[axis], "limit", |n| {
+        holds(ptxplay_runtime::limits::GRID[axis], "limit", |n| {
             idle(format!("block = [1]\ngrid = {}", along(axis, n)))
         });
     }
@@ -90,12 +100,12 @@ fn launch_sizes() {
     holds(limits::BLOCK_THREADS / 2, "limit of 1024", |n| {
         idle(format!("grid = [1]\nblock = [{n}, 2]"))
     });
-    holds(limits::GRID_THREADS / 1024, "2^40 threads", |n| {
+    holds(ptxplay_runtime::limits::GRID_THREADS / 1024, "2^40 threads", |n| {
         idle(format!("grid = [{n}]\nblock = [1024]"))
     });
     let one = "grid = [1]\nblock = [1]";
     holds(limits::SHARED_BYTES, "limit is 227 KiB", |n| idle(format!("{one}\nshared_bytes = {n}")));
-    holds(limits::LAUNCHES, "100000", |n| idle(format!("{one}\nrepeat = {n}")));
+    holds(ptxplay_runtime::limits::LAUNCHES, "100000", |n| idle(format!("{one}\nrepeat = {n}")));
 }
 
 #[test]
@@ -105,13 +115,13 @@ fn number_of_launches() {
         &format!("format = 1\nptx = 'kernels.ptx'{}", launch("idle", 1, "")),
     )
     .unwrap();
-    holds(limits::LAUNCHES, "100000 launches", |n| {
+    holds(ptxplay_runtime::limits::LAUNCHES, "100000 launches", |n| {
         let mut file = file.clone();
         file.launches = vec![file.launches[0].clone(); n as usize];
         Job::new(&file, &files())
     });
     // They are counted before the text is read, which here would fail.
-    holds(limits::LAUNCHES, "limit of 100000 launches", |n| {
+    holds(ptxplay_runtime::limits::LAUNCHES, "limit of 100000 launches", |n| {
         let error = job(&("?".to_owned() + &"[[launches]]\n".repeat(n as usize))).unwrap_err();
         if error.summary().contains("limit") { Err(error) } else { Ok(()) }
     });
@@ -133,9 +143,10 @@ fn with_output(kernel: &str, n: u64) -> Result<Job> {
 
 #[test]
 fn call_depth() {
-    for (engine, depth) in
-        [(Engine::Gpu, limits::GPU_CALL_DEPTH), (Engine::Sim, limits::SIMULATOR_CALL_DEPTH)]
-    {
+    for (engine, depth) in [
+        (Engine::Gpu, limits::GPU_CALL_DEPTH),
+        (Engine::Sim, ptxplay_simulator::limits::SIMULATOR_CALL_DEPTH),
+    ] {
         // The call that finds no level left is a level too.
         holds(depth, "stack overflow", |n| {
             Ok(run(with_output("recurse", n - 1)?, &Options::on(engine))?)
@@ -197,7 +208,7 @@ fn printed_bytes() {
 fn exported_dispatches() {
     let mut options = Options::default();
     options.force = Routes::default().with("serial-blocks").unwrap();
-    holds(limits::EXPORTED_DISPATCHES, "limit of 10000 dispatches", |n| {
+    holds(ptxplay_launch::limits::EXPORTED_DISPATCHES, "limit of 10000 dispatches", |n| {
         export(&idle(format!("grid = [{n}]\nblock = [1]"))?, &options)
     });
 }
@@ -238,7 +249,7 @@ fn decoded_image() {
         file.extend(b"\x01\x01\x11\0\xff\xda\0\x08\x01\x01\0\0\x3f\0");
         Array::decode("x.jpg", &file).unwrap_err().summary()
     };
-    let most = (limits::IMAGE_BYTES >> 15) as u32;
+    let most = (ptxplay_launch::limits::IMAGE_BYTES >> 15) as u32;
     assert!(!decode(most).contains("limit"), "{}", decode(most));
     assert!(decode(most + 1).contains("limit of 512 MiB"), "{}", decode(most + 1));
 }
@@ -251,7 +262,7 @@ fn simulator_state() {
         let body = format!(".reg .b32 v<{registers}>; {moves}");
         inline_job("", &body, &launch("k", 1024, "'x'"))?.timeline(&Options::default())
     };
-    let most = limits::SIMULATOR_STATE_BYTES / 8 / 1024;
+    let most = ptxplay_simulator::limits::SIMULATOR_STATE_BYTES / 8 / 1024;
     start(most - 16).unwrap();
     assert_refused(start(most), &["more than 1024 MiB", "smaller blocks"]);
 }
@@ -268,8 +279,13 @@ fn checked_bytes() {
         let job = inline_job("", body, &keys).unwrap();
         pollster::block_on(job.sanitize(&Options::default(), &Control::new())).unwrap().gap
     };
-    assert_eq!(gap(limits::CHECKED_BYTES >> 10), None);
-    assert!(gap((limits::CHECKED_BYTES >> 10) + 1).unwrap().text.contains("first 32 MiB"));
+    assert_eq!(gap(ptxplay_simulator::limits::CHECKED_BYTES >> 10), None);
+    assert!(
+        gap((ptxplay_simulator::limits::CHECKED_BYTES >> 10) + 1)
+            .unwrap()
+            .text
+            .contains("first 32 MiB")
+    );
 }
 
 #[test]
@@ -309,7 +325,7 @@ fn doubling(levels: u32, body: &str) -> String {
 #[test]
 fn unavoidable_calls() {
     // A call of `f23` makes 2^24 - 1 calls in all.
-    holds(limits::UNAVOIDABLE_CALLS, "limit of 16777216 nested calls", |n| {
+    holds(ptxplay_simulator::limits::UNAVOIDABLE_CALLS, "limit of 16777216 nested calls", |n| {
         let body = "call f23;".to_owned() + &"call g;".repeat((n + 1 - (1 << 24)) as usize);
         let items = doubling(23, "call F; call F;") + ".func g() { ret; }";
         inline_job(&items, &body, "")?.timeline(&Options::default())

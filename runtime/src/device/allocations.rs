@@ -4,14 +4,12 @@ use std::collections::VecDeque;
 use std::ops::Range;
 use std::sync::Arc;
 
-use ptxplay_ptx::{AddressMap, Allocation, AllocationId, Texture, limits};
+use ptxplay_ptx::{AddressMap, Allocation, AllocationId, Texture};
 use ptxplay_source::wording::{count, size};
 
 use crate::call::Layout;
-use crate::{Address, Error, ErrorKind, Result};
+use crate::{Address, Error, ErrorKind, Result, limits};
 
-/// The most allocations that a device holds at once.
-pub const MAX_ALLOCATIONS: usize = 1 << 16;
 /// An address is not given out again until this many more have been freed, so that a use after
 /// free is a fault.
 const QUARANTINE: usize = 48;
@@ -67,7 +65,7 @@ impl Allocations {
     fn vacant(&mut self) -> Result<AllocationId> {
         let (module, room) = (self.layout.module(), self.layout.labels.len());
         // With 32 bits, more buffers would lie closer together, and so move.
-        let most = if module.address_bits == 64 { MAX_ALLOCATIONS } else { room };
+        let most = if module.address_bits == 64 { limits::ALLOCATIONS } else { room };
         let is_full = self.lengths.len() == self.layout.addresses.allocations().len();
         if (self.freed.len() > QUARANTINE || (is_full && room >= most))
             && let Some(id) = self.freed.pop_front()

@@ -19,7 +19,6 @@ use crate::{
     PointerField, Program, Result,
 };
 use allocations::Allocations;
-pub use allocations::MAX_ALLOCATIONS;
 pub use record::Record;
 
 /// One module, and memory that its kernels run on.

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use pollster::block_on;
-use ptxplay_runtime::{Address, MAX_ALLOCATIONS};
+use ptxplay_runtime::{Address, limits};
 
 use crate::{ENGINES, Host, assert_refused};
 
@@ -131,6 +131,6 @@ fn allocations_have_limits() {
     assert_refused(host.allocate(1 << 30), "the limit for all memory");
     host.free(large[0]).unwrap();
     host.allocate(1 << 30).unwrap();
-    (7..MAX_ALLOCATIONS).for_each(|_| _ = host.allocate(0).unwrap());
+    (7..limits::ALLOCATIONS).for_each(|_| _ = host.allocate(0).unwrap());
     assert_refused(host.allocate(0), "the limit is 65536 allocations");
 }

@@ -1,6 +1,7 @@
 //! Which launches share a shader.
 
 use ptxplay_runtime::{Engine, GpuPool, Options, Specialise};
+use ptxplay_translator::Routes;
 
 use crate::{Host, assert_refused};
 
@@ -73,4 +74,18 @@ fn a_kernel_that_follows_pointers_reaches_later_allocations() {
         assert_eq!(host.get(out, 1), [value]);
     }
     assert_eq!(pool.translations(), 2, "once more, when the address map doubles");
+}
+
+#[test]
+fn every_route_runs_a_kernel_on_other_buffers() {
+    for route in Routes::NAMES {
+        let mut options = Options::on(Engine::Gpu);
+        options.force = Routes::default().with(route).unwrap();
+        let mut host = Host::in_pool(&GpuPool::new(), &options);
+        let [a, b, c] = [1, 2, 3].map(|value| host.ints(&[value]));
+        for pointers in [[a, b], [c, a], [b, c]] {
+            host.start("add", 1, &pointers, &[10]);
+        }
+        assert_eq!([a, b, c].map(|x| host.get(x, 1)), [[12], [32], [22]], "{route}");
+    }
 }

@@ -91,7 +91,7 @@ impl Checker {
         issues.iter().filter(move |issue| !(is_symptom(issue.kind) && is_raced(issue)))
     }
 
-    /// Whether a launch touched more global memory than [`ptxplay_ptx::limits::CHECKED_BYTES`], so
+    /// Whether a launch touched more global memory than [`crate::limits::CHECKED_BYTES`], so
     /// that races in the rest went unseen.
     pub fn is_partial(&self) -> bool {
         self.watch.is_partial

@@ -2,18 +2,18 @@
 
 use std::collections::BTreeMap;
 
-use ptxplay_ptx::{AllocationId, Space, limits, window};
+use ptxplay_ptx::{AllocationId, Space, window};
 
 use super::access::{Reporter, Words};
 use super::clock::{BlockOrder, Time};
 use super::shadow::WORD;
 use super::{Issue, IssueKind, Issues};
-use crate::Stage;
 use crate::code::{Barrier, Pc};
 use crate::lanes::{LANES, first, lanes};
 use crate::machine::BARRIERS;
 use crate::observe::{AccessKind, Accessed, At, BlockEvent, Event, Observer, Storage};
 use crate::timeline::Watched;
+use crate::{Stage, limits};
 
 pub(super) struct Watch {
     pub issues: Issues,

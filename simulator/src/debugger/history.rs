@@ -1,9 +1,7 @@
 //! Saved states, spread over the time that has run. As there come to be too many, every other one
 //! is dropped.
 
-use ptxplay_ptx::limits;
-
-use crate::Timeline;
+use crate::{Timeline, limits};
 
 const FIRST_INTERVAL: u64 = 20_000;
 const MOST_STATES: usize = 64;

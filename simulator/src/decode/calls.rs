@@ -2,7 +2,8 @@
 
 use std::collections::HashMap;
 
-use ptxplay_ptx::{Callee, Function, FunctionId, Instruction, Module, Opcode, Operand, limits};
+use crate::limits;
+use ptxplay_ptx::{Callee, Function, FunctionId, Instruction, Module, Opcode, Operand};
 use ptxplay_source::Diagnostic;
 
 /// `functions` are the kernel and all that it may call, callers first.

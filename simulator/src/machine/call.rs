@@ -2,7 +2,8 @@
 //!
 //! A function's registers have fixed rows, so only a call that enters a function again saves them.
 
-use ptxplay_ptx::{AddressMap, FaultKind, limits};
+use crate::limits;
+use ptxplay_ptx::{AddressMap, FaultKind};
 
 use super::execute::{Executed, Executor};
 use super::warp::{Frame, Warp};
@@ -38,7 +39,7 @@ impl Executor<'_, '_, '_> {
         // A saved register is counted as the four bytes that most would take on a GPU.
         let stack_bytes = end + 4 * self.warp.saved[first(active)].len();
         if path.frames.len() >= limits::SIMULATOR_CALL_DEPTH as usize
-            || stack_bytes as u64 > limits::LOCAL_BYTES
+            || stack_bytes as u64 > ptxplay_ptx::limits::LOCAL_BYTES
             || frame.first_slot + callee.frame.slots.len() as u32 > slots.count
         {
             return Err(self.fault(FaultKind::StackOverflow, first(active)));

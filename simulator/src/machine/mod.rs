@@ -13,13 +13,13 @@ mod execute;
 mod repetition;
 mod warp;
 
-use ptxplay_ptx::{Fault, limits};
+use ptxplay_ptx::Fault;
 use ptxplay_source::Diagnostic;
 
 use crate::code::Code;
 use crate::lanes::{LANES, Values};
 use crate::observe::{BlockEvent, Observer};
-use crate::{Launch, Memory, Program};
+use crate::{Launch, Memory, Program, limits};
 
 pub(crate) use block::{BARRIERS, Block};
 pub(crate) use warp::{Path, State, Warp};
@@ -159,7 +159,7 @@ impl Simulation {
     }
 
     /// What `printf` has written since the last call. A launch stops writing once it has passed
-    /// [`limits::PRINTED_BYTES`].
+    /// [`ptxplay_ptx::limits::PRINTED_BYTES`].
     pub fn take_printed(&mut self) -> String {
         std::mem::take(&mut self.totals.printed)
     }

@@ -12,4 +12,4 @@ pub use components::components;
 pub use loops::{LoopId, Loops};
 pub use provenance::{Provenance, constant_offset};
 pub use ranges::{Range, Ranges};
-pub use relocation::is_relocatable;
+pub use relocation::{binds_only_named_buffers, is_relocatable};

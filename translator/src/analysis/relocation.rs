@@ -3,11 +3,11 @@
 //! It would if it reaches buffers only through its arguments, and makes nothing of their addresses
 //! but offsets, distances within one buffer, alignments and tests for equality.
 
-use ptxplay_ptx::{Allocation, Space};
+use ptxplay_ptx::{Allocation, AllocationId, Space};
 
 use super::Provenance;
-use crate::Request;
 use crate::ir::{Binary, Function, Op, RegionId, RegionKind, Unary, Value};
+use crate::{Request, Resource, Shader};
 
 /// These bits of every buffer's address are zero.
 const LOW_BITS: u64 = 0xfff;
@@ -64,4 +64,20 @@ pub fn is_relocatable(f: &Function, request: &Request) -> bool {
     let mut moves = f.blocks.iter().flat_map(|block| block.end.moves());
     f.placed().all(is_invariant)
         && moves.all(|(phi, source)| is_address(phi) || !is_in_buffer(source))
+}
+
+/// Whether each buffer that `shader` binds is an argument's or a texture's. A heap with a table
+/// holds all the others too.
+pub fn binds_only_named_buffers(shader: &Shader, request: &Request) -> bool {
+    let launch = request.launch;
+    let may_bind = |id: &AllocationId| {
+        !matches!(launch.addresses.allocations()[id.0 as usize], Allocation::Buffer(_))
+            || launch.pointers.iter().any(|pointer| pointer.allocation == *id)
+            || launch.textures.iter().any(|texture| texture.allocation == *id)
+    };
+    shader.bindings.iter().all(|binding| match &binding.resource {
+        Resource::Allocation(id) => may_bind(id),
+        Resource::Heap(ids) => ids.iter().all(may_bind),
+        Resource::Uniforms | Resource::Report { .. } | Resource::Spill { .. } => true,
+    })
 }

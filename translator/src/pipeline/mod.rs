@@ -5,7 +5,7 @@ mod tests;
 
 use ptxplay_source::{Diagnostic, Span};
 
-use crate::analysis::{Provenance, is_relocatable};
+use crate::analysis::{Provenance, binds_only_named_buffers, is_relocatable};
 use crate::emit::{emit, is_subgroup_operation};
 use crate::fault::FaultTable;
 use crate::ir::{Function, Op, RegionKind, verify};
@@ -167,6 +167,7 @@ fn finish(request: &Request, prepared: Prepared, syncs: Syncs) -> Outcome<Option
     }
     let notes = notes::of(request, emulated, f, layout, syncs, serial);
     let shader = assemble(request, f, &structured, layout, serial.is_some(), notes, fixable);
+    let relocatable = relocatable && binds_only_named_buffers(&shader, request);
     Ok(Some(Shader { relocatable, ..shader }))
 }
 

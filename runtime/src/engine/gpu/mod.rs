@@ -142,7 +142,8 @@ impl GpuEngine {
         if specialises {
             let request = request.with_facts(&translation.facts);
             let variant = gpu.variant(&general, request, &arguments, position, when).await?;
-            kernel = variant.unwrap_or(kernel);
+            let suits = |it: &Compiled| it.shader.relocatable || !general.shader.relocatable;
+            kernel = variant.filter(suits).unwrap_or(kernel);
         }
 
         let (mut bound, mut written) = (Vec::new(), Vec::new());

@@ -1,0 +1,16 @@
+//! The limits of a device.
+
+/// A block's size along each axis, as on NVIDIA hardware.
+pub const BLOCK: [u32; 3] = [1024, 1024, 64];
+/// A grid's size along each axis, as on NVIDIA hardware.
+pub const GRID: [u32; 3] = [i32::MAX as u32, 65_535, 65_535];
+/// Threads in a grid.
+pub const GRID_THREADS: u64 = 1 << 40;
+/// The `repeat` of a launch, and the launches in a launch file.
+pub const LAUNCHES: u32 = 100_000;
+/// One allocation, in bytes.
+pub const BUFFER_BYTES: u64 = 1 << 30;
+/// A device's allocations and its module's variables together, in bytes.
+pub const TOTAL_BYTES: u64 = 8 << 30;
+/// The allocations that a device holds at once.
+pub const ALLOCATIONS: usize = 1 << 16;
