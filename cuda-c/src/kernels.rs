@@ -112,6 +112,10 @@ fn parameter(tokens: &[Token]) -> KernelParameter {
         [before @ .., name] if is_parameter_name(before, name) => Some(tokens.remove(end - 1)),
         _ => None,
     };
+    // The halves of a `>>` have its spacing each.
+    for at in 1..tokens.len() {
+        tokens[at].after_space &= !tokens[at - 1].glued;
+    }
     KernelParameter { name: name.map(|name| name.text.to_string()), type_name: spell(&tokens) }
 }
 

@@ -14,6 +14,8 @@ pub const MACRO_TOKENS: usize = 1 << 20;
 pub const NESTING: usize = 128;
 /// The bases of one struct, with their own bases.
 pub const BASES: usize = 256;
+/// The elements of an array that are copied one by one, by their own constructor or `operator=`.
+pub const COPIED_ELEMENTS: u64 = 256;
 /// Operators in a row in one expression.
 pub const CHAIN: u32 = 512;
 /// Instances of a source's templates.

@@ -161,7 +161,7 @@ pub struct Inst {
 
 impl Inst {
     pub fn new(op: Op, ty: Ty, outs: &[Reg], args: &[Operand], span: Span) -> Self {
-        Self { op, ty, outs: outs.into(), args: args.into(), span }
+        Self { op, ty, outs: SmallVec::from_slice(outs), args: SmallVec::from_slice(args), span }
     }
 
     pub fn control(op: Op, span: Span) -> Self {

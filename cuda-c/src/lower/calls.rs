@@ -5,8 +5,8 @@
 
 use std::rc::Rc;
 
-use super::function::Lowering;
 use super::shapes::{Shapes, pieces};
+use super::state::Lowering;
 use crate::ir;
 use crate::ir::{Op, Operand, Shape, Symbol, Ty};
 use crate::lex::Name;

@@ -2,48 +2,9 @@
 //!
 //! Each way out gets its own copy of the destructors' calls, the last object made first.
 
-use super::function::Lowering;
-use crate::ir::{Binary, Inst, Op, Operand, Reg, Symbol, Ty};
+use super::state::{Cleanup, Depth, Lowering};
+use crate::ir::{Binary, Inst, Op, Operand, Symbol, Ty};
 use crate::tree::{Expr, LocalId, Type};
-
-#[derive(Default)]
-pub struct Cleanups {
-    /// The objects of the open scopes, in the order of their making.
-    scoped: Vec<Cleanup>,
-    /// Those of the open full expressions.
-    temporaries: Vec<Cleanup>,
-    /// The variable being declared, which extended temporaries belong to.
-    pub declaring: Option<LocalId>,
-    /// Whether the present operand may be passed over, as one of `?:`, `&&` or `||`.
-    conditional: bool,
-    /// The `made` of the open full expressions' objects.
-    flags: Vec<Reg>,
-}
-
-#[derive(Clone)]
-struct Cleanup {
-    address: Operand,
-    ty: Type,
-    /// None for a temporary, or a part of `*this`.
-    variable: Option<LocalId>,
-    /// Whether it was made, if that is known only as the code runs.
-    made: Option<Reg>,
-}
-
-/// How many objects of open scopes are alive at some place.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub struct Depth(usize);
-
-impl Cleanups {
-    pub fn depth(&self) -> Depth {
-        Depth(self.scoped.len())
-    }
-
-    /// The depth where `live` is the last variable that needs a clean-up.
-    pub fn depth_at(&self, live: Option<LocalId>) -> Depth {
-        Depth(self.scoped.partition_point(|cleanup| cleanup.variable <= live))
-    }
-}
 
 impl Lowering<'_> {
     /// Has the object at `address` destroyed when the present scope ends.

@@ -225,7 +225,7 @@ impl Mangler<'_> {
             return;
         }
         match ty.kind {
-            Kind::Basic(basic) => self.out.push(basic.facts().1),
+            Kind::Basic(basic) => self.out.push(basic.mangled()),
             Kind::Null => self.out.push_str("Dn"),
             Kind::Auto => self.out.push_str("Da"),
             Kind::Void | Kind::Dependent => self.out.push('v'),

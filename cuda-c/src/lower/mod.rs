@@ -6,6 +6,7 @@ mod function;
 mod mangle;
 mod objects;
 mod shapes;
+mod state;
 mod statements;
 mod values;
 

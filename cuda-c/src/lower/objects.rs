@@ -2,8 +2,8 @@
 
 use smallvec::SmallVec;
 
-use super::function::Lowering;
 use super::shapes::{Piece, pieces};
+use super::state::Lowering;
 use crate::ir::{Access, Binary, Op, Operand, Symbol, Ty};
 use crate::tree::{Expr, Init, Node, Type};
 

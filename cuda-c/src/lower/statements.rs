@@ -5,8 +5,7 @@ use std::rc::Rc;
 use index_vec::IndexVec;
 use ptxplay_source::Span;
 
-use super::cleanups::Depth;
-use super::function::Lowering;
+use super::state::{Depth, Lowering};
 use crate::error::Result;
 use crate::ir::{Asm, Compare, Constraint, Label, Op, Operand, Ty};
 use crate::tree::{

@@ -1,8 +1,14 @@
 //! Expressions.
 
-use super::function::Lowering;
+use super::state::Lowering;
 use crate::ir::{Binary, Compare, Label, Op, Operand, Ty};
 use crate::tree::{Expr, Kind, Node, Operator};
+
+/// The place that an assignment changed, and the expression's value.
+struct Assigned {
+    address: Operand,
+    value: Operand,
+}
 
 fn scalar(expr: &Expr) -> Ty {
     expr.ty.scalar().unwrap_or(Ty::U64)
@@ -62,8 +68,8 @@ impl Lowering<'_> {
                 self.expr(first);
                 self.expr(second)
             }
-            Node::Assign(..) | Node::Update { gives_old: false, .. } => self.assign(expr).0,
-            Node::Update { .. } => self.assign(expr).1,
+            Node::Assign(..) | Node::Update { gives_old: false, .. } => self.assign(expr).address,
+            Node::Update { .. } => self.assign(expr).value,
             Node::Old => self.update[0],
             Node::Right => self.update[1],
             Node::Call(callee, arguments) => self.call(callee, arguments, &expr.ty, None),
@@ -90,16 +96,16 @@ impl Lowering<'_> {
     fn read(&mut self, place: &Expr) -> Operand {
         // The value of an assignment is not read back, since another thread may have changed it.
         if matches!(*place.node, Node::Assign(..) | Node::Update { .. }) {
-            return self.assign(place).1;
+            return self.assign(place).value;
         }
         let address = self.expr(place);
         self.ir.load(scalar(place), address, place.ty.volatile)
     }
 
-    /// The place assigned, and the expression's value. The right side comes first, as in C++17.
-    fn assign(&mut self, expr: &Expr) -> (Operand, Operand) {
+    /// The right side comes first, as in C++17.
+    fn assign(&mut self, expr: &Expr) -> Assigned {
         let (Node::Assign(place, right) | Node::Update { place, right, .. }) = &*expr.node else {
-            return (Operand::Const(0), Operand::Const(0));
+            return Assigned { address: Operand::Const(0), value: Operand::Const(0) };
         };
         // A choice between two structs' addresses would keep both out of registers.
         let chosen = right.ty.record().is_some() && matches!(*right.node, Node::Conditional(..));
@@ -113,7 +119,7 @@ impl Lowering<'_> {
         let address = self.expr(place);
         let Some(ty) = place.ty.scalar() else {
             self.copy(address, given, &place.ty, [place.ty.volatile, right.ty.volatile]);
-            return (address, address);
+            return Assigned { address, value: address };
         };
         let (new, result) = match &*expr.node {
             Node::Update { value, gives_old, .. } => {
@@ -125,7 +131,7 @@ impl Lowering<'_> {
             _ => (given, given),
         };
         self.ir.store(ty, address, new, place.ty.volatile);
-        (address, result)
+        Assigned { address, value: result }
     }
 
     fn infix(&mut self, operator: Operator, left: &Expr, right: &Expr) -> Operand {

@@ -74,7 +74,8 @@ impl Simplifier<'_> {
     }
 
     fn visit(&mut self, at: usize, fuse: bool) {
-        let mut inst = self.code.insts[at].clone();
+        let Inst { op, ty, outs, args, span } = &self.code.insts[at];
+        let mut inst = Inst::new(op.clone(), *ty, outs, args, *span);
         for arg in &mut inst.args {
             // A variable that changes keeps its name in the code, unless it is a constant here.
             if let Some((Op::Copy, &[source])) = self.made(*arg)
@@ -115,7 +116,7 @@ impl Simplifier<'_> {
         if inst.has_effect() || matches!(inst.op, Op::Copy | Op::Asm(_)) {
             return None;
         }
-        let key = (inst.op.clone(), inst.ty, inst.args.clone());
+        let key = (inst.op.clone(), inst.ty, Args::from_slice(&inst.args));
         if let Some(&earlier) = self.seen.get(&key) {
             let value = Reg(self.code.insts[earlier].outs[0]);
             let fresh = !matches!(inst.op, Op::Load(_)) || earlier > self.start.max(self.clobbered);

@@ -69,7 +69,11 @@ impl<'a> Parser<'a> {
     }
 
     pub fn eat(&mut self, text: &str) -> bool {
-        self.is(text).then(|| self.bump()).is_some()
+        let found = self.is(text);
+        if found {
+            self.bump();
+        }
+        found
     }
 
     pub fn expect(&mut self, text: &str) -> Result<Span> {

@@ -1,7 +1,7 @@
 //! Declarations: what may stand at the top of a source, in a namespace, or among statements.
 
 use super::declarators::Declarator;
-use super::host::after_declaration;
+use super::host::OuterDeclaration;
 use super::specifiers::Specifiers;
 use super::{Mode, Parser};
 use crate::error::{Result, error, fail, refuse};
@@ -16,9 +16,9 @@ impl Parser<'_> {
             if self.sema.unit.scopes[self.sema.context.scope].parent.is_none() {
                 self.sema.context.scope = if self.span().line == 0 { LIBRARY } else { GLOBAL };
             }
-            let (start, functions) = (self.at(), self.sema.unit.functions.next_idx());
+            let (start, first_function) = (self.at(), self.sema.unit.functions.next_idx());
             let read = self.outer_declaration();
-            after_declaration(self, start, functions, read)?;
+            OuterDeclaration { parser: self, start, first_function }.finish(read)?;
         }
         Ok(())
     }

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use ptxplay_source::Span;
 
-use super::paths::DEPENDENT_MEMBER;
+use super::paths::{DEPENDENT_MEMBER, outside_member};
 use super::specifiers::Specifiers;
 use super::{Mode, Parser};
 use crate::error::{Result, fail, refuse, too_much};
@@ -285,8 +285,4 @@ impl Parser<'_> {
         }
         Ok(Parameter { name, span, ty, default })
     }
-}
-
-pub fn outside_member<T>(span: Span) -> Result<T> {
-    refuse(span, "defining a member of a struct template outside the struct")
 }

@@ -7,7 +7,7 @@ use crate::error::{Result, fail, refuse, too_much};
 use crate::lex::Class;
 use crate::limits;
 use crate::sema::{Entity, Found};
-use crate::tree::{Expr, Node, Operator, Type};
+use crate::tree::{DESTRUCTOR, Expr, Kind, Node, Operator, Type};
 
 /// Operators in a row make a tall tree without any recursion of the parser.
 fn bounded(expr: Expr) -> Result<Expr> {
@@ -188,6 +188,12 @@ impl Parser<'_> {
                 within: Some(scope),
             }
         };
+        if let Some(id) = found.within.and_then(|scope| self.sema.unit.record_of(scope))
+            && &*found.name == DESTRUCTOR
+        {
+            self.bracketed("(", |_| Ok(()))?;
+            return self.sema.destructor_call(object, &Kind::Record(id).into(), self.since(start));
+        }
         let (span, arguments) = (self.since(start), self.function_arguments(&found)?);
         self.sema.member(object, found, arguments, span)
     }

@@ -12,84 +12,97 @@ use crate::lex::Position;
 use crate::sema::{Entity, SkippedDeclaration};
 use crate::tree::Form;
 
-/// Deals with how reading the declaration at `start` went. `functions` were known before it.
-pub fn after_declaration(
-    parser: &mut Parser,
-    start: Position,
-    functions: FunctionId,
-    read: Result<()>,
-) -> Result<()> {
-    let (span, first) = (parser.tokens[start].span, parser.tokens.text(start));
-    let encloses = (0..3).any(|n| parser.tokens[start + n].is("namespace"))
-        || first == "extern" && parser.tokens[start + 2].is("{");
-    if read.is_ok() && (span.line == 0 || encloses) {
-        return Ok(());
+/// A declaration in a namespace, once the parser has tried to read it.
+pub struct OuterDeclaration<'p, 'a> {
+    pub parser: &'p mut Parser<'a>,
+    pub start: Position,
+    /// The first function that it may have declared.
+    pub first_function: FunctionId,
+}
+
+impl OuterDeclaration<'_, '_> {
+    /// Keeps it, reports its error, or skips it as host code.
+    pub fn finish(mut self, read: Result<()>) -> Result<()> {
+        let tokens = self.parser.tokens;
+        let in_library = tokens[self.start].span.line == 0;
+        if read.is_ok() && (in_library || self.is_namespace()) {
+            return Ok(());
+        }
+        let extent = tokens.extent(self.start);
+        let Err(error) = read else {
+            let functions = &self.parser.sema.unit.functions[self.first_function..];
+            let is_shared = extent.body.is_none() || functions.iter().any(|each| each.constexpr);
+            return if extent.for_device || is_shared { Ok(()) } else { self.skip(&extent, None) };
+        };
+        self.parser.seek(extent.end);
+        refuse_specialised(self.parser, self.start, &extent, &error);
+        if !in_library && self.may_be_host_code(&extent, &error) {
+            return self.skip(&extent, Some(error));
+        }
+        let (start, end) = extent.function.map_or((self.start, extent.end), |at| (at, at + 1));
+        self.parser.sema.messages.suspects.extend(tokens.declared_words(start, end));
+        self.parser.sema.recover(error)
     }
-    let extent = parser.tokens.extent(start);
-    let constexpr =
-        parser.sema.unit.functions[functions..].iter().any(|function| function.constexpr);
-    let (failed, error) = (read.is_err(), read.err());
-    if let Some(error) = error.as_ref() {
-        parser.seek(extent.end);
-        refuse_specialised(parser, start, &extent, error);
-        let checked =
-            parser.tokens[start].is("static_assert") && !error.message.contains("not declared");
-        let encloses =
-            encloses && !parser.tokens[start].is("using") && !parser.tokens[start + 2].is("=");
-        let unended = extent.function.is_none() && !parser.tokens[extent.end - 1].is(";");
-        if unended
+
+    fn word(&self, index: usize) -> &str {
+        self.parser.tokens.text(self.start + index)
+    }
+
+    /// Whether it has `namespace` at its start, or is `extern "C" { ... }`.
+    fn is_namespace(&self) -> bool {
+        (0..3).any(|n| self.word(n) == "namespace")
+            || self.word(0) == "extern" && self.word(2) == "{"
+    }
+
+    fn may_be_host_code(&self, extent: &Extent, error: &Error) -> bool {
+        let is_assertion =
+            self.word(0) == "static_assert" && !error.message.contains("not declared");
+        let encloses = self.is_namespace() && self.word(0) != "using" && self.word(2) != "=";
+        let unended = extent.function.is_none() && !self.parser.tokens[extent.end - 1].is(";");
+        !(unended
             || extent.for_device
-            || span.line == 0
-            || checked
+            || is_assertion
             || encloses
-            || parser.sema.budget.exhausted
-        {
-            let names = extent.function.map_or_else(
-                || parser.tokens.declared_words(start, extent.end),
-                |at| parser.tokens.declared_words(at, at + 1),
-            );
-            parser.sema.messages.suspects.extend(names);
-            return parser.sema.recover(error.clone());
+            || self.parser.sema.budget.exhausted)
+    }
+
+    fn skip(&mut self, extent: &Extent, error: Option<Error>) -> Result<()> {
+        let (tokens, sema) = (self.parser.tokens, &mut *self.parser.sema);
+        let names = match extent.function {
+            Some(at) => vec![tokens[at].text.clone()],
+            None => tokens.declared_words(self.start, extent.end),
+        };
+        let span = tokens[extent.function.unwrap_or(self.start)].span;
+        let is_constexpr =
+            |name| tokens.between(self.start, name).iter().any(|token| token.is("constexpr"));
+        let is_function = extent.function.is_some_and(|name| !is_constexpr(name));
+        let (failed, error) = (error.is_some(), error.filter(|_| !is_function));
+        if let Some(error) = &error {
+            for name in &names {
+                if extent.function.is_some() {
+                    // A `constexpr` function must not leave its overloads to be used in its place.
+                    let why =
+                        format!("{}, which `{name}` needs on line {}", error.message, span.line);
+                    sema.names.replace(
+                        sema.context.scope,
+                        name,
+                        Entity::Refused(why.into()),
+                        self.start,
+                    );
+                } else if sema.lookup(name).is_some()
+                    && sema.names.own(sema.context.scope, name).is_none()
+                {
+                    // Nor may a name leave the outer one that it hides.
+                    let why =
+                        format!("the declaration of `{name}` on line {} is host code", span.line);
+                    sema.declare(name, span, Entity::Refused(why.into()))?;
+                }
+            }
         }
-    } else if extent.for_device || extent.body.is_none() || constexpr {
-        return Ok(());
+        sema.host.skip(SkippedDeclaration { names, span, error });
+        let Some(body) = extent.body else { return Ok(()) };
+        LaunchFinder(self.parser).in_function(self.start, body, self.first_function, failed)
     }
-    let names = match extent.function {
-        Some(at) => vec![parser.tokens[at].text.clone()],
-        None => parser.tokens.declared_words(start, extent.end),
-    };
-    let span = extent.function.map_or(span, |at| parser.tokens[at].span);
-    let function = extent.function.is_some()
-        && !parser
-            .tokens
-            .between(start, extent.function.unwrap_or(start))
-            .iter()
-            .any(|token| token.is("constexpr"));
-    // A name that hides an outer one must not leave that one to be used in its place.
-    for name in names.iter().filter(|_| error.is_some() && !function) {
-        let why = format!("the declaration of `{name}` on line {} is host code", span.line);
-        // Nor may a `constexpr` function leave its overloads to be.
-        if extent.function.is_some()
-            && let Some(error) = &error
-        {
-            let why = format!("{}, which `{name}` needs on line {}", error.message, span.line);
-            parser.sema.names.replace(
-                parser.sema.context.scope,
-                name,
-                Entity::Refused(why.into()),
-                start,
-            );
-        } else if parser.sema.lookup(name).is_some()
-            && parser.sema.names.own(parser.sema.context.scope, name).is_none()
-        {
-            parser.sema.declare(name, span, Entity::Refused(why.into()))?;
-        }
-    }
-    parser.sema.host.skip(SkippedDeclaration { names, span, error: error.filter(|_| !function) });
-    if let Some(body) = extent.body {
-        LaunchFinder(parser).in_function(start, body, functions, failed)?;
-    }
-    Ok(())
 }
 
 /// If what failed is a specialisation of a struct template or of its member, the template must not

@@ -10,7 +10,7 @@ use super::declarators::Declarator;
 use super::specifiers::Specifiers;
 use crate::error::{Result, fail, refuse};
 use crate::lex::Class;
-use crate::sema::Captures;
+use crate::sema::{Captures, Mention};
 use crate::tree::{Body, Expr, Function, Kind, Signature, Type};
 
 impl Parser<'_> {
@@ -24,17 +24,22 @@ impl Parser<'_> {
             self.inside(self.sema.unit.records[id].scope, |this| this.call_operator(span))?;
         let Body::Unread(body) = function.body else { return self.expected("`{`") };
 
-        let (mut words, mut seen) = (Vec::new(), FxHashSet::default());
-        for pair in self.tokens.between(body, self.tokens.partner(body)).windows(2) {
-            let (is_member, word) = (matches!(&*pair[0].text, "." | "->" | "::"), &pair[1]);
+        let mut seen: FxHashSet<_> =
+            function.parameters.iter().filter_map(|each| each.name.as_ref()).collect();
+        let mut words = Vec::new();
+        for three in self.tokens.between(body.previous(), self.tokens.partner(body)).windows(3) {
+            let [earlier, before, word] = three else { continue };
+            let is_member = matches!(&*before.text, "." | "->" | "::");
             if word.class == Class::Word && !is_member && seen.insert(&word.text) {
-                words.push(word.text.clone());
+                let is_doubtful = before.class == Class::Word && !before.is("return")
+                    || matches!(&*before.text, "*" | "&" | "&&" | ">" | ",")
+                    || matches!(&*earlier.text, "sizeof" | "decltype");
+                words.push(Mention { name: word.text.clone(), is_doubtful });
             }
         }
         // What is captured by name is copied, even if the body does not use it.
-        words.extend(
-            captures.named.iter().map(|(name, _)| name).filter(|&name| seen.insert(name)).cloned(),
-        );
+        let unused = captures.named.iter().filter(|(name, _)| seen.insert(name));
+        words.extend(unused.map(|(name, _)| Mention { name: name.clone(), is_doubtful: false }));
         self.sema.closure(id, function, &captures, &words, span)
     }
 

@@ -4,7 +4,6 @@ use std::rc::Rc;
 
 use ptxplay_source::Span;
 
-use super::declarators::outside_member;
 use super::{Mode, Parser};
 use crate::error::{Result, fail, refuse};
 use crate::ir::Symbol;
@@ -79,6 +78,9 @@ impl Parser<'_> {
         let name = self.name()?;
         if owner.is_none_or(|id| self.sema.unit.records[id].name.as_ref() != Some(&name)) {
             return fail(self.since(start), "a destructor is named `~` and then its struct");
+        }
+        if self.is("<") {
+            self.template_arguments()?;
         }
         Ok(Found { name: DESTRUCTOR.into(), span: self.since(start), within, entity: None })
     }
@@ -203,4 +205,8 @@ impl Parser<'_> {
                 _ => false,
             })
     }
+}
+
+pub fn outside_member<T>(span: Span) -> Result<T> {
+    refuse(span, "defining a member of a struct template outside the struct")
 }

@@ -2,8 +2,7 @@
 
 use ptxplay_source::Span;
 
-use super::declarators::outside_member;
-use super::paths::DEPENDENT_MEMBER;
+use super::paths::{DEPENDENT_MEMBER, outside_member};
 use super::{Mode, Parser};
 use crate::error::{Error, Result, fail, refuse};
 use crate::lex::{Class, Position, is_hint, is_number_word, is_storage_word, is_type_word};

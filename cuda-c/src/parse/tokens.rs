@@ -35,22 +35,11 @@ impl Index<Position> for TokenList {
 }
 
 impl TokenList {
-    /// Splits each `>>`, adds the end, and pairs the brackets.
-    pub fn new(raw: Vec<Token>) -> Result<Self> {
-        let mut tokens = IndexVec::<Position, _>::with_capacity(raw.len() + 1);
-        for token in raw {
-            if token.is(">>") {
-                let half = Token { text: ">".into(), ..token };
-                tokens.extend([Token { glued: true, ..half.clone() }, half]);
-            } else {
-                tokens.push(token.with_sign_for_word());
-            }
-        }
-        tokens.push(Token::new(
-            Class::End,
-            "",
-            tokens.last().map_or(Span::default(), |last| last.span),
-        ));
+    /// Adds the end, and pairs the brackets.
+    pub fn new(mut tokens: Vec<Token>) -> Result<Self> {
+        let span = tokens.last().map_or(Span::default(), |last| last.span);
+        tokens.push(Token::new(Class::End, "", span));
+        let tokens = IndexVec::<Position, _>::from_vec(tokens);
 
         let (mut partners, mut open) =
             (tokens.indices().collect::<IndexVec<Position, _>>(), Vec::new());
@@ -65,14 +54,14 @@ impl TokenList {
             }
         };
         for (at, token) in tokens.iter_enumerated() {
-            let opener = match &*token.text {
-                "(" | "[" | "{" => {
+            let opener = match token.text.as_bytes() {
+                [b'(' | b'[' | b'{'] => {
                     open.push(at);
                     continue;
                 }
-                ")" => "(",
-                "]" => "[",
-                "}" => "{",
+                [b')'] => "(",
+                [b']'] => "[",
+                [b'}'] => "{",
                 _ => continue,
             };
             match open.pop() {

@@ -85,7 +85,7 @@ impl Preprocessor<'_, '_> {
             if open {
                 let start = self.state.tokens.len();
                 self.state.macros.expand(&rest[..length], &mut self.state.tokens)?;
-                self.mark_packed(start);
+                self.finish_tokens(start);
             }
             let Some((hash, after)) = rest[length..].split_first() else { break };
             let line;
@@ -164,16 +164,22 @@ impl Preprocessor<'_, '_> {
             };
     }
 
-    /// Packed structs are often the host's alone, so only using one is refused.
-    fn mark_packed(&mut self, start: usize) {
-        for token in self.state.tokens.split_off(if self.state.packing {
-            start
-        } else {
-            self.state.tokens.len()
-        }) {
-            let mark = matches!(&*token.text, "struct" | "class" | "union")
-                .then(|| Token::new(Class::Word, PACKED, token.span));
-            self.state.tokens.extend([token].into_iter().chain(mark));
+    /// Makes the tokens from `start` on ready for the parser.
+    fn finish_tokens(&mut self, start: usize) {
+        let State { tokens, packing, .. } = &mut self.state;
+        for token in tokens.split_off(start) {
+            match &*token.text {
+                ">>" => {
+                    let half = Token { text: ">".into(), ..token };
+                    tokens.extend([Token { glued: true, ..half.clone() }, half]);
+                }
+                // Packed structs are often the host's alone, so only using one is refused.
+                "struct" | "class" | "union" if *packing => {
+                    let mark = Token::new(Class::Word, PACKED, token.span);
+                    tokens.extend([token, mark]);
+                }
+                _ => tokens.push(token.with_sign_for_word()),
+            }
         }
     }
 }

@@ -4,7 +4,7 @@ use ptxplay_source::Span;
 
 use super::Sema;
 use super::cost::standard;
-use super::overloads::{First, Request};
+use super::ranking::{First, Request};
 use crate::error::{Result, fail, join};
 use crate::ir::{Space, Symbol};
 use crate::tree::{Basic, Expr, Kind, Node, Operator};

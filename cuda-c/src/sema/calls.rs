@@ -5,7 +5,7 @@ use ptxplay_source::Span;
 use super::Sema;
 use super::host::host_function;
 use super::members::Found;
-use super::overloads::{First, Request};
+use super::ranking::{First, Request, none_fits};
 use crate::error::{Result, advise, fail};
 use crate::ir::{FunctionId, Symbol};
 use crate::tree::{Body, Callable, DESTRUCTOR, Expr, Kind, Node, Overloads, Side, Type};
@@ -86,7 +86,7 @@ impl Sema {
                 {
                     self.arguments(id, &operands[usize::from(first == First::Object)..], span)?;
                 }
-                self.none_fits(&format!("`{}`", overloads.name), &request)
+                none_fits(&self.unit, &format!("`{}`", overloads.name), &request)
             }
         }
     }

@@ -4,7 +4,7 @@ use ptxplay_source::Span;
 
 use super::Sema;
 use super::convert::temporary;
-use super::overloads::{First, Request, Viable};
+use super::ranking::{First, Request, Viable, none_fits};
 use crate::error::{Result, fail};
 use crate::ir::FunctionId;
 use crate::tree::{CONSTRUCTOR, Callable, Expr, Init, Kind, Type, Uses};
@@ -118,7 +118,11 @@ impl Sema {
             converting: false,
             span,
         };
-        self.none_fits(&format!("a constructor of {}", self.unit.describe(&ty.bare())), &request)
+        none_fits(
+            &self.unit,
+            &format!("a constructor of {}", self.unit.describe(&ty.bare())),
+            &request,
+        )
     }
 
     pub fn constructor_call(

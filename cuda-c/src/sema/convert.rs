@@ -4,7 +4,7 @@ use ptxplay_source::Span;
 
 use super::Sema;
 use super::cost::{Rank, binds_directly, standard, takes_temporary};
-use super::overloads::First;
+use super::ranking::First;
 use crate::error::{Result, advise, fail, refuse};
 use crate::ir::{FunctionId, fold};
 use crate::tree::{Basic, CONVERSION, Callable, Expr, Init, Kind, Node, Type};

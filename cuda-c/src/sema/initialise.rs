@@ -104,6 +104,15 @@ impl Sema {
     }
 
     fn braces(&mut self, ty: &Type, items: &[Expr], span: Span) -> Result<Init> {
+        if let Some(target) = ty.referent() {
+            let related = |item: &Expr| {
+                item.ty.bare() == target.bare() || self.unit.distance(&item.ty, target).is_some()
+            };
+            if target.scalar().is_none() && !matches!(items, [item] if related(item)) {
+                let list = Expr::value(Node::List(items.to_vec()), Type::VOID, span);
+                return self.convert(list, ty).map(Init::Value);
+            }
+        }
         if let [item] = items {
             self.find_bases(&item.ty, ty, span)?;
         }

@@ -5,7 +5,7 @@ use ptxplay_source::Span;
 use super::Sema;
 use super::convert::temporary;
 use super::names::Entity;
-use crate::error::Result;
+use crate::error::{Result, advise};
 use crate::lex::Name;
 use crate::tree::{Expr, Function, Init, Kind, Node, RecordId};
 
@@ -16,6 +16,13 @@ pub struct Captures {
     pub named: Vec<(Name, bool)>,
 }
 
+/// A word of a lambda's body, which is not read until the lambda is called.
+pub struct Mention {
+    pub name: Name,
+    /// Whether it may first stand in a declaration or in `sizeof`, and so need no capture.
+    pub is_doubtful: bool,
+}
+
 impl Sema {
     /// The object of the struct `id`, for a lambda whose body has these `words`.
     pub fn closure(
@@ -23,14 +30,24 @@ impl Sema {
         id: RecordId,
         function: Function,
         captures: &Captures,
-        words: &[Name],
+        words: &[Mention],
         span: Span,
     ) -> Result<Expr> {
         let (mut parts, scope) = (Vec::new(), self.unit.records[id].scope);
-        for name in words {
+        for Mention { name, is_doubtful } in words {
             let Some((variable, by_reference)) = self.captured(name, captures, span)? else {
                 continue;
             };
+            let is_named = captures.named.iter().any(|(named, _)| named == name);
+            let has_destructor = self.unit.special_members(&variable.ty).destructor.is_some();
+            if *is_doubtful && has_destructor && !by_reference && !is_named {
+                let help = "list what it captures, in place of `=`";
+                return advise(
+                    span,
+                    format!("ptxplay's compiler cannot tell whether this lambda copies `{name}`"),
+                    help,
+                );
+            }
             let member =
                 if by_reference { variable.ty.clone().reference() } else { variable.ty.clone() };
             let outer = std::mem::replace(&mut self.context.scope, scope);

@@ -15,8 +15,13 @@ impl RecordLayout<'_> {
     pub fn add_base(&mut self, base: RecordId) -> u64 {
         let (own, inner) = (self.unit.records[self.id].layout, self.unit.records[base].layout);
         let (ty, is_empty) = (Type::from(Kind::Record(base)), self.unit.is_empty(base));
-        let offset =
-            if is_empty && !self.clashes(&ty, 0) { 0 } else { self.first_free(&ty, inner.align) };
+        let mut offset = if is_empty { 0 } else { self.first_free(&ty, inner.align) };
+        if is_empty && self.empty_base_clashes(base, 0) {
+            offset = own.data_size.next_multiple_of(inner.align);
+            while self.empty_base_clashes(base, offset) {
+                offset += inner.align;
+            }
+        }
         let layout = &mut self.unit.records[self.id].layout;
         if !is_empty {
             layout.data_size = offset + inner.data_size;
@@ -53,29 +58,31 @@ impl RecordLayout<'_> {
         layout.data_size = if layout.is_non_pod { unpadded } else { layout.size };
     }
 
+    /// Where data can go: after all other data, and clear of the empty bases, since two objects of one
+    /// type may not have the same address.
     fn first_free(&self, ty: &Type, align: u64) -> u64 {
-        let mut offset = self.unit.records[self.id].layout.data_size.next_multiple_of(align);
-        while self.clashes(ty, offset) {
+        let (unit, record) = (&*self.unit, &self.unit.records[self.id]);
+        let clashes = |offset: u64| {
+            let mut later = record.ancestors.iter().filter(|base| base.offset >= offset);
+            later.any(|base| {
+                unit.is_empty(base.record) && holds(unit, ty, base.record, base.offset - offset)
+            })
+        };
+        let mut offset = record.layout.data_size.next_multiple_of(align);
+        while clashes(offset) {
             offset += align;
         }
         offset
     }
 
-    /// Whether a `ty` at `offset` would give two objects of one type the same address. One of the
-    /// two is then an empty base, since nothing else overlaps.
-    fn clashes(&self, ty: &Type, offset: u64) -> bool {
-        let unit = &*self.unit;
-        let mut placed = unit.records[self.id]
-            .ancestors
-            .iter()
-            .filter(|base| base.offset >= offset && unit.is_empty(base.record));
-        if placed.any(|base| holds(unit, ty, base.record, base.offset - offset)) {
-            return true;
-        }
-        let Some(new) = ty.record().filter(|&new| unit.is_empty(new)) else { return false };
+    /// Whether `base` or a base of it would have the address of an earlier object of its type.
+    fn empty_base_clashes(&self, base: RecordId, offset: u64) -> bool {
         let own = Type::from(Kind::Record(self.id));
-        let parts = unit.records[new].ancestors.iter().map(|base| (base.record, base.offset));
-        [(new, 0)].into_iter().chain(parts).any(|(part, at)| holds(unit, &own, part, offset + at))
+        let parts = self.unit.records[base].ancestors.iter().map(|part| (part.record, part.offset));
+        [(base, 0)]
+            .into_iter()
+            .chain(parts)
+            .any(|(part, at)| holds(self.unit, &own, part, offset + at))
     }
 }
 

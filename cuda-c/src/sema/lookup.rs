@@ -1,5 +1,7 @@
 //! Finding what a name means: in blocks, namespaces, structs and their bases.
 
+use smallvec::{SmallVec, smallvec};
+
 use super::Sema;
 use super::names::{Entity, Names};
 use crate::lex::Position;
@@ -34,7 +36,7 @@ impl Sema {
     pub fn lookup_in(&self, scope: ScopeId, name: &str) -> Option<Entity> {
         match self.unit.record_of(scope) {
             Some(id) => self.look_for(name).member(id, true),
-            None => self.look_for(name).search(vec![scope], 0),
+            None => self.look_for(name).search(smallvec![scope], 0),
         }
     }
 
@@ -77,7 +79,7 @@ impl Lookup<'_> {
     /// Also gives the scope at which the search ended. A used namespace's names appear in the nearest
     /// namespace round both it and the `using`.
     fn outwards(&self, from: ScopeId) -> Option<(ScopeId, Entity)> {
-        let mut used = Vec::new();
+        let mut used = SmallVec::<[_; 4]>::new();
         self.unit.outwards(from).find_map(|scope| {
             used.extend(self.names.usings(scope, self.position));
             let Scope { owner, parent } = &self.unit.scopes[scope];
@@ -101,7 +103,7 @@ impl Lookup<'_> {
 
     /// Looks in `namespaces`, and in those that all but the first `closed` of them use. Functions
     /// gather from everywhere.
-    fn search(&self, mut namespaces: Vec<ScopeId>, closed: usize) -> Option<Entity> {
+    fn search(&self, mut namespaces: SmallVec<[ScopeId; 4]>, closed: usize) -> Option<Entity> {
         let (mut functions, mut next) = (None::<Vec<_>>, 0);
         while let Some(&scope) = namespaces.get(next) {
             next += 1;

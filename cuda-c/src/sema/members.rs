@@ -4,7 +4,7 @@ use ptxplay_source::Span;
 
 use super::Sema;
 use super::names::Entity;
-use super::overloads::First;
+use super::ranking::First;
 use crate::error::{Result, advise, fail, refuse};
 use crate::lex::{Name, Position};
 use crate::tree::{

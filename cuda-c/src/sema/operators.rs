@@ -6,7 +6,7 @@ use super::Sema;
 use super::convert::retype;
 use super::cost::{Cost, Rank};
 use super::names::Entity;
-use super::overloads::{First, Request};
+use super::ranking::{First, Request};
 use crate::error::{Result, advise, fail, join};
 use crate::ir::{Binary, Op, Operand, fold};
 use crate::tree::{Basic, Category, Expr, Kind, Node, Operator, Type, Unit};

@@ -1,46 +1,11 @@
-//! Choosing among functions of one name.
-
-use std::cmp::Ordering;
-
-use ptxplay_source::Span;
+//! Finding which functions of one name fit a call.
 
 use super::Sema;
 use super::cost::{Cost, Rank};
-use crate::error::{Result, advise};
+use super::ranking::{First, Request, Viable, best_of};
+use crate::error::Result;
 use crate::ir::FunctionId;
-use crate::tree::{Argument, CONSTRUCTOR, Callable, Expr, Function, Kind, Overloads, Type};
-
-/// What the first operand is.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum First {
-    Argument,
-    /// The object before a `.`.
-    Object,
-    /// An operator's left side: the object of a member, and an argument of any other function.
-    Operand,
-}
-
-pub struct Request<'a> {
-    pub candidates: &'a [Callable],
-    pub given: Option<&'a [Argument]>,
-    pub operands: &'a [Expr],
-    pub first: First,
-    /// Whether this is an implicit conversion, which takes no `explicit` function and no second one.
-    pub converting: bool,
-    pub span: Span,
-}
-
-pub struct Viable {
-    pub id: FunctionId,
-    pub costs: Vec<Cost>,
-}
-
-impl First {
-    /// How many operands are not arguments of `function`.
-    pub fn skipped(self, function: &Function) -> usize {
-        usize::from(self == Self::Object || self == Self::Operand && function.object.is_some())
-    }
-}
+use crate::tree::{CONSTRUCTOR, Callable, Kind, Overloads, Type};
 
 impl Sema {
     /// The function that a name means when there is no choice.
@@ -101,21 +66,7 @@ impl Sema {
                 viable.push(Viable { id, costs });
             }
         }
-        // A name that the library only refuses is free for the user's own function.
-        if viable.iter().any(|each| self.unit.functions[each.id].span.line != 0) {
-            viable.retain(|each| !self.unit.functions[each.id].is_refusal);
-        }
-        let best = (0..viable.len()).reduce(|best, next| {
-            if self.beats(&viable[next], &viable[best]) { next } else { best }
-        });
-        let Some(best) = best.map(|best| viable.swap_remove(best)) else { return Ok(None) };
-        if let Some(rival) = viable.iter().find(|rival| !self.beats(&best, rival)) {
-            let [a, b] =
-                [best.id, rival.id].map(|id| self.unit.describe_function(&self.unit.functions[id]));
-            let help = "cast the arguments to the types that you mean";
-            return advise(request.span, format!("this could mean {a} or {b}"), help);
-        }
-        Ok(Some(best))
+        best_of(&self.unit, viable, request.span)
     }
 
     fn costs(&mut self, id: FunctionId, request: &Request) -> Result<Option<Vec<Cost>>> {
@@ -147,79 +98,5 @@ impl Sema {
             costs.push(cost);
         }
         Ok(Some(costs))
-    }
-
-    fn beats(&self, a: &Viable, b: &Viable) -> bool {
-        let orders = || a.costs.iter().zip(&b.costs).map(|(a, b)| a.compare(*b));
-        if orders().any(Ordering::is_ne) {
-            return !orders().any(Ordering::is_gt);
-        }
-        let [a, b] = [a.id, b.id].map(|id| &self.unit.functions[id]);
-        // A source may define what the library has, as old ones do for `atomicAdd` on doubles.
-        let replaces = a.span.line != 0
-            && b.span.line == 0
-            && a.signature.parameters == b.signature.parameters;
-        // A member hides the one of its base that a `using` brought in beside it.
-        let owner = |function: &Function| {
-            self.unit.record_of(function.home).map(|id| Type::from(Kind::Record(id)))
-        };
-        let hides = |a: &Function, b: &Function| {
-            a.signature.parameters == b.signature.parameters
-                && a.instance.is_some() == b.instance.is_some()
-                && owner(a).zip(owner(b)).is_some_and(|(a, b)| self.unit.distance(&a, &b).is_some())
-        };
-        match (&a.instance, &b.instance) {
-            _ if hides(a, b) || hides(b, a) => hides(a, b),
-            (None, Some(_)) => true,
-            (Some(_), None) => false,
-            (Some((a, _)), Some((b, _))) => self.more_specialised(*a, *b),
-            (None, None) => replaces,
-        }
-    }
-
-    /// The error for a call that no function fits.
-    pub fn none_fits<T>(&mut self, name: &str, request: &Request) -> Result<T> {
-        let arguments = &request.operands[usize::from(request.first == First::Object)..];
-        let types: Vec<_> = arguments.iter().map(|argument| argument.ty.decayed()).collect();
-        let mut known: Vec<_> = (request.candidates.iter())
-            .filter_map(|candidate| match *candidate {
-                Callable::Function(id) => {
-                    Some(self.unit.describe_function(&self.unit.functions[id]))
-                }
-                Callable::Template(id) => {
-                    self.unit.pattern(id).map(|pattern| self.unit.describe_function(&pattern))
-                }
-            })
-            .take(7)
-            .collect();
-        if let Some(last) = known.get_mut(6) {
-            "more".clone_into(last);
-        }
-        let message = format!("{name} cannot take the arguments `({})`", self.unit.list(&types, 0));
-        let takes_pointer = |candidate: &Callable| match *candidate {
-            Callable::Function(id) => self.unit.functions[id]
-                .signature
-                .parameters
-                .first()
-                .is_some_and(|ty| ty.pointee().is_some()),
-            Callable::Template(_) => true,
-        };
-        let number = arguments
-            .first()
-            .is_some_and(|first| first.is_lvalue() && first.ty.arithmetic().is_some());
-        if number && request.candidates.len() > 1 && request.candidates.iter().all(takes_pointer) {
-            return advise(
-                request.span,
-                message,
-                "the first argument is an address: put `&` before it",
-            );
-        }
-        let constant = request.first == First::Object && request.operands[0].ty.constant;
-        let help = format!(
-            "there is {}{}",
-            known.join(", "),
-            if constant { "; and the object is `const`" } else { "" }
-        );
-        advise(request.span, message, help)
     }
 }

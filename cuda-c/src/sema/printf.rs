@@ -6,7 +6,7 @@ use super::Sema;
 use super::convert::retype;
 use crate::error::{Result, fail};
 use crate::ir::Symbol;
-use crate::tree::{Basic, Expr, Init, Length, Node, Type};
+use crate::tree::{Basic, Expr, Init, Length, Node, Type, Unit};
 
 impl Sema {
     /// The address of `printf`'s values, promoted and laid out as a struct of them would be.
@@ -31,51 +31,54 @@ impl Sema {
             parts.push((end.next_multiple_of(size), Init::Value(value)));
             end = end.next_multiple_of(size) + size;
         }
-        self.check_format(format, &types, span);
+        self.messages.notes.extend(check_format(&self.unit, format, &types, span));
         if parts.is_empty() {
             return Ok(Expr::constant(0, Type::VOID.pointer(), span));
         }
         let buffer = Type::from(Basic::ULong).array(Length::Known(end.div_ceil(8)));
         Ok(Expr::value(Node::Object(Init::Parts(parts)), buffer, span).address())
     }
+}
 
-    /// Notes the first value that does not suit its `%`, since it would print as nonsense.
-    fn check_format(&mut self, format: &Expr, values: &[(Type, Span)], span: Span) {
-        let Node::AddressOf(string) = &*format.node else { return };
-        let Node::Symbol(Symbol::Global(id)) = *string.node else { return };
-        let global = &self.unit.globals[id];
-        let text = String::from_utf8_lossy(if global.fixed { &global.data.bytes } else { &[] })
-            .replace("%%", "");
-        let mut values = values.iter();
-        for rest in text.split('%').skip(1) {
-            let Some(length) = rest.find(|c: char| c.is_ascii_alphabetic() && !"hlzjt".contains(c))
-            else {
-                return;
-            };
-            let (written, letter) = (&rest[..=length], rest.as_bytes()[length]);
-            // Each `*` takes a value for a width or a precision.
-            let widths = written.matches('*').count();
-            let (message, span) = match values.nth(widths) {
-                None => (format!("`%{written}` has no value to print"), span),
-                Some((ty, span)) => {
-                    let real = ty.arithmetic() == Some(Basic::Double);
-                    let wide = b"sp".contains(&letter) || written.contains(['l', 'z', 'j', 't']);
-                    if real == b"fFeEgGaA".contains(&letter)
-                        && (real || wide == (self.unit.size(ty) == 8))
-                    {
-                        continue;
-                    }
-                    (
-                        format!(
-                            "`%{written}` is not for {}, so this may print nonsense",
-                            self.unit.describe(ty)
-                        ),
-                        *span,
-                    )
+/// A note for the first value that does not suit its `%`, since it would print as nonsense.
+fn check_format(
+    unit: &Unit,
+    format: &Expr,
+    values: &[(Type, Span)],
+    span: Span,
+) -> Option<Diagnostic> {
+    let Node::AddressOf(string) = &*format.node else { return None };
+    let Node::Symbol(Symbol::Global(id)) = *string.node else { return None };
+    let global = &unit.globals[id];
+    let text = String::from_utf8_lossy(if global.fixed { &global.data.bytes } else { &[] })
+        .replace("%%", "");
+    let mut values = values.iter();
+    for rest in text.split('%').skip(1) {
+        let Some(length) = rest.find(|c: char| c.is_ascii_alphabetic() && !"hlzjt".contains(c))
+        else {
+            return None;
+        };
+        let (written, letter) = (&rest[..=length], rest.as_bytes()[length]);
+        // Each `*` takes a value for a width or a precision.
+        let widths = written.matches('*').count();
+        let (message, span) = match values.nth(widths) {
+            None => (format!("`%{written}` has no value to print"), span),
+            Some((ty, span)) => {
+                let real = ty.arithmetic() == Some(Basic::Double);
+                let wide = b"sp".contains(&letter) || written.contains(['l', 'z', 'j', 't']);
+                if real == b"fFeEgGaA".contains(&letter) && (real || wide == (unit.size(ty) == 8)) {
+                    continue;
                 }
-            };
-            self.messages.notes.push(Diagnostic::note(span, message));
-            return;
-        }
+                (
+                    format!(
+                        "`%{written}` is not for {}, so this may print nonsense",
+                        unit.describe(ty)
+                    ),
+                    *span,
+                )
+            }
+        };
+        return Some(Diagnostic::note(span, message));
     }
+    None
 }

@@ -6,15 +6,13 @@ use ptxplay_source::Span;
 use super::Sema;
 use super::initialise::Initialiser;
 use super::members::ObjectPart;
-use crate::error::{Result, fail, refuse};
+use crate::error::{Result, fail, refuse, too_much};
 use crate::ir::FunctionId;
+use crate::limits;
 use crate::tree::{
     Block, CONSTRUCTOR, Category, DESTRUCTOR, Expr, Function, FunctionBody, Init, Kind, Node, Stmt,
     StmtKind, Type,
 };
-
-/// An array whose elements have their own way to be copied may have this many.
-const COPIED_ELEMENTS: u64 = 256;
 
 impl Sema {
     /// The bases and then the members of `object`, in the order of their construction.
@@ -188,12 +186,11 @@ impl Sema {
         let (element, span) = (object.ty.element(), object.span);
         let stride = self.unit.size(element);
         let count = self.unit.size(&object.ty) / stride;
-        if count > COPIED_ELEMENTS {
-            return refuse(
+        if count > limits::COPIED_ELEMENTS {
+            return too_much(
                 span,
-                format_args!(
-                    "copying an array of more than {COPIED_ELEMENTS} structs that have their own way to be copied"
-                ),
+                "the elements to copy one by one are past",
+                limits::COPIED_ELEMENTS,
             );
         }
         Ok((0..count)

@@ -56,7 +56,7 @@ impl Unit {
                 return self.spell(&of.result, call, depth);
             }
             Kind::Void => "void".to_owned(),
-            Kind::Basic(basic) => basic.facts().0.to_owned(),
+            Kind::Basic(basic) => basic.name().to_owned(),
             Kind::Null => "nullptr_t".to_owned(),
             Kind::Auto => "auto".to_owned(),
             Kind::Parameter(_) | Kind::Dependent => "T".to_owned(),

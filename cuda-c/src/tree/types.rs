@@ -27,7 +27,7 @@ pub enum Basic {
 
 impl Basic {
     /// Its name in C, its letter in a mangled name, and its type in PTX.
-    pub fn facts(self) -> (&'static str, char, Ty) {
+    fn facts(self) -> (&'static str, char, Ty) {
         match self {
             Self::Bool => ("bool", 'b', Ty::Pred),
             Self::Char => ("char", 'c', Ty::S8),
@@ -44,6 +44,14 @@ impl Basic {
             Self::Float => ("float", 'f', Ty::F32),
             Self::Double => ("double", 'd', Ty::F64),
         }
+    }
+
+    pub fn name(self) -> &'static str {
+        self.facts().0
+    }
+
+    pub fn mangled(self) -> char {
+        self.facts().1
     }
 
     pub fn ty(self) -> Ty {

@@ -120,6 +120,15 @@ fn bases() {
 }
 
 #[test]
+fn elements_copied_one_by_one() {
+    let most = limits::COPIED_ELEMENTS as usize;
+    sides(most, [most, most + 1], |n| {
+        let element = "struct E { __device__ E() {} __device__ E(const E&) {} };";
+        format!("{element} struct S {{ E e[{n}]; }};{}", kernel("S a, b = a;"))
+    });
+}
+
+#[test]
 fn operators_in_a_row() {
     let most = limits::CHAIN as usize;
     for operator in [" + *p", " && *p", ", *p"] {

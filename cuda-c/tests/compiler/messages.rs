@@ -146,6 +146,7 @@ fn mistakes_with_destructors_bases_and_moves() {
         (&loud("@{ const L& l = L(); in:; } «goto in;"), "jumps past the declaration of `l`"),
         (&loud("@switch (n) { case 0: L l; «case 1:; }"), "jumps past the declaration of `l`"),
         (&loud("@__shared__ L «l;"), "destructor could never run"),
+        (&loud("@L l; «[=] { int l = 0; return l; }();"), "whether this lambda copies `l`"),
         (&loud("@static L «l;"), "destructor could never run"),
         ("struct H { ~H() { release(); } };@H «h;", "`~H()` is a host function"),
         ("struct D { __device__ ~D() = delete; };@D «d;", "`~D()` is deleted"),

@@ -17,7 +17,7 @@ struct Holder { const Loud& held; int n; };
 struct Row { Loud items[2]; };
 struct Defaulted { __device__ Defaulted(const Loud& = Loud('t')) { put('!'); } };
 struct Count { int* n; __device__ ~Count() { ++*n; } };
-template <class T> struct Guard { T* p; __device__ ~Guard() { *p = 0; } };
+template <class T> struct Guard { T* p; __device__ ~Guard<T>() { *p = 0; } };
 
 __device__ int take(Loud by_value) { return by_value.get(); }
 __device__ Loud make(char c) { return Loud(c); }
@@ -130,9 +130,11 @@ __device__ void members(int one) {
     assert(was("AB>b_,a"));
     { Loud a('a'); auto f = [a] { return a.get(); }; f(); auto g = f; }
     assert(was("A+.+aaa"));
+    { Loud a('a'); [=] { a.get(); }(); [=](int a) { return a; }(1); [a] {}; }
+    assert(was("A+.a+aa"));
     int n = 0;
-    { Count c{&n}; c.~Count(); destroy(&c); destroy(&n); }
-    assert(n == 3);
+    { const Count& c = {&n}; c.~Count(); c.Count::~Count(); destroy(&c); destroy(&n); assert(n == 3); }
+    assert(n == 4);
 }
 
 __global__ void test(int one) {
