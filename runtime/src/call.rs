@@ -1,16 +1,11 @@
 //! A call of a device that has been checked: what queues, what engines run, and what is recorded.
 
-use std::fmt;
 use std::sync::Arc;
 
 use ptxplay_ptx::{AddressMap, Allocation, AllocationId, Module};
 use ptxplay_simulator::MemoryCall;
 
 use crate::{KernelLaunch, PointerField, Program};
-
-/// An address in a device's memory, as kernels see it.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Address(pub u64);
 
 /// A device's launches are numbered from 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -22,8 +17,8 @@ pub struct EventId(pub(crate) usize);
 
 #[derive(Clone, Debug)]
 pub(crate) enum Call {
-    /// With the addresses among the bytes that it writes.
-    Memory(MemoryCall, Vec<PointerField>),
+    /// With the addresses among the bytes that it writes, which only CUDA needs.
+    Memory(MemoryCall, #[cfg_attr(target_arch = "wasm32", expect(dead_code))] Vec<PointerField>),
     Launch(QueuedLaunch),
     /// Events are reached in the order of their numbers.
     Event,
@@ -47,19 +42,6 @@ pub(crate) struct Layout {
     pub addresses: AddressMap,
     /// One for each buffer of `addresses`.
     pub labels: Vec<String>,
-}
-
-impl Address {
-    #[must_use]
-    pub fn offset(self, bytes: i64) -> Self {
-        Self(self.0.wrapping_add_signed(bytes))
-    }
-}
-
-impl fmt::Debug for Address {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{:#x}", self.0)
-    }
 }
 
 impl Layout {

@@ -20,6 +20,7 @@
 //! # Ok::<(), ptxplay_runtime::Error>(())
 //! ```
 
+mod address;
 mod bytes;
 mod call;
 mod control;
@@ -36,8 +37,9 @@ mod output;
 pub mod platform;
 mod program;
 
+pub use address::Address;
 pub use bytes::{reserve_bytes, zero_bytes};
-pub use call::{Address, EventId, LaunchId};
+pub use call::{EventId, LaunchId};
 pub use control::Control;
 pub use device::{Device, DeviceDescriptor, Record};
 pub use engine::{Adapter, GpuPool};

@@ -91,7 +91,7 @@ pub(crate) enum Cell {
     Frame(Range<usize>),
 }
 
-/// An instruction, or the end of a loop's turn.
+/// An instruction, or the end of a loop's iteration.
 pub(crate) struct Op {
     /// A predicate, and a mask that its truths are inverted by.
     pub guard: Option<(Row, u32)>,
@@ -228,7 +228,7 @@ pub(crate) enum Flow {
         targets: Box<[Pc]>,
     },
     /// No instruction: every way back to a loop's head leads through here.
-    Turn,
+    LoopEnd,
     Call(Box<CallSite>),
     Return,
     Exit,

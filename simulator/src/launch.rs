@@ -14,7 +14,7 @@ pub struct Launch {
     pub dynamic_shared_bytes: u32,
     pub textures: Vec<Texture>,
     pub vf32: Precision,
-    /// Turns of loops that one thread may take.
+    /// Iterations of loops that one thread may take.
     pub loop_budget: u32,
 }
 

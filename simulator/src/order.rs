@@ -2,7 +2,7 @@
 //!
 //! Of a diverged warp's paths, the one that is earliest in this order runs, so lanes rejoin at the
 //! first instruction that they have in common. For that the order is topological, but for loops:
-//! each loop is contiguous and ends in a turn, where its lanes meet before they go round again.
+//! each loop is contiguous and has an end, where its lanes meet before they go round again.
 //! An irreducible loop is headed by one of its entries.
 
 /// What lies at one position.
@@ -10,7 +10,7 @@
 pub(crate) enum Item {
     Instruction(u32),
     /// The end of the loop that this instruction heads.
-    Turn(u32),
+    LoopEnd(u32),
 }
 
 /// The instructions that can be reached from the first, given each one's successors.
@@ -25,15 +25,15 @@ pub(crate) fn order(successors: &[Vec<u32>]) -> Vec<Item> {
     while let Some(next) = work.pop() {
         let members = match next {
             Work::Component(members) => members,
-            Work::Turn(head) => {
-                items.push(Item::Turn(head));
+            Work::LoopEnd(head) => {
+                items.push(Item::LoopEnd(head));
                 continue;
             }
         };
         let head = members[0];
         items.push(Item::Instruction(head));
         if members.len() > 1 || successors[head as usize].contains(&head) {
-            work.push(Work::Turn(head));
+            work.push(Work::LoopEnd(head));
             for &member in &members[1..] {
                 search.number[member as usize] = UNSEEN;
             }
@@ -46,7 +46,7 @@ pub(crate) fn order(successors: &[Vec<u32>]) -> Vec<Item> {
 
 enum Work {
     Component(Vec<u32>),
-    Turn(u32),
+    LoopEnd(u32),
 }
 
 const UNSEEN: u32 = 0;
@@ -99,7 +99,7 @@ impl Search<'_> {
 
 #[cfg(test)]
 mod tests {
-    use super::Item::{Instruction as I, Turn};
+    use super::Item::{Instruction as I, LoopEnd};
     use super::*;
 
     #[test]
@@ -109,14 +109,14 @@ mod tests {
     }
 
     #[test]
-    fn a_loop_is_contiguous_and_ends_in_its_turn() {
+    fn a_loop_is_contiguous_and_has_its_end_last() {
         let successors = [vec![1, 2], vec![], vec![3], vec![3, 0]];
-        assert_eq!(order(&successors), [I(0), I(2), I(3), Turn(3), Turn(0), I(1)]);
+        assert_eq!(order(&successors), [I(0), I(2), I(3), LoopEnd(3), LoopEnd(0), I(1)]);
     }
 
     #[test]
-    fn an_irreducible_loop_has_one_turn() {
+    fn an_irreducible_loop_has_one_end() {
         let successors = [vec![1, 2], vec![2], vec![1, 3], vec![]];
-        assert_eq!(order(&successors), [I(0), I(2), I(1), Turn(2), I(3)]);
+        assert_eq!(order(&successors), [I(0), I(2), I(1), LoopEnd(2), I(3)]);
     }
 }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use ptxplay_ptx::AllocationId;
 use ptxplay_simulator::MemoryCall;
 
-use super::gpu::{Gpu, GpuBuffer};
+use super::webgpu::{Gpu, GpuBuffer};
 use crate::bytes::{reserve_bytes, zeros};
 use crate::call::Layout;
 use crate::platform::Shared;

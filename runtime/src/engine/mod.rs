@@ -7,6 +7,7 @@ mod memory;
 mod portable;
 mod progress;
 mod simulator;
+mod webgpu;
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -16,9 +17,9 @@ use ptxplay_ptx::AllocationId;
 
 use crate::call::{Call, Layout};
 use crate::{Control, Engine, Error, ErrorKind, Options, Output, Result};
-pub use gpu::{Adapter, GpuPool};
 use portable::Portable;
 pub(crate) use simulator::Decoded;
+pub use webgpu::{Adapter, GpuPool};
 
 pub(crate) enum Backend {
     Closed,

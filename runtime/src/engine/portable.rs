@@ -6,10 +6,11 @@ use std::time::Duration;
 
 use ptxplay_ptx::{AllocationId, Fault, FaultKind};
 
-use super::gpu::{GpuEngine, GpuPool, GpuResult};
+use super::gpu::{GpuEngine, GpuResult};
 use super::memory::Memory;
 use super::progress::Progress;
 use super::simulator::Simulator;
+use super::webgpu::GpuPool;
 use super::{Failure, Results};
 use crate::call::{Call, Layout, QueuedLaunch};
 use crate::{

@@ -20,8 +20,9 @@ __global__ void count() { counter += factor; }
 
 __global__ void check(const int *value) { assert(*value == 0); }
 
-// These three give results that depend on where their buffers lie.
+// These four give results that depend on where their buffers lie.
 __global__ void address(long long *out, const int *in) { *out = (long long)in; }
+__global__ void base(long long *out, const int *in) { *out = (long long)in - (unsigned)(long long)in; }
 __global__ void order(int *out, const int *a, const int *b) { *out = a < b; }
 __global__ void follow(int *out, int **table) { *out = *table[0]; }
 

@@ -58,6 +58,8 @@ fn a_kernel_that_looks_at_addresses_sees_the_real_ones() {
     for (x, y) in [(a, b), (b, a)] {
         host.start("address", 1, &[out, x], &[]);
         assert_eq!(host.get(out, 2), [x.0 as i32, (x.0 >> 32) as i32]);
+        host.start("base", 1, &[out, x.offset(4)], &[]);
+        assert_eq!(host.get(out, 2), [0, (x.0 >> 32) as i32]);
         host.start("order", 1, &[out, x, y], &[]);
         assert_eq!(host.get(out, 1), [i32::from(x < y)]);
     }

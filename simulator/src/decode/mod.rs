@@ -142,11 +142,11 @@ impl Decoder<'_> {
         let successors: Vec<_> =
             (0..function.body.len()).map(|index| successors(function, index)).collect();
         let (items, line_starts) = (order(&successors), line_starts(function, &successors));
-        let (mut positions, mut turns) = (vec![0; function.body.len()], HashMap::new());
+        let (mut positions, mut iterations) = (vec![0; function.body.len()], HashMap::new());
         for (&item, pc) in items.iter().zip(ops.len() as Pc..) {
             match item {
                 Item::Instruction(index) => positions[index as usize] = pc,
-                Item::Turn(head) => _ = turns.insert(head, pc),
+                Item::LoopEnd(head) => _ = iterations.insert(head, pc),
             }
         }
         let routine = self.numbers[&self.routine.id];
@@ -156,9 +156,9 @@ impl Decoder<'_> {
             let pc = ops.len() as Pc;
             let index = match item {
                 Item::Instruction(index) => index,
-                Item::Turn(head) => {
+                Item::LoopEnd(head) => {
                     let (next, site) = (positions[head as usize], latches[&head]);
-                    let (steps, flow) = (Box::default(), Flow::Turn);
+                    let (steps, flow) = (Box::default(), Flow::LoopEnd);
                     let (guard, gathers, starts_line) = (None, false, false);
                     ops.push(Op { guard, gathers, steps, flow, next, routine, site, starts_line });
                     continue;
@@ -170,7 +170,7 @@ impl Decoder<'_> {
                 forward if forward > pc => forward,
                 _ => {
                     latches.insert(to, site);
-                    turns[&to]
+                    iterations[&to]
                 }
             };
             let falls = successors[index as usize].contains(&(index + 1));

@@ -86,8 +86,8 @@ impl Block {
                 if executor.run()? == Stop::Paused {
                     return Ok(Stop::Paused);
                 }
-                if let Some(turns) = executor.due {
-                    self.look_for_repetition(context, index, turns);
+                if let Some(iterations) = executor.due {
+                    self.look_for_repetition(context, index, iterations);
                 }
                 self.settle(context, index);
             }
@@ -114,21 +114,26 @@ impl Block {
     }
 
     /// Compares the block with how it was when warp `index` passed a power of two in turns.
-    fn look_for_repetition(&mut self, context: &Context, index: usize, turns: u32) {
+    fn look_for_repetition(&mut self, context: &Context, index: usize, iterations: u32) {
         let effects = context.totals.effects;
         let Self { earlier, warps, shared, .. } = self;
-        if turns.is_power_of_two() {
+        if iterations.is_power_of_two() {
             // Of warps that loop together, only one need be watched.
-            let is_watched = |e: &Earlier| e.turns == turns && warps[e.warp].turns.contains(&turns);
+            let is_watched = |e: &Earlier| {
+                e.iterations == iterations && warps[e.warp].iterations.contains(&iterations)
+            };
             if !earlier.as_deref().is_some_and(is_watched) {
                 let (warps, shared) = (warps.clone(), shared.clone());
-                *earlier = Some(Box::new(Earlier { warp: index, turns, effects, warps, shared }));
+                *earlier =
+                    Some(Box::new(Earlier { warp: index, iterations, effects, warps, shared }));
             }
         } else if let Some(earlier) = earlier
             && (earlier.warp, earlier.effects) == (index, effects)
             && earlier.is_repeated_by(warps, shared)
         {
-            for (now, &then) in warps[index].turns.iter_mut().zip(&earlier.warps[index].turns) {
+            for (now, &then) in
+                warps[index].iterations.iter_mut().zip(&earlier.warps[index].iterations)
+            {
                 *now = if *now == then { then } else { context.launch.loop_budget };
             }
         }

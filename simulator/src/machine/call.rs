@@ -45,7 +45,7 @@ impl Executor<'_, '_, '_> {
             return Err(self.fault(FaultKind::StackOverflow, first(active)));
         }
         if frame.recursive {
-            self.spend_turn(active)?;
+            self.spend_iteration(active)?;
         }
         self.tell(&Event::Enters { lanes: active, frame: frame.start..end });
         let (warp, mut passed) = (&mut *self.warp, Vec::new());

@@ -22,7 +22,7 @@ pub(super) struct Executor<'e, 'a, 'o> {
     /// The index of the path that is running.
     pub path: usize,
     pub polling_limit: PollingLimit,
-    /// A lane's count of turns, once the block is due to be looked at for repetition.
+    /// A lane's count of iterations, once the block is due to be looked at for repetition.
     pub due: Option<u32>,
 }
 
@@ -47,7 +47,7 @@ impl<'a> Executor<'_, 'a, '_> {
         let threads = u64::from(present.count_ones());
         loop {
             let op = &ops[pc as usize];
-            let is_turn = matches!(op.flow, Flow::Turn);
+            let is_loop_end = matches!(op.flow, Flow::LoopEnd);
             if op.gathers && present != self.warp.live {
                 self.current().state = State::Gathering;
                 return Ok(Stop::Stalled);
@@ -59,7 +59,7 @@ impl<'a> Executor<'_, 'a, '_> {
                 Some((row, inversion)) => present & (truths(&self.warp.file[row]) ^ inversion),
                 None => present,
             };
-            if self.context.observer.is_some() && !is_turn {
+            if self.context.observer.is_some() && !is_loop_end {
                 let at = self.at();
                 if self.context.observer.as_mut().is_some_and(|observer| observer.pauses(&at)) {
                     return Ok(Stop::Paused);
@@ -78,7 +78,7 @@ impl<'a> Executor<'_, 'a, '_> {
                 _ => self.steer(op, active)?,
             };
             self.context.totals.steps += 1;
-            self.context.totals.thread_instructions += if is_turn { 0 } else { threads };
+            self.context.totals.thread_instructions += if is_loop_end { 0 } else { threads };
             let Some(next) = next else { return Ok(Stop::Stalled) };
             (pc, self.current().pc) = (next, next);
             if pc >= horizon {
@@ -142,10 +142,11 @@ impl<'a> Executor<'_, 'a, '_> {
                     Ok(())
                 })?;
             }
-            Flow::Turn => {
-                self.spend_turn(active)?;
+            Flow::LoopEnd => {
+                self.spend_iteration(active)?;
                 let yields = self.gives_way();
-                self.due = Some(self.warp.turns[first(active)]).filter(|&turns| is_due(turns));
+                self.due = Some(self.warp.iterations[first(active)])
+                    .filter(|&iterations| is_due(iterations));
                 if !yields && self.warp.paths.len() == 1 && self.due.is_none() {
                     return Ok(Some(op.next));
                 }
@@ -212,18 +213,18 @@ impl<'a> Executor<'_, 'a, '_> {
         Ok(())
     }
 
-    /// Takes one turn from the loop budget of these lanes.
-    pub fn spend_turn(&mut self, active: u32) -> Executed {
-        let (budget, turns) = (self.context.launch.loop_budget, &mut self.warp.turns);
+    /// Takes one iteration from the loop budget of these lanes.
+    pub fn spend_iteration(&mut self, active: u32) -> Executed {
+        let (budget, iterations) = (self.context.launch.loop_budget, &mut self.warp.iterations);
         let mut spent = false;
         for_lanes(active, |lane| {
-            spent |= turns[lane] >= budget;
-            turns[lane] = turns[lane].wrapping_add(1);
+            spent |= iterations[lane] >= budget;
+            iterations[lane] = iterations[lane].wrapping_add(1);
         });
         if !spent {
             return Ok(());
         }
-        let lane = lanes(active).find(|&lane| turns[lane].wrapping_sub(1) >= budget);
+        let lane = lanes(active).find(|&lane| iterations[lane].wrapping_sub(1) >= budget);
         Err(self.fault(FaultKind::Runaway, lane.unwrap_or(0)))
     }
 
@@ -234,22 +235,22 @@ impl<'a> Executor<'_, 'a, '_> {
         *current = Some((current.unwrap_or(1).rotate_left(9) ^ digest).wrapping_mul(0x9e37_79b9));
     }
 
-    /// At the end of a loop's turn, whether the path should let others run.
+    /// At the end of a loop's iteration, whether the path should let others run.
     fn gives_way(&mut self) -> bool {
         let polling = &mut self.warp.paths[self.path].polling;
         let Some(digest) = polling.current.take() else { return false };
         let round = &mut self.context.totals.round;
         let yields = if polling.previous.replace(digest) == Some(digest) {
-            polling.idle_turns += 1;
-            polling.idle_turns >= self.polling_limit.idle
+            polling.idle_iterations += 1;
+            polling.idle_iterations >= self.polling_limit.idle
         } else {
-            polling.busy_turns += 1;
+            polling.busy_iterations += 1;
             round.news = true;
-            round.busy |= polling.busy_turns >= self.polling_limit.busy;
-            polling.busy_turns >= self.polling_limit.busy
+            round.busy |= polling.busy_iterations >= self.polling_limit.busy;
+            polling.busy_iterations >= self.polling_limit.busy
         };
         if yields {
-            (polling.idle_turns, polling.busy_turns) = (0, 0);
+            (polling.idle_iterations, polling.busy_iterations) = (0, 0);
         }
         yields
     }

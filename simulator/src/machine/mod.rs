@@ -73,10 +73,10 @@ struct Round {
     busy: bool,
 }
 
-/// How many turns a polling loop takes before it gives way.
+/// How many iterations a polling loop takes before it gives way.
 #[derive(Clone, Copy)]
 struct PollingLimit {
-    /// Turns that poll just what the one before did.
+    /// Iterations that poll just what the one before did.
     idle: u32,
     busy: u32,
 }
@@ -240,16 +240,18 @@ impl Simulation {
 
     /// The polling limit of the current block's first warp that can run, and of its others.
     ///
-    /// While no thread ends, the oldest warp gets eight times the turns of all others together. So an
-    /// endless loop uses up one warp's budget without every other warp's being used up too.
+    /// While no thread ends, the oldest warp gets eight times the iterations of all others
+    /// together. So an endless loop uses up one warp's budget without every other warp's being used
+    /// up too.
     fn polling_limits(&self) -> [PollingLimit; 2] {
-        const BUSY_TURNS: u32 = 1024;
+        const BUSY_ITERATIONS: u32 = 1024;
         let [idle, busy] = self.doublings;
-        let oldest = PollingLimit { idle: 1 << idle.min(30), busy: BUSY_TURNS << busy.min(20) };
+        let oldest =
+            PollingLimit { idle: 1 << idle.min(30), busy: BUSY_ITERATIONS << busy.min(20) };
         let share = (8 * self.resident.len() * self.resident[0].warps.len()) as u32;
         let other = PollingLimit {
             idle: (oldest.idle / share).max(1),
-            busy: (oldest.busy / share).max(BUSY_TURNS),
+            busy: (oldest.busy / share).max(BUSY_ITERATIONS),
         };
         [if self.cursor == 0 { oldest } else { other }, other]
     }

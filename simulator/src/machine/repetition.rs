@@ -5,20 +5,20 @@
 
 use super::warp::Warp;
 
-/// Whether a warp that has taken this many turns should have its block looked at: for a few turns
-/// after each large power of two.
+/// Whether a warp that has taken this many iterations should have its block looked at: for a few
+/// iterations after each large power of two.
 #[inline]
-pub(super) fn is_due(turns: u32) -> bool {
+pub(super) fn is_due(iterations: u32) -> bool {
     const FIRST: u32 = 1 << 15;
     const LONGEST_CYCLE: u32 = 64;
-    turns >= FIRST && turns - (1 << turns.ilog2()) <= LONGEST_CYCLE
+    iterations >= FIRST && iterations - (1 << iterations.ilog2()) <= LONGEST_CYCLE
 }
 
-/// A block's state as one of its warps ended a turn.
+/// A block's state as one of its warps ended an iteration.
 #[derive(Clone)]
 pub(super) struct Earlier {
     pub warp: usize,
-    pub turns: u32,
+    pub iterations: u32,
     /// The launch's count of [`super::Totals::effects`].
     pub effects: u64,
     pub warps: Vec<Warp>,

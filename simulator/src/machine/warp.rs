@@ -17,8 +17,8 @@ pub(crate) struct Warp {
     pub paths: Vec<Path>,
     /// The lanes that have not exited.
     pub live: u32,
-    /// How many turns of loops each lane has taken.
-    pub turns: [u32; LANES],
+    /// How many iterations of loops each lane has taken.
+    pub iterations: [u32; LANES],
     /// Each lane's frames.
     pub private: [Vec<u8>; LANES],
     /// Each lane's registers of the calls that recursion has entered again.
@@ -68,11 +68,11 @@ pub(crate) struct Frame {
 /// Tells a loop that waits for another thread from one that does work.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) struct Polling {
-    /// A digest of what this turn has read that another thread may change.
+    /// A digest of what this iteration has read that another thread may change.
     pub current: Option<u64>,
     pub previous: Option<u64>,
-    pub idle_turns: u32,
-    pub busy_turns: u32,
+    pub idle_iterations: u32,
+    pub busy_iterations: u32,
 }
 
 impl Path {
@@ -110,7 +110,7 @@ impl Warp {
             };
         }
         let (private, saved) = Default::default();
-        Self { file, paths: Vec::new(), live: 0, turns: [0; LANES], private, saved }
+        Self { file, paths: Vec::new(), live: 0, iterations: [0; LANES], private, saved }
     }
 
     /// Puts the first `threads` lanes at the kernel's entry, in the block at `place`.
@@ -124,7 +124,7 @@ impl Warp {
             }
         }
         self.live = low_bits(threads.min(LANES) as u32) as u32;
-        self.turns = [0; LANES];
+        self.iterations = [0; LANES];
         for lane in lanes(self.live) {
             self.private[lane].clear();
             self.private[lane].resize(kernel.frame.bytes, 0);

@@ -39,9 +39,13 @@ pub fn is_relocatable(f: &Function, request: &Request) -> bool {
         }
         let constant = || f.constant_of(args[1]);
         match op {
-            Op::Check | Op::Word(0) | Op::Unary(Unary::ZeroExtend) => true,
+            Op::Check | Op::Word(0) => true,
+            // The low word of a 64-bit address is its offset, and no address when it is widened.
+            Op::Unary(Unary::ZeroExtend) => request.module.address_bits == 32,
             Op::Select => is_address(value),
-            Op::Binary(Binary::Add) => is_address(args[0]) != is_address(args[1]),
+            Op::Binary(Binary::Add) => {
+                is_address(value) && is_address(args[0]) != is_address(args[1])
+            }
             Op::Binary(Binary::Sub) => {
                 share_region(args[0], args[1]) || (is_address(value) && !is_address(args[1]))
             }

@@ -4,11 +4,10 @@ use ptxplay_ptx::AllocationId;
 use ptxplay_source::wording::size;
 use ptxplay_translator::Resource;
 
-use super::device::Gpu;
-use super::pipeline::Compiled;
 use crate::call::Layout;
 use crate::dispatch::{max_workgroups, padded, report_bytes};
 use crate::engine::memory::Memory;
+use crate::engine::webgpu::{Compiled, Gpu};
 use crate::{Error, ErrorKind, Limits, Message, Result};
 
 /// Dispatches in one submission, each of which may need uniforms of its own.

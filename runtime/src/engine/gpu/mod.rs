@@ -1,16 +1,8 @@
 //! Runs one launch as WGSL, through wgpu.
 
 mod bindings;
-mod cache;
-mod device;
-mod pipeline;
-mod pool;
 mod printf;
-mod probe;
-mod shaders;
 mod slices;
-mod transfer;
-mod variants;
 
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
@@ -21,18 +13,13 @@ use ptxplay_translator::{Resource, Shader, Target};
 
 use super::memory::Memory;
 use super::progress::Progress;
+use super::webgpu::{Compiled, Gpu, GpuPool, Relocation, ShaderKey, ShaderRequest, Translation};
 use crate::call::QueuedLaunch;
 use crate::dispatch::{bound_allocations, uniform_words};
 use crate::platform::{Shared, yield_to_event_loop};
 use crate::{Engine, Error, ErrorKind, Options, Output, Printed, Result, Specialise};
 use bindings::Bindings;
-pub use device::Adapter;
-pub(super) use device::Gpu;
-use pipeline::Compiled;
-pub use pool::GpuPool;
-use shaders::{Relocation, ShaderKey, ShaderRequest, Translation};
 use slices::{Slices, Status};
-pub(super) use transfer::GpuBuffer;
 
 /// One device's use of a GPU.
 pub(super) struct GpuEngine {

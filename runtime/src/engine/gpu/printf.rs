@@ -4,10 +4,9 @@ use ptxplay_ptx::{AllocationId, limits};
 use ptxplay_simulator::format_printf;
 use ptxplay_translator::{Resource, Shader};
 
-use super::device::Gpu;
-use super::transfer::words;
 use crate::call::{Layout, QueuedLaunch};
 use crate::engine::memory::Memory;
+use crate::engine::webgpu::{Gpu, words};
 use crate::{Error, ErrorKind, Printed, Result};
 
 /// What a launch printed, as far as there is room after `earlier`.

@@ -12,11 +12,9 @@ use ptxplay_translator::{Dispatch, Shader, Uniform};
 use web_time::Instant;
 
 use super::bindings::{Bindings, DISPATCHES};
-use super::device::Gpu;
-use super::pipeline::Compiled;
-use super::transfer::words;
 use crate::dispatch::workgroups;
 use crate::engine::progress::Progress;
+use crate::engine::webgpu::{Compiled, Gpu, words};
 use crate::{KernelLaunch, Result};
 
 /// How long a slice should take. Watchdogs wait two seconds or more.

@@ -13,7 +13,7 @@ const WORD: usize = 4;
 
 /// A storage buffer that is freed when it is dropped. A browser would otherwise keep the memory
 /// until it next collects garbage.
-pub(in crate::engine) struct GpuBuffer(wgpu::Buffer);
+pub(crate) struct GpuBuffer(wgpu::Buffer);
 
 impl Deref for GpuBuffer {
     type Target = wgpu::Buffer;
@@ -30,7 +30,7 @@ impl Drop for GpuBuffer {
 
 impl Gpu {
     /// A buffer of `length` bytes that starts with `bytes`, and goes on with zeros.
-    pub(in crate::engine) async fn upload(&self, length: usize, bytes: &[u8]) -> Result<GpuBuffer> {
+    pub(crate) async fn upload(&self, length: usize, bytes: &[u8]) -> Result<GpuBuffer> {
         let buffer = self.scoped(|| GpuBuffer(self.storage(length as u64))).await?;
         let (whole, rest) = bytes.split_at(bytes.len() / WORD * WORD);
         self.write_words(&buffer, 0, whole).await?;
@@ -42,7 +42,7 @@ impl Gpu {
         Ok(buffer)
     }
 
-    pub(in crate::engine) async fn duplicate(&self, buffer: &wgpu::Buffer) -> Result<GpuBuffer> {
+    pub(crate) async fn duplicate(&self, buffer: &wgpu::Buffer) -> Result<GpuBuffer> {
         let size = buffer.size() as usize;
         let duplicate = self.upload(size, &[]).await?;
         self.copy(buffer, 0..size, &duplicate, 0).await?;
@@ -138,6 +138,6 @@ impl Gpu {
     }
 }
 
-pub(super) fn words(bytes: &[u8]) -> Vec<u32> {
+pub(crate) fn words(bytes: &[u8]) -> Vec<u32> {
     bytes.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word)).collect()
 }

@@ -56,7 +56,7 @@ impl GpuPool {
     }
 
     /// Adds to `time`, unless the shader or its refusal is known.
-    pub(super) fn translate(
+    pub(crate) fn translate(
         &self,
         request: &ShaderRequest,
         time: &mut Duration,
@@ -74,7 +74,7 @@ impl GpuPool {
         translation
     }
 
-    pub(super) async fn gpu(&self, limits: Limits) -> Result<Shared<Gpu>> {
+    pub(crate) async fn gpu(&self, limits: Limits) -> Result<Shared<Gpu>> {
         if let Some(gpu) = self.known_gpu(limits) {
             return gpu;
         }

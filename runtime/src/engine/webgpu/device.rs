@@ -26,12 +26,12 @@ pub struct Adapter {
 
 pub(crate) struct Gpu {
     pub info: Adapter,
-    pub(super) limits: Limits,
-    pub(super) device: wgpu::Device,
-    pub(super) queue: wgpu::Queue,
-    pub(super) caches: Mutex<Caches>,
+    pub(crate) limits: Limits,
+    pub(crate) device: wgpu::Device,
+    pub(crate) queue: wgpu::Queue,
+    pub(crate) caches: Mutex<Caches>,
     /// Written to the queue since the last wait.
-    pub(super) unsent_bytes: AtomicUsize,
+    pub(crate) unsent_bytes: AtomicUsize,
     /// Why the device can no longer be trusted.
     lost: Arc<OnceLock<String>>,
 }
@@ -96,7 +96,7 @@ impl Gpu {
 
     /// Does `work` and catches its errors. The scopes are closed before anything is awaited, so
     /// runs that share the device never see each other's.
-    pub(super) async fn scoped<T>(&self, work: impl FnOnce() -> T) -> Result<T> {
+    pub(crate) async fn scoped<T>(&self, work: impl FnOnce() -> T) -> Result<T> {
         use wgpu::ErrorFilter::{Internal, OutOfMemory, Validation};
         let [outer, middle, inner] =
             [Validation, Internal, OutOfMemory].map(|filter| self.device.push_error_scope(filter));
@@ -115,7 +115,7 @@ impl Gpu {
 
     /// Submits what `record` encodes, which must end by filling `staging`, and gives the first
     /// `length` bytes of that to `take`.
-    pub(super) async fn submit_and_read<T>(
+    pub(crate) async fn submit_and_read<T>(
         &self,
         staging: &wgpu::Buffer,
         length: u64,
@@ -153,19 +153,19 @@ impl Gpu {
         self.check_alive().map(|()| value)
     }
 
-    pub(super) fn buffer(&self, size: u64, usage: wgpu::BufferUsages) -> wgpu::Buffer {
+    pub(crate) fn buffer(&self, size: u64, usage: wgpu::BufferUsages) -> wgpu::Buffer {
         let descriptor =
             wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false };
         self.device.create_buffer(&descriptor)
     }
 
     /// Zeroed, and padded as shaders expect.
-    pub(super) fn storage(&self, size: u64) -> wgpu::Buffer {
+    pub(crate) fn storage(&self, size: u64) -> wgpu::Buffer {
         use wgpu::BufferUsages as Usage;
         self.buffer(padded(size), Usage::STORAGE | Usage::COPY_SRC | Usage::COPY_DST)
     }
 
-    pub(super) fn staging(&self, size: u64) -> wgpu::Buffer {
+    pub(crate) fn staging(&self, size: u64) -> wgpu::Buffer {
         self.buffer(size, wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST)
     }
 

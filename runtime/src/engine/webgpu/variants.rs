@@ -21,7 +21,7 @@ use crate::{Result, Specialise};
 const TRIALS: u32 = 3;
 
 #[derive(Default)]
-pub(super) struct Variants {
+pub(crate) struct Variants {
     /// The fixable words of each launch when it last ran, by its position in its wait.
     last: Cache<(ShaderKey, usize), Vec<(Uniform, u32)>>,
     /// `None` for one that could not be built.
@@ -57,7 +57,7 @@ impl Variants {
 
 impl Gpu {
     /// What to run in place of `general`, if anything.
-    pub(super) async fn variant(
+    pub(crate) async fn variant(
         self: &Shared<Self>,
         general: &Compiled,
         mut request: ShaderRequest,
@@ -102,7 +102,7 @@ impl Gpu {
 
     /// Whether compiling can go on beside runs. A page's pipelines are compiled in turn with its
     /// dispatches, and a software driver finishes compiling at the first of those.
-    pub(super) fn compiles_aside(&self) -> bool {
+    pub(crate) fn compiles_aside(&self) -> bool {
         !cfg!(target_arch = "wasm32") && !self.info.is_software
     }
 

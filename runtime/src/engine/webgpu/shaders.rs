@@ -16,7 +16,7 @@ use crate::{ErrorKind, KernelLaunch, Options, Program, Result};
 
 /// All that a translation depends on.
 #[derive(Clone)]
-pub(super) struct ShaderRequest {
+pub(crate) struct ShaderRequest {
     program: Program,
     module: usize,
     kernel: FunctionId,
@@ -26,7 +26,7 @@ pub(super) struct ShaderRequest {
 }
 
 #[derive(PartialEq, Eq, Hash)]
-pub(super) struct ShaderKey {
+pub(crate) struct ShaderKey {
     program: u64,
     kernel: (usize, FunctionId),
     facts: LaunchFacts,
@@ -37,14 +37,14 @@ pub(super) struct ShaderKey {
 }
 
 #[derive(Clone)]
-pub(super) struct Translation {
+pub(crate) struct Translation {
     pub shader: Arc<Shader>,
     /// Of the launch that it was made for.
     pub facts: Arc<LaunchFacts>,
 }
 
 /// From the buffers that a shader was translated for, to those of a launch.
-pub(super) struct Relocation {
+pub(crate) struct Relocation {
     translated: Arc<LaunchFacts>,
     address_bytes: usize,
     /// Each buffer that differs, with the launch's.

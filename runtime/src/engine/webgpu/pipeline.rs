@@ -13,35 +13,35 @@ use crate::{Error, Limits, Result};
 
 /// A kernel that is ready to dispatch.
 #[derive(Clone)]
-pub(super) struct Compiled {
+pub(crate) struct Compiled {
     pub shader: Arc<Shader>,
     pub pipeline: wgpu::ComputePipeline,
     pub layout: wgpu::BindGroupLayout,
 }
 
 #[derive(Default)]
-pub(super) struct Caches {
+pub(crate) struct Caches {
     /// By text, so that an edit which leaves the WGSL as it was compiles nothing.
     pipelines: Cache<(String, HostChecks), (wgpu::ComputePipeline, wgpu::BindGroupLayout)>,
     /// How many workgroups one submission ran, by a hash of the launch.
-    pub(super) paces: Cache<u64, u64>,
-    pub(super) variants: Variants,
+    pub(crate) paces: Cache<u64, u64>,
+    pub(crate) variants: Variants,
 }
 
 /// Which of wgpu's own checks a shader is compiled with.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct HostChecks {
+pub(crate) struct HostChecks {
     bounds: bool,
     loops: bool,
 }
 
 impl Gpu {
-    pub(super) fn caches(&self) -> MutexGuard<'_, Caches> {
+    pub(crate) fn caches(&self) -> MutexGuard<'_, Caches> {
         self.caches.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Adds to `time`, unless the pipeline is known.
-    pub(super) async fn compile(
+    pub(crate) async fn compile(
         &self,
         shader: &Arc<Shader>,
         checked: bool,
@@ -64,7 +64,7 @@ impl Gpu {
 
     /// A software adapter runs shaders in this process, so there a stray index, or the licence
     /// that an endless loop gives its compiler, could reach the host's memory.
-    pub(super) fn host_checks(&self, shader: &Shader, checked: bool) -> HostChecks {
+    pub(crate) fn host_checks(&self, shader: &Shader, checked: bool) -> HostChecks {
         let may_drop = self.limits == Limits::Adapter && !cfg!(target_arch = "wasm32");
         let is_apart = !self.info.is_software;
         HostChecks {
@@ -73,7 +73,7 @@ impl Gpu {
         }
     }
 
-    pub(super) async fn build(
+    pub(crate) async fn build(
         &self,
         shader: &Shader,
         checks: HostChecks,
