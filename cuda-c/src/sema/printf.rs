@@ -54,10 +54,7 @@ fn check_format(
         .replace("%%", "");
     let mut values = values.iter();
     for rest in text.split('%').skip(1) {
-        let Some(length) = rest.find(|c: char| c.is_ascii_alphabetic() && !"hlzjt".contains(c))
-        else {
-            return None;
-        };
+        let length = rest.find(|c: char| c.is_ascii_alphabetic() && !"hlzjt".contains(c))?;
         let (written, letter) = (&rest[..=length], rest.as_bytes()[length]);
         // Each `*` takes a value for a width or a precision.
         let widths = written.matches('*').count();
