@@ -1,7 +1,7 @@
 //! The ptxplay playground: one egui application for the desktop and the web.
 //!
-//! It holds no semantics. `state` edits a launch file and asks the runtime to run it, `panels`
-//! draws that state, and a [`Host`] supplies storage and files.
+//! It only draws. A `ptxplay_session` workspace holds the open work, a session compiles and runs
+//! it, and a [`Host`] supplies storage and files.
 //!
 //! Hand a [`Playground`] to eframe, or draw it in any `egui::Ui`:
 //!
@@ -33,26 +33,11 @@
 //! assert_eq!(state(&playground)["entry"], "saxpy");
 //! ```
 
-mod code;
-mod command;
-#[cfg(not(target_arch = "wasm32"))]
-mod desktop;
-pub mod host;
-mod icons;
-mod observe;
-mod panels;
-mod playground;
 #[cfg(not(target_arch = "wasm32"))]
 mod save;
-mod state;
-mod task;
-mod theme;
-mod tools;
-mod views;
-mod widgets;
+mod ui;
 
+pub use ptxplay_session::host::{self, Host};
 #[cfg(not(target_arch = "wasm32"))]
-pub use desktop::open_window;
-pub use host::Host;
-pub use playground::Playground;
-pub use state::launch_file_in_link;
+pub use ui::desktop::open_window;
+pub use ui::playground::Playground;

@@ -7,7 +7,7 @@ mod save;
 
 #[cfg(not(target_arch = "wasm32"))]
 fn main() -> std::process::ExitCode {
-    cli::main()
+    cli::main(ptxplay::open_window)
 }
 
 /// The page starts from `ptxplay-web`.

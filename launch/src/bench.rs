@@ -6,6 +6,7 @@ use crate::{Job, Mismatch, Outcome, Runner};
 use ptxplay_runtime::{
     BuildTimes, Control, Engine, Error, ErrorKind, Message, Options, Result, Specialise,
 };
+use serde::{Deserialize, Serialize};
 
 /// Untimed runs go on for this long, so that clocks rise and slices grow.
 const WARM_UP: Duration = Duration::from_millis(200);
@@ -13,7 +14,7 @@ const WARM_UP: Duration = Duration::from_millis(200);
 const MEASURE: Duration = Duration::from_millis(500);
 const RUNS: std::ops::RangeInclusive<usize> = 5..=201;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Benchmark {
     /// On the engine that was asked for.
@@ -30,7 +31,7 @@ pub struct Benchmark {
     pub verified: bool,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Timing {
     pub engine: Engine,

@@ -5,11 +5,12 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 
 use ptxplay_runtime::{Error, ErrorKind, Message, Result};
+use serde::{Deserialize, Serialize};
 
 use crate::CompileOptions;
 
 /// A compiler other than ptxplay's own, found on the `PATH`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Compiler {
     Nvcc,

@@ -4,6 +4,7 @@
 //! engine may index `types` and `operands` as the PTX manual lays them out.
 
 use ptxplay_source::Span;
+use serde::{Deserialize, Serialize};
 
 use crate::{
     Compare, FunctionId, Modifier, Opcode, RegisterId, Rounding, Space, Special, Type, VariableId,
@@ -25,7 +26,7 @@ pub struct Instruction {
 }
 
 /// The place in the CUDA source that `.loc` names.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct SourceLine {
     /// A key of [`crate::Module::files`].

@@ -37,8 +37,6 @@ pub(crate) const SUGGESTIONS: usize = 2000;
 
 /// What `printf` may write in one run, in bytes. The rest is dropped, with a note.
 pub const PRINTED_BYTES: usize = 8 << 20;
-/// What a share link holds once it is unpacked, in bytes.
-pub const LINK_BYTES: u64 = 16 << 20;
 
 /// Threads in a workgroup, on every WebGPU device.
 pub const WEBGPU_THREADS: u32 = 256;

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::Index;
 
 use ptxplay_source::{Diagnostic, Span};
+use serde::{Deserialize, Serialize};
 
 use crate::{Callee, Instruction, Operand, Space, Type};
 
@@ -28,7 +29,7 @@ pub struct Module {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct VariableId(pub u32);
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct FunctionId(pub u32);
 
 /// An index into its function's [`Function::registers`].

@@ -48,7 +48,7 @@ pub struct Message {
 }
 
 /// What a [`Message`] is about.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Place {
     Nowhere,

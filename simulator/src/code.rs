@@ -10,6 +10,7 @@ use ptxplay_ptx::{
     AddressMap, Builtin, FunctionId, Module, Register, SourceLine, Space, Special, Type, VariableId,
 };
 use ptxplay_source::{Diagnostic, Span};
+use serde::{Deserialize, Serialize};
 
 use crate::lanes::{Row, Values};
 use crate::layout::{FrameLayout, Layout};
@@ -107,7 +108,7 @@ pub(crate) struct Op {
 }
 
 /// An instruction's place in the PTX, and in the CUDA source if `.loc` gives it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Site {
     pub span: Span,

@@ -4,6 +4,7 @@
 use std::ops::Range;
 
 use ptxplay_ptx::AllocationId;
+use serde::{Deserialize, Serialize};
 
 use crate::Stage;
 use crate::code::{Barrier, Op, Pc, Transfer};
@@ -110,7 +111,7 @@ pub(crate) struct Accessed<'a> {
     pub file: &'a [Values],
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum AccessKind {
     Read,

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::AddAssign;
 
 use ptxplay_ptx::{Space, window};
+use serde::{Deserialize, Serialize};
 
 use crate::code::Flow;
 use crate::lanes::{LANES, lanes, low_bits};
@@ -14,7 +15,7 @@ const SECTOR_BYTES: usize = 32;
 const BANKS: usize = 32;
 
 /// A request is one warp's running of one memory instruction.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Counts {
     /// Instructions run by warps.

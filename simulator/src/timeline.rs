@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use ptxplay_ptx::{AllocationId, Fault, Space, Type, limits};
 use ptxplay_source::Diagnostic;
+use serde::{Deserialize, Serialize};
 
 use crate::code::Pc;
 use crate::lanes::LANES;
@@ -152,7 +153,7 @@ impl Timeline {
 }
 
 /// A thread at an instruction.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Visit {
     /// When it is about to run the instruction.

@@ -122,6 +122,12 @@ export interface Outcome<Buffers extends JobBuffers = JobBuffers> {
 export interface CompileOptions {
   /** The name that messages and the PTX give the source. The default is `kernel.cu`. */
   file?: string;
+  /** The text of each file that `#include` may read, by its path. */
+  headers?: Record<string, string>;
+  /** As nvcc's `-I`: folders among the paths of `headers`. */
+  includeDirs?: string[];
+  /** As nvcc's `-D`, such as `TILE=16`. */
+  defines?: string[];
 }
 
 export interface Compilation {

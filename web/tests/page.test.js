@@ -37,7 +37,7 @@ async function runRowSum(playground) {
 }
 
 test('the first load shows a result with no click, within 3 MB of gzip', async (t) => {
-  // The worker's copy of the gallery comes after the first load, and is not part of it.
+  // The service worker's copy of the gallery comes after the first load, and is not part of it.
   // A software GPU is far slower than the simulator at the first entry.
   const { server, open } = await visit(t, { serviceWorkers: 'block', webgpu: false });
   const playground = await open();
@@ -62,27 +62,26 @@ test('Run computes the row sum through WebGPU', async (t) => {
 });
 
 test('after its device is lost, the page runs the same edits on a new one', async (t) => {
-  const { context, open } = await visit(t);
-  await context.addInitScript(`if (window.GPUAdapter) {
-    const request = GPUAdapter.prototype.requestDevice;
-    window.devices = [];
-    GPUAdapter.prototype.requestDevice = async function (...how) {
-      const device = await request.apply(this, how);
-      window.devices.push(device);
-      return device;
-    };
-  }`);
-  const playground = await open('#gallery=saxpy');
+  const playground = await (await visit(t)).open('#gallery=saxpy');
   await playground.result();
+  const [worker] = playground.page.workers();
+  await worker.evaluate(`{
+    const create = GPUDevice.prototype.createCommandEncoder;
+    self.devices = new Set();
+    GPUDevice.prototype.createCommandEncoder = function (...how) {
+      devices.add(this);
+      return create.apply(this, how);
+    };
+  } 0`);
   await playground.paste(SQUARES);
   await playground.result(hasSquares);
-  await playground.page.evaluate('Promise.all(window.devices.splice(0).map((it) => (it.destroy(), it.lost))).then(() => {})');
+  await worker.evaluate('Promise.all([...devices].map((it) => (it.destroy(), it.lost))).then(() => {})');
   await playground.click('Reset');
   await playground.until((state) => !state.busy && !hasSquares(state));
   await playground.click('Run');
   const state = await playground.result(hasSquares);
   assert.deepEqual([state.engine, state.fallback, state.error], ['gpu', null, null]);
-  assert.equal(await playground.page.evaluate('window.devices.length'), 1);
+  assert.equal(await worker.evaluate('devices.size'), 2);
 });
 
 test('without WebGPU the simulator computes the row sum, and the page says so', async (t) => {
@@ -151,7 +150,7 @@ test('a work saved as a launch file opens again', async (t) => {
 test('the page shows that it is loading, and says so if it cannot', async (t) => {
   const { context, problems, url } = await visit(t);
   const page = await context.newPage();
-  const held = new Promise((resolve) => page.route('**/*.wasm', resolve));
+  const held = new Promise((resolve) => page.route('**/playground-*.wasm', resolve));
   await page.goto(url, { waitUntil: 'commit' });
   await page.getByText('Loading the playground').waitFor();
   await page.screenshot({ path: path.join(SCREENSHOTS, 'loading.png') });

@@ -24,6 +24,7 @@ Usage: cargo xtask COMMAND
   test [STEP...]          run every check, or the named ones
   check PATH...           check launch files on the simulator and on a software GPU
   check-browser [PATH...] check launch files on WebGPU in Chromium; by default conformance/cases
+  bench-page [FOLDER]     time the page's own thread while a long kernel compiles and runs
   gallery [NAME...]       compile the gallery's CUDA with nvcc, then do what `wgsl` does
   wgsl                    translate the gallery's PTX again
 
@@ -41,6 +42,7 @@ fn main() -> ExitCode {
         ("test", _) => with_tools(|tools| test::run(tools, rest)),
         ("check", [_, ..]) => with_tools(|tools| test::check(tools, rest)),
         ("check-browser", _) => with_tools(|tools| test::check_in_browser(tools, rest)),
+        ("bench-page", [] | [_]) => with_tools(|tools| site::bench(tools, rest)),
         ("gallery", _) => with_tools(|tools| gallery::compile(tools, rest)),
         ("wgsl", []) => with_tools(gallery::translate),
         ("help" | "--help" | "-h", _) => {

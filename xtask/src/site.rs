@@ -1,6 +1,6 @@
 //! The playground as a folder of static files.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 use anyhow::{Context, Result};
@@ -15,6 +15,16 @@ pub fn build(tools: &mut Tools) -> Result<()> {
 
 pub fn serve(tools: &mut Tools, flags: &[String]) -> Result<()> {
     trunk(tools, "serve", flags)
+}
+
+/// Measures the page in `folder`, or else a fresh build.
+pub fn bench(tools: &mut Tools, folder: &[String]) -> Result<()> {
+    tools.chromium()?;
+    if folder.is_empty() {
+        build(tools)?;
+    }
+    let mut node = tools.command("node");
+    node.arg(root().join("web/tests/bench-page.js")).args(folder).current_dir(".").run()
 }
 
 fn trunk(tools: &mut Tools, command: &str, flags: &[String]) -> Result<()> {
@@ -32,6 +42,7 @@ fn trunk(tools: &mut Tools, command: &str, flags: &[String]) -> Result<()> {
 /// for offline use. The worker's text changes with any file, which makes browsers update it.
 pub fn finish() -> Result<()> {
     let site = PathBuf::from(env::var_os("TRUNK_STAGING_DIR").context("trunk runs this command")?);
+    name_session(&site)?;
     let mut paths = files::below(&site)?;
     // The page translates kernels itself.
     paths.retain(|path| path.extension().is_none_or(|extension| extension != "wgsl"));
@@ -44,4 +55,18 @@ pub fn finish() -> Result<()> {
     let (before, after) =
         worker.split_once("{ version: '', files: [''] }").context("offline.js lacks its blank")?;
     Ok(fs::write(site.join("offline.js"), [before, &release, after].concat())?)
+}
+
+/// Trunk puts no hash in the names of a worker's files, so a cache could pair them with the page
+/// of another release.
+fn name_session(site: &Path) -> Result<()> {
+    const ENDINGS: [&str; 2] = [".js", "_bg.wasm"];
+    let paths = ENDINGS.map(|ending| site.join(format!("session{ending}")));
+    let name = format!("session-{}", files::digest(&paths)?);
+    for (path, ending) in paths.iter().zip(ENDINGS) {
+        fs::rename(path, site.join(format!("{name}{ending}")))?;
+    }
+    let page = fs::read_to_string(site.join("index.html"))?;
+    let (before, after) = page.split_once("session-HASH").context("session.js lacks its blank")?;
+    Ok(fs::write(site.join("index.html"), [before, &name, after].concat())?)
 }

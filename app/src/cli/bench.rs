@@ -4,13 +4,16 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use ptxplay_runtime::{Benchmark, Runner, Timing};
+use ptxplay_launch::{Benchmark, Timing};
+use ptxplay_session::client::Client;
+use ptxplay_session::protocol::commands::{Bench, Input};
+
 use serde_json::{Value, json};
 
 use super::code::CodeFlags;
 use super::flags::EngineFlags;
-use super::source::Source;
-use super::{Verdict, output};
+use super::session::{ask, define};
+use super::{Verdict, output, source};
 
 /// Time launch files, beside CUDA where NVIDIA's driver is installed
 #[derive(clap::Args)]
@@ -37,18 +40,16 @@ struct Row {
     in_mean: bool,
 }
 
-pub fn run(args: &Args) -> Verdict {
-    let sources = Source::launches(&args.paths)?;
-    let (runner, options) = (Runner::new(), args.engine.options());
+pub fn run(client: &Client, args: &Args) -> Verdict {
+    let sources = source::launches(&args.paths)?;
     let bar = output::progress_bar(sources.len() as u64);
-    let measure = |source: &Source| {
+    let measure = |source: &Input| {
         bar.set_message(source.to_string());
-        let job = source.job(&args.code);
-        let in_mean = job
-            .iter()
-            .flat_map(|job| job.steps())
-            .all(|step| step.block().iter().product::<u32>() >= 32);
-        let result = job.and_then(|job| Ok(runner.bench(&job, &options)?));
+        let job = define(client, args.code.named(source.clone()), args.engine.options());
+        let report = ask(client, Bench(job.id())).and_then(|report| Ok(report?));
+        let mut launches = report.iter().flat_map(|report| &report.summary.launches);
+        let in_mean = launches.all(|launch| launch.block_threads() >= 32);
+        let result = report.map(|report| report.benchmark);
         if let Err(error) = &result {
             bar.suspend(|| note!("FAILED {source}\n{error}"));
         }

@@ -2,16 +2,18 @@
 
 use std::path::PathBuf;
 
-use ptxplay_runtime::ptx::Content;
-use ptxplay_runtime::{Program, read_text};
+use ptxplay_session::client::Client;
+use ptxplay_session::protocol::commands::{Compile, Compiled};
 
-use super::code::CompilerFlag;
+use super::code::{CompilerFlag, PreprocessorFlags};
+use super::session::ask;
 use super::{Verdict, output};
 
 /// Compile CUDA C to PTX
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   ptxplay compile saxpy.cu
+  ptxplay compile matmul.cu -I include -D TILE=16
   ptxplay compile saxpy.cu --compiler nvcc --out saxpy.ptx")]
 pub struct Args {
     /// The source. Host code in it is skipped
@@ -23,23 +25,18 @@ pub struct Args {
     /// What compiles it
     #[arg(long, default_value = "ptxplay")]
     compiler: CompilerFlag,
+    #[command(flatten)]
+    preprocessor: PreprocessorFlags,
 }
 
-pub fn run(args: &Args) -> Verdict {
-    let (name, text) = (args.source.display().to_string(), read_text(&args.source)?);
-    let is_ptx = !super::code::is_cuda(&args.source, &text) && Content::of(&text) == Content::Ptx;
-    anyhow::ensure!(!is_ptx, "`{name}` is PTX already; `ptxplay translate` makes WGSL of it");
+pub fn run(client: &Client, args: &Args) -> Verdict {
     if let Some(out) = args.out.as_ref().and_then(|out| out.canonicalize().ok()) {
-        anyhow::ensure!(out != args.source.canonicalize()?, "--out would overwrite `{name}`");
+        let is_source = args.source.canonicalize().is_ok_and(|source| source == out);
+        anyhow::ensure!(!is_source, "--out would overwrite `{}`", args.source.display());
     }
-    let ptx = match args.compiler.installed() {
-        Some(compiler) => compiler.compile(&args.source)?,
-        None => {
-            let program = Program::compile(&name, &text)?;
-            program.notes().iter().for_each(|note| note!("{note}\n"));
-            program.text().to_owned()
-        }
-    };
+    let (path, code) = (args.source.clone(), args.preprocessor.choice(Some(args.compiler)));
+    let Compiled { ptx, notes } = ask(client, Compile { path, code })??;
+    notes.iter().for_each(|note| note!("{note}\n"));
     match &args.out {
         Some(path) => output::save(path, &[ptx.as_bytes()])?,
         None => say!("{}", ptx.trim_end()),

@@ -2,10 +2,13 @@
 
 use std::path::PathBuf;
 
+use ptxplay_session::client::Client;
+use ptxplay_session::protocol::commands::{Describe, Export};
+
 use super::code::CodeFlags;
 use super::flags::ShaderFlags;
-use super::source::Source;
-use super::{Verdict, output};
+use super::session::{ask, define};
+use super::{Verdict, output, source};
 
 /// Write a launch as WGSL with a small JavaScript page that runs it
 #[derive(clap::Args)]
@@ -24,10 +27,10 @@ pub struct Args {
     shader: ShaderFlags,
 }
 
-pub fn run(args: &Args) -> Verdict {
-    let job = Source::new(&args.source)?.job(&args.code)?;
-    job.notes().iter().for_each(|note| note!("{note}\n"));
-    for (name, bytes) in ptxplay_runtime::export(&job, &args.shader.options())?.iter() {
+pub fn run(client: &Client, args: &Args) -> Verdict {
+    let job = define(client, args.code.named(source::input(&args.source)?), args.shader.options());
+    ask(client, Describe(job.id()))??.notes.iter().for_each(|note| note!("{note}\n"));
+    for (name, bytes) in ask(client, Export(job.id()))??.iter() {
         let path = args.out.join(name);
         output::save(&path, &[bytes])?;
         say!("{}", path.display());

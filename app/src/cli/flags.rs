@@ -2,9 +2,10 @@
 
 use clap::builder::PossibleValuesParser;
 use clap::{Args, ValueEnum};
-use ptxplay_runtime::ptx::limits;
-use ptxplay_runtime::translator::{Math, Routes};
+use ptxplay_ptx::limits;
 use ptxplay_runtime::{Engine, Limits, Options, Specialise};
+use ptxplay_session::protocol::commands::LaunchChoice;
+use ptxplay_translator::{Math, Routes};
 
 #[derive(Args)]
 #[command(next_help_heading = "Engine")]
@@ -31,7 +32,7 @@ pub struct ShaderFlags {
     /// Float arithmetic on the GPU [default: the launch file's, or native]
     #[arg(long)]
     math: Option<MathFlag>,
-    /// Turns of loops that one thread may take
+    /// Iterations of loops that one thread may take
     #[arg(long, value_name = "N", default_value_t = limits::DEFAULT_LOOP_BUDGET)]
     #[arg(value_parser = clap::value_parser!(u32).range(1..))]
     loop_budget: u32,
@@ -69,6 +70,15 @@ enum MathFlag {
     Exact,
 }
 
+impl From<LimitsFlag> for Limits {
+    fn from(flag: LimitsFlag) -> Self {
+        match flag {
+            LimitsFlag::Adapter => Self::Adapter,
+            LimitsFlag::Baseline => Self::Baseline,
+        }
+    }
+}
+
 impl EngineFlags {
     pub fn options(&self) -> Options {
         let mut options = self.shader.options();
@@ -78,10 +88,7 @@ impl EngineFlags {
             EngineFlag::Sim => Engine::Sim,
             EngineFlag::Cuda => Engine::Cuda,
         };
-        options.limits = match self.limits {
-            LimitsFlag::Adapter => Limits::Adapter,
-            LimitsFlag::Baseline => Limits::Baseline,
-        };
+        options.limits = self.limits.into();
         options.specialise = if self.specialise { Specialise::Always } else { Specialise::Never };
         options
     }
@@ -99,6 +106,40 @@ impl ShaderFlags {
         let with = |routes: Routes, name: &String| routes.with(name).unwrap_or(routes);
         options.force = self.force.iter().fold(Routes::default(), with);
         options
+    }
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Launch of a bare kernel (what is left out is proposed)")]
+pub struct LaunchFlags {
+    /// The kernel, if there are several
+    #[arg(long, value_name = "K")]
+    kernel: Option<String>,
+    /// Blocks in the grid
+    #[arg(long, value_name = "X,Y,Z", value_parser = sizes)]
+    grid: Option<[u32; 3]>,
+    /// Threads in a block
+    #[arg(long, value_name = "X,Y,Z", value_parser = sizes)]
+    block: Option<[u32; 3]>,
+    /// Dynamic shared memory of a block
+    #[arg(long, value_name = "N")]
+    shared_bytes: Option<u32>,
+    /// One for each parameter, in order: a number, a data file, a buffer such as
+    /// f32[1024]=random, or _ to have it proposed
+    #[arg(long = "arg", value_name = "VALUE", allow_hyphen_values = true)]
+    args: Vec<String>,
+}
+
+impl LaunchFlags {
+    pub fn choice(&self) -> LaunchChoice {
+        let Self { grid, block, shared_bytes, .. } = *self;
+        LaunchChoice {
+            kernel: self.kernel.clone(),
+            grid,
+            block,
+            shared_bytes,
+            args: self.args.clone(),
+        }
     }
 }
 

@@ -3,9 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
-use ptxplay_runtime::{Control, Exercise, Folder, LaunchFile, MemoryFiles, Source, read_text};
+use ptxplay_launch::{Exercise, LaunchFile};
+use ptxplay_session::client::Client;
+use ptxplay_session::file::FileKind;
+use ptxplay_session::protocol::commands::ReadExercise;
+use ptxplay_session::protocol::{MakeHandout, Mark, text_of};
 
-use super::source::has_extension;
+use super::session::ask;
 use super::{Verdict, output};
 
 /// Test an exercise, and write the one file that students get: no solution, no hidden input
@@ -21,19 +25,21 @@ pub struct Args {
     out: Option<PathBuf>,
 }
 
-pub fn run(args: &Args) -> Verdict {
-    let ((file, exercise), control) = (open(&args.exercise)?, Control::new());
-    let handout = pollster::block_on(file.handout(&control))?;
-    let toml = handout.to_toml();
+pub fn run(client: &Client, args: &Args) -> Verdict {
+    let (file, exercise) = open(client, &args.exercise)?;
+    let handout = ask(client, MakeHandout(file))??;
+    let toml = handout.to_toml()?;
     // The recorded results may have taken it past the limit on a launch file.
     LaunchFile::parse("the handout", &toml)?;
-    let mark = |source| pollster::block_on(exercise.mark(text(source), &control));
+    let mark = |source| {
+        ask(client, Mark { exercise: exercise.clone(), answer: text_of(source).to_owned() })
+    };
     if let Some(solution) = &exercise.solution {
-        let marks = mark(solution)?;
+        let marks = mark(solution)??;
         note!("the solution passes all {} checks, and measures at most:", marks.passed());
         marks.measures.iter().for_each(|(key, value)| note!("  {key} = {value}"));
     }
-    let marks = mark(&exercise.starter)?;
+    let marks = mark(&exercise.starter)??;
     note!("the starter passes {} of {} checks", marks.passed(), marks.checks().count());
     marks.reasons().iter().for_each(|reason| note!("  {reason}"));
     anyhow::ensure!(!marks.is_pass(), "the starter passes as it is, so there is nothing to solve");
@@ -48,12 +54,12 @@ pub fn run(args: &Args) -> Verdict {
         say!("{}", toml.trim_end());
         return Ok(true);
     };
-    let written = if has_extension(path, "cu") {
+    let written = if FileKind::of_name(path) == FileKind::Cuda {
         // An answer may be under way there.
         anyhow::ensure!(!path.exists(), "`{}` exists, and is left as it is", path.display());
         let task = exercise.task.trim().lines().map(|line| format!("// {line}"));
         let task: String = task.map(|line| format!("{}\n", line.trim_end())).collect();
-        format!("{task}\n{}", text(&exercise.starter))
+        format!("{task}\n{}", text_of(&exercise.starter))
     } else {
         let is_same = path
             .canonicalize()
@@ -66,28 +72,10 @@ pub fn run(args: &Args) -> Verdict {
 }
 
 /// The self-contained launch file at `path`, or of the exercise of that name, and its exercise.
-pub fn open(path: &Path) -> anyhow::Result<(LaunchFile, Exercise)> {
-    let name = path.to_string_lossy();
-    let file = match ptxplay_kernels::find_exercise(&name) {
-        Some(shipped) if !path.is_file() => LaunchFile::parse(&name, shipped.launch)?
-            .self_contained(&MemoryFiles::from_iter(shipped.files()))?,
-        _ if has_extension(path, "toml") => {
-            LaunchFile::parse(&name, &read_text(path)?)?.self_contained(&Folder::of(path))?
-        }
-        _ => anyhow::bail!(
-            "`{name}` is no exercise: give a .toml file, or a name that \
-             `ptxplay list --exercises` shows"
-        ),
-    };
+pub fn open(client: &Client, path: &Path) -> anyhow::Result<(LaunchFile, Exercise)> {
+    let file = ask(client, ReadExercise(path.to_owned()))??;
     let exercise = file.exercise.clone();
-    Ok((file, exercise.with_context(|| format!("`{name}` has no [exercise] table"))?))
-}
-
-fn text(source: &Source) -> &str {
-    match source {
-        Source::Text(text) => text,
-        Source::File(_) => "",
-    }
+    Ok((file, exercise.with_context(|| format!("`{}` has no [exercise] table", path.display()))?))
 }
 
 fn exactly_compared_floats(file: &LaunchFile) -> impl Iterator<Item = &str> {

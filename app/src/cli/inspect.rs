@@ -3,16 +3,17 @@
 mod json;
 mod text;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::Context;
-use ptxplay_runtime::ptx::report::{self, Architecture, Occupancy, Report, Resources, Usage};
-use ptxplay_runtime::ptx::{Content, FunctionId, Module, limits};
-use ptxplay_runtime::{Job, Program, read_text};
+use ptxplay_ptx::limits;
+use ptxplay_ptx::report::{Architecture, Occupancy, Resources, Usage};
+use ptxplay_session::client::Client;
+use ptxplay_session::protocol::commands::{Inspect, InspectedKernel, Inspection, KernelCode};
 
-use super::Verdict;
-use super::code::{CodeFlags, is_cuda};
-use super::source::Source;
+use super::code::CodeFlags;
+use super::session::ask;
+use super::{Verdict, source};
 
 const DEFAULT_THREADS: u32 = 256;
 /// For a kernel whose own architecture is not given, or is not one that we have figures for.
@@ -71,69 +72,25 @@ enum Column {
 }
 
 /// One kernel, and the launch that its occupancy is for.
-struct Row<'a> {
+struct Row {
     resources: Resources,
     demangled: String,
-    code: Option<(&'a Module, FunctionId)>,
+    code: Option<KernelCode>,
     architecture: Architecture,
     threads: u32,
     dynamic_shared_bytes: u64,
 }
 
-pub fn run(args: &Args) -> Verdict {
-    let source = Source::new(&args.source)?;
-    let mut report =
-        args.report.as_deref().map(|path| read_report(path, &read_text(path)?)).transpose()?;
-    let mut job = None;
-    let program = match &source {
-        Source::Code(path) => {
-            let text = read_text(path)?;
-            let is_report = matches!(Content::of(&text), Content::Report | Content::Sass);
-            if is_report && !is_cuda(path, &text) {
-                anyhow::ensure!(
-                    report.is_none(),
-                    "`--report` goes with PTX, and `{source}` is a report"
-                );
-                let kernels = read_report(path, &text)?.kernels.into_iter();
-                let rows = kernels.map(|resources| Row::new(args, resources, None, None));
-                return show(args, rows.collect::<anyhow::Result<_>>()?);
-            }
-            if is_cuda(path, &text) || !args.code.is_plain() {
-                source.program(&args.code)?.0
-            } else {
-                Program::parse(&source.to_string(), &text)?
-            }
-        }
-        Source::Gallery(_) | Source::LaunchFile(_) => {
-            job.insert(source.job(&args.code)?).program().clone()
-        }
+pub fn run(client: &Client, args: &Args) -> Verdict {
+    let question = Inspect {
+        named: args.code.named(source::input(&args.source)?),
+        report: args.report.clone(),
+        architecture: args.arch.map(|architecture| architecture.to_string()),
     };
-    if let (Source::Gallery(entry), None, true) = (&source, &report, args.code.is_plain()) {
-        report = entry.text(ptxplay_kernels::REPORT).map(report::read).transpose()?;
-    }
-    program.notes().iter().for_each(|note| note!("{note}\n"));
-
-    let rows = program.kernels().iter().map(|kernel| {
-        let module = &program.modules()[kernel.module];
-        let mut resources = Resources::of_kernel(module, kernel.id);
-        let wanted = args.arch.map_or_else(|| module.target.clone(), |arch| arch.to_string());
-        match report.as_ref().map(|report| report.find(&kernel.name, &wanted)) {
-            Some(Some(reported)) => resources = resources.annotated(reported),
-            Some(None) => note!("note: the report does not name `{}`", kernel.demangled),
-            None => {}
-        }
-        Row::new(args, resources, Some((module, kernel.id)), job.as_ref())
-    });
+    let Inspection { notes, kernels } = ask(client, question)??;
+    notes.iter().for_each(|note| note!("{note}"));
+    let rows = kernels.into_iter().map(|kernel| Row::new(args, kernel));
     show(args, rows.collect::<anyhow::Result<_>>()?)
-}
-
-fn read_report(path: &Path, text: &str) -> anyhow::Result<Report> {
-    let report = report::read(text).map_err(|error| {
-        let help = error.help.map(|help| format!("; {help}")).unwrap_or_default();
-        anyhow::anyhow!("`{}`: {}{help}", path.display(), error.message)
-    })?;
-    report.notes.iter().for_each(|note| note!("note: {}", note.message));
-    Ok(report)
 }
 
 fn show(args: &Args, mut rows: Vec<Row>) -> Verdict {
@@ -151,32 +108,21 @@ fn show(args: &Args, mut rows: Vec<Row>) -> Verdict {
     Ok(true)
 }
 
-impl<'a> Row<'a> {
-    fn new(
-        args: &Args,
-        mut resources: Resources,
-        code: Option<(&'a Module, FunctionId)>,
-        job: Option<&Job>,
-    ) -> anyhow::Result<Self> {
+impl Row {
+    fn new(args: &Args, kernel: InspectedKernel) -> anyhow::Result<Self> {
+        let InspectedKernel { mut resources, code, launch } = kernel;
         resources.registers = args.registers.map(u32::from).or(resources.registers);
-        let step = job.and_then(|job| job.steps().iter().find(|s| s.kernel.name == resources.name));
-        let function = code.map(|(module, id)| &module[id]);
-        let block = step.map(|step| step.block()).or(function.and_then(|f| f.required_block));
-        let most = function.and_then(|function| function.max_threads).unwrap_or(u32::MAX);
+        let (block, launched) = launch.unzip();
+        let block = block.or(code.as_ref().and_then(|code| code.required_block));
+        let most = code.as_ref().and_then(|code| code.max_threads).unwrap_or(u32::MAX);
         let own = resources.architecture.as_deref().and_then(Architecture::named);
         let architecture = args.arch.or(own).or(Architecture::named(DEFAULT_ARCHITECTURE));
-        let launched =
-            step.map(|step| step.simulator_launch(&Default::default()).dynamic_shared_bytes);
         Ok(Self {
             demangled: resources.demangled(),
             code,
             architecture: architecture.context("no architecture is known")?,
             threads: args.block.or(block.map(product)).unwrap_or(DEFAULT_THREADS.min(most)),
-            dynamic_shared_bytes: args
-                .shared_bytes
-                .map(u64::from)
-                .or(launched.map(u64::from))
-                .unwrap_or(0),
+            dynamic_shared_bytes: args.shared_bytes.or(launched).unwrap_or(0).into(),
             resources,
         })
     }

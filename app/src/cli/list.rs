@@ -2,7 +2,7 @@
 
 use std::io::IsTerminal;
 
-use ptxplay_runtime::LaunchFile;
+use ptxplay_launch::LaunchFile;
 
 use super::{Verdict, output};
 

@@ -1,4 +1,5 @@
-//! The command line. Each subcommand is a module with its arguments and a `run`.
+//! The command line, a client of the session. Each subcommand is a module with its arguments and a
+//! `run`, which asks the session and prints the answer.
 
 #[macro_use]
 mod output;
@@ -16,7 +17,7 @@ mod mark;
 mod memory;
 mod run;
 mod sanitize;
-mod sketch;
+mod session;
 mod source;
 mod translate;
 
@@ -24,9 +25,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
-
-/// Shader compilers recurse as deeply as a kernel nests.
-const STACK_BYTES: usize = 64 << 20;
+use ptxplay_session::client::Client;
 
 /// Runs CUDA kernels without NVIDIA hardware: PTX as WGSL on any GPU, or on a CPU simulator.
 #[derive(Parser)]
@@ -66,10 +65,14 @@ enum Command {
     },
 }
 
+/// Opens the playground, on a file if there is one.
+type OpenWindow = fn(Option<PathBuf>) -> anyhow::Result<()>;
+
 /// Whether all went well. What did not has been reported.
 type Verdict = anyhow::Result<bool>;
 
-pub fn main() -> ExitCode {
+/// Carries out the process's arguments.
+pub fn main(open_window: OpenWindow) -> ExitCode {
     memory::fit_cap();
     let cli = Cli::parse();
     std::panic::set_hook(Box::new(|panic| {
@@ -77,15 +80,11 @@ pub fn main() -> ExitCode {
         let what = panic.payload_as_str().unwrap_or("no message");
         note!("error: a bug in ptxplay{place}: {what}");
     }));
-    let verdict = match cli.command {
-        // Windowing systems demand the main thread.
-        None => std::panic::catch_unwind(|| open(cli.file)).unwrap_or(Ok(false)),
-        Some(command) => {
-            let thread = std::thread::Builder::new().stack_size(STACK_BYTES);
-            let thread = thread.spawn(|| command.run()).map_err(anyhow::Error::from);
-            thread.and_then(|thread| thread.join().unwrap_or(Ok(false)))
-        }
-    };
+    let verdict = std::panic::catch_unwind(|| match cli.command {
+        None => open(cli.file, open_window),
+        Some(command) => command.run(&Client::local()),
+    });
+    let verdict = verdict.unwrap_or(Ok(false));
     match verdict.and_then(|fine| output::finish().map(|()| fine)) {
         Ok(true) => ExitCode::SUCCESS,
         Ok(false) => ExitCode::FAILURE,
@@ -96,7 +95,7 @@ pub fn main() -> ExitCode {
     }
 }
 
-fn open(file: Option<PathBuf>) -> Verdict {
+fn open(file: Option<PathBuf>, open_window: OpenWindow) -> Verdict {
     if let Some(file) = file.as_deref().filter(|file| !file.exists()) {
         let word = file.display().to_string();
         if word.contains(['.', '/', '\\']) {
@@ -106,24 +105,24 @@ fn open(file: Option<PathBuf>) -> Verdict {
         let mut commands = Cli::command().mut_arg("file", |file| file.long("file"));
         commands.try_get_matches_from_mut(["ptxplay", &word]).unwrap_or_else(|usage| usage.exit());
     }
-    ptxplay::open_window(file)?;
+    open_window(file)?;
     Ok(true)
 }
 
 impl Command {
-    fn run(self) -> Verdict {
+    fn run(self, client: &Client) -> Verdict {
         match self {
             Self::List(args) => list::run(&args),
-            Self::Run(args) => run::run(&args),
-            Self::Check(args) => check::run(&args),
-            Self::Compile(args) => compile::run(&args),
-            Self::Translate(args) => translate::run(&args),
-            Self::Inspect(args) => inspect::run(&args),
-            Self::Bench(args) => bench::run(&args),
-            Self::Sanitize(args) => sanitize::run(&args),
-            Self::Export(args) => export::run(&args),
-            Self::Mark(args) => mark::run(&args),
-            Self::Handout(args) => handout::run(&args),
+            Self::Run(args) => run::run(client, &args),
+            Self::Check(args) => check::run(client, &args),
+            Self::Compile(args) => compile::run(client, &args),
+            Self::Translate(args) => translate::run(client, &args),
+            Self::Inspect(args) => inspect::run(client, &args),
+            Self::Bench(args) => bench::run(client, &args),
+            Self::Sanitize(args) => sanitize::run(client, &args),
+            Self::Export(args) => export::run(client, &args),
+            Self::Mark(args) => mark::run(client, &args),
+            Self::Handout(args) => handout::run(client, &args),
             Self::Completions { shell } => {
                 let mut script = Vec::new();
                 clap_complete::generate(shell, &mut Cli::command(), "ptxplay", &mut script);

@@ -7,6 +7,7 @@ use std::sync::OnceLock;
 
 use anyhow::Context;
 use indicatif::{ProgressBar, ProgressStyle};
+use ptxplay_session::protocol::Failure;
 
 /// A line of results, on standard output.
 macro_rules! say {
@@ -39,9 +40,9 @@ pub fn finish() -> anyhow::Result<()> {
 }
 
 pub fn report(error: &anyhow::Error) {
-    match error.downcast_ref::<ptxplay_runtime::Error>() {
-        Some(rendered) => note!("{rendered}"),
-        None => note!("error: {error:#}"),
+    match error.is::<Failure>() || error.is::<ptxplay_runtime::Error>() {
+        true => note!("{error}"),
+        false => note!("error: {error:#}"),
     }
 }
 

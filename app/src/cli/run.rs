@@ -1,16 +1,16 @@
 //! `ptxplay run`.
 
 use std::path::{Path, PathBuf};
-use std::sync::mpsc::{self, RecvTimeoutError};
-use std::time::Duration;
 
-use ptxplay_runtime::{Array, Control, Folder, Job, Outcome, Runner, file_stems};
+use ptxplay_launch::{Array, LaunchFile, file_stems};
+use ptxplay_session::client::Client;
+use ptxplay_session::protocol::Outcome;
+use ptxplay_session::protocol::commands::{Describe, Input, Named, RunOnce};
 
 use super::code::CodeFlags;
-use super::flags::EngineFlags;
-use super::sketch::SketchFlags;
-use super::source::Source;
-use super::{Verdict, output};
+use super::flags::{EngineFlags, LaunchFlags};
+use super::session::{ask, ask_with_bar, define};
+use super::{Verdict, output, source};
 
 /// Run a launch file, an entry of the gallery, or a kernel
 #[derive(clap::Args)]
@@ -33,7 +33,7 @@ pub struct Args {
     #[arg(long, value_name = "FILE.toml")]
     save_launch: Option<PathBuf>,
     #[command(flatten)]
-    sketch: SketchFlags,
+    launch: LaunchFlags,
     #[command(flatten)]
     code: CodeFlags,
     #[command(flatten)]
@@ -48,22 +48,31 @@ enum Format {
     Png,
 }
 
-pub fn run(args: &Args) -> Verdict {
-    let job = prepare(args)?;
-    job.about().inspect(|about| note!("{about}"));
-    let (runner, options) = (Runner::new(), args.engine.options());
-    let outcome = match with_bar(|control| pollster::block_on(runner.run(job, &options, control))) {
-        Ok(outcome) => outcome,
-        Err(error) => {
-            error.outcome().into_iter().for_each(narrate);
-            note!("{error}");
-            if error.is_expected() {
-                say!("passed: the launch file expects this fault");
-            }
-            return Ok(error.is_expected());
+pub fn run(client: &Client, args: &Args) -> Verdict {
+    let input = source::input(&args.source)?;
+    anyhow::ensure!(
+        matches!(input, Input::Code(_)) || args.save_launch.is_none(),
+        "`{input}` has a launch; flags that set one are for PTX or CUDA"
+    );
+    let named = Named { launch: Some(args.launch.choice()), ..args.code.named(input) };
+    let job = define(client, named, args.engine.options());
+    let description = ask(client, Describe(job.id()))??;
+    if let Some(file) = description.proposed {
+        announce(&file);
+        if let Some(saved) = &args.save_launch {
+            output::save(saved, &[file.to_toml()?.as_bytes()])?;
         }
+    }
+    description.about.inspect(|about| note!("{about}"));
+    let report = ask_with_bar(client, RunOnce(job.id()))?;
+    report.outcome.iter().for_each(narrate);
+    report.failure.iter().for_each(|failure| note!("{failure}"));
+    if report.is_expected {
+        say!("passed: the launch file expects this fault");
+    }
+    let Some(outcome) = report.outcome.filter(|_| report.failure.is_none()) else {
+        return Ok(report.is_expected);
     };
-    narrate(&outcome);
     for (name, array) in &outcome.buffers {
         say!("{name}: {array:?} = {}", preview(array));
     }
@@ -81,47 +90,13 @@ pub fn run(args: &Args) -> Verdict {
     Ok(outcome.mismatches.is_empty())
 }
 
-fn prepare(args: &Args) -> anyhow::Result<Job> {
-    let source = Source::new(&args.source)?;
-    let Source::Code(path) = &source else {
-        let is_plain = args.sketch == SketchFlags::default() && args.save_launch.is_none();
-        anyhow::ensure!(
-            is_plain,
-            "`{source}` has a launch; flags that set one are for PTX or CUDA"
-        );
-        return source.job(&args.code);
-    };
-    let (program, cuda) = source.program(&args.code)?;
-    let mut file = args.sketch.launch_file(&program)?;
-    file.cuda = cuda.or(file.cuda);
+fn announce(file: &LaunchFile) {
     for launch in &file.launches {
         let arguments: Vec<_> = launch.args.iter().map(ToString::to_string).collect();
         let (name, grid, block) = (&launch.kernel, launch.grid, launch.block);
         let (shared, arguments) = (launch.shared_bytes, arguments.join(", "));
         note!("launching {name}<<<{grid:?}, {block:?}, {shared}>>>({arguments})");
     }
-    if let Some(saved) = &args.save_launch {
-        output::save(saved, &[file.to_toml().as_bytes()])?;
-    }
-    Ok(Job::with_program(&file, program, &Folder::of(path))?)
-}
-
-/// Does `work`, and shows its progress if it takes long.
-pub(super) fn with_bar<T>(work: impl FnOnce(&Control) -> T) -> T {
-    const STEPS: f32 = 1000.0;
-    let control = &Control::new();
-    std::thread::scope(|scope| {
-        let (_running, ended) = mpsc::channel::<()>();
-        scope.spawn(move || {
-            let mut bar = None;
-            while ended.recv_timeout(Duration::from_millis(250)) == Err(RecvTimeoutError::Timeout) {
-                let bar = bar.get_or_insert_with(|| output::progress_bar(STEPS as u64));
-                bar.set_position((control.progress() * STEPS) as u64);
-            }
-            bar.inspect(indicatif::ProgressBar::finish_and_clear);
-        });
-        work(control)
-    })
 }
 
 /// The notes, the engine, and what the kernels printed.

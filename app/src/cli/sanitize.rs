@@ -2,14 +2,18 @@
 
 use std::path::PathBuf;
 
-use ptxplay_runtime::ptx::limits;
-use ptxplay_runtime::simulator::Visit;
-use ptxplay_runtime::{Finding, Job, Options};
+use ptxplay_ptx::limits;
+use ptxplay_runtime::Options;
+use ptxplay_session::client::Client;
+use ptxplay_session::protocol::JobSummary;
+use ptxplay_session::protocol::commands::Describe;
+use ptxplay_session::protocol::tools::{Check, Finding, Replay};
+use ptxplay_simulator::Visit;
 use serde_json::{Value, json};
 
-use super::Verdict;
 use super::code::CodeFlags;
-use super::source::Source;
+use super::session::{ask, ask_with_bar, define};
+use super::{Verdict, source};
 
 /// Find races, bad accesses and other bugs, on the simulator
 #[derive(clap::Args)]
@@ -22,7 +26,7 @@ pub struct Args {
     /// Print the findings as JSON
     #[arg(long)]
     json: bool,
-    /// Turns of loops that one thread may take
+    /// Iterations of loops that one thread may take
     #[arg(long, value_name = "N", default_value_t = limits::DEFAULT_LOOP_BUDGET)]
     #[arg(value_parser = clap::value_parser!(u32).range(1..))]
     loop_budget: u32,
@@ -30,17 +34,18 @@ pub struct Args {
     code: CodeFlags,
 }
 
-pub fn run(args: &Args) -> Verdict {
-    let job = Source::new(&args.launch)?.job(&args.code)?;
-    job.notes().iter().for_each(|note| note!("{note}"));
+pub fn run(client: &Client, args: &Args) -> Verdict {
     let mut options = Options::default();
     options.loop_budget = args.loop_budget;
-    let report =
-        super::run::with_bar(|control| pollster::block_on(job.sanitize(&options, control)))?;
+    let job = define(client, args.code.named(source::input(&args.launch)?), options);
+    let description = ask(client, Describe(job.id()))??;
+    description.notes.iter().for_each(|note| note!("{note}"));
+    let report = ask_with_bar(client, Check(Replay { job: job.id(), until: u64::MAX }))??.seen;
     report.gap.iter().for_each(|gap| note!("{gap}"));
     if args.json {
-        let list =
-            |findings: &[Finding]| findings.iter().map(|f| to_json(&job, f)).collect::<Vec<_>>();
+        let list = |findings: &[Finding]| {
+            findings.iter().map(|f| to_json(&description.summary, f)).collect::<Vec<_>>()
+        };
         let (findings, notes) = (list(&report.findings), list(&report.notes));
         say!(
             "{:#}",
@@ -58,11 +63,11 @@ pub fn run(args: &Args) -> Verdict {
     Ok(report.findings.is_empty())
 }
 
-fn to_json(job: &Job, finding: &Finding) -> Value {
+fn to_json(job: &JobSummary, finding: &Finding) -> Value {
     let place = |Visit { site, block, thread, .. }: Visit| {
         json!({
             "ptx_line": site.span.line,
-            "source_file": site.source.and_then(|source| job.module().files.get(&source.file)),
+            "source_file": site.source.and_then(|source| job.files.get(&source.file)),
             "source_line": site.source.map(|source| source.line),
             "block": block,
             "thread": thread,
@@ -70,7 +75,7 @@ fn to_json(job: &Job, finding: &Finding) -> Value {
     };
     let mut object = place(finding.visit);
     object["kind"] = json!(finding.kind);
-    object["kernel"] = json!(job.steps()[finding.visit.stage].kernel.short_name);
+    object["kernel"] = json!(job.launches[finding.visit.stage].kernel);
     object["launch"] = json!(finding.visit.stage);
     object["other"] = json!(finding.other.map(place));
     object["element"] = json!(finding.element);

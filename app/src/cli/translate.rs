@@ -2,13 +2,14 @@
 
 use std::path::PathBuf;
 
-use ptxplay_runtime::translator::{Shader, Target};
-use ptxplay_runtime::{Job, Kernel, Limits, Options, Program, Runner, file_stems};
+use ptxplay_launch::file_stems;
+use ptxplay_session::client::Client;
+use ptxplay_session::protocol::commands::{Input, Translate, Translated};
 
 use super::code::CodeFlags;
 use super::flags::{LimitsFlag, ShaderFlags, sizes};
-use super::source::Source;
-use super::{Verdict, output};
+use super::session::{ask, define};
+use super::{Verdict, output, source};
 
 /// Translate kernels to WGSL
 #[derive(clap::Args)]
@@ -41,80 +42,28 @@ pub struct Args {
     shader: ShaderFlags,
 }
 
-/// A kernel, and the number of its launch if it has one.
-type Item<'a> = (&'a Kernel, Option<usize>);
-
-pub fn run(args: &Args) -> Verdict {
-    let source = Source::new(&args.source)?;
-    let job = if matches!(source, Source::Code(_)) { None } else { Some(source.job(&args.code)?) };
-    anyhow::ensure!(job.is_none() || args.block.is_none(), "`{source}` sets its own blocks");
-    let program = match &job {
-        Some(job) => job.program().clone(),
-        None => source.program(&args.code)?.0,
+pub fn run(client: &Client, args: &Args) -> Verdict {
+    let input = source::input(&args.source)?;
+    let is_bare = matches!(input, Input::Code(_));
+    anyhow::ensure!(is_bare || args.block.is_none(), "`{input}` sets its own blocks");
+    let job = define(client, args.code.named(input), args.shader.options());
+    let question = Translate {
+        job: job.id(),
+        kernel: args.kernel.clone(),
+        block: args.block,
+        limits: args.limits.into(),
+        for_browser: args.browser,
     };
-    program.notes().iter().for_each(|note| note!("{note}\n"));
-    let mut target = match args.limits {
-        LimitsFlag::Baseline => Target::default(),
-        LimitsFlag::Adapter => pollster::block_on(Runner::new().device(Limits::Adapter))?.target,
-    };
-    target.browser = args.browser;
-
-    let items = choose(&program, job.as_ref(), args.kernel.as_deref())?;
-    let stems = file_stems(items.iter().map(|(kernel, _)| kernel.name.as_str()));
-    let (options, mut fine) = (args.shader.options(), true);
-    let mut seen = std::collections::HashSet::new();
-    for (&(kernel, launch), stem) in items.iter().zip(stems) {
-        let shader = match job.as_ref().zip(launch) {
-            Some((job, launch)) => job.shader(launch, &target, &options),
-            None => alone(&program, kernel, args.block, &target, &options),
-        };
-        let Ok(shader) = shader.inspect_err(|error| note!("{error}\n")) else {
-            fine = false;
-            continue;
-        };
-        if launch.is_some() && !seen.insert(shader.wgsl.clone()) {
-            continue;
-        }
-        for note in &shader.notes {
-            note!("note: {}", program.message(note.clone()).summary());
-        }
+    let Translated { notes, shaders } = ask(client, question)??;
+    notes.iter().for_each(|note| note!("{note}\n"));
+    let stems = file_stems(shaders.iter().map(|(kernel, _)| kernel.as_str()));
+    for ((_, shader), stem) in shaders.iter().zip(stems) {
+        let Ok(shader) = shader.as_ref().inspect_err(|error| note!("{error}\n")) else { continue };
+        shader.notes.iter().for_each(|note| note!("note: {}", note.summary));
         match &args.out {
             Some(folder) => output::save(&folder.join(stem + ".wgsl"), &[shader.wgsl.as_bytes()])?,
             None => say!("{}", shader.wgsl),
         }
     }
-    Ok(fine)
-}
-
-fn choose<'a>(
-    program: &'a Program,
-    job: Option<&'a Job>,
-    name: Option<&str>,
-) -> anyhow::Result<Vec<Item<'a>>> {
-    let wanted = name.map(|name| program.kernel(name)).transpose()?;
-    let mut items: Vec<Item> = match (job, wanted) {
-        (Some(job), _) => {
-            job.steps().iter().map(|step| (&step.kernel, Some(step.number))).collect()
-        }
-        (None, Some(kernel)) => vec![(kernel, None)],
-        (None, None) => program.kernels().iter().map(|kernel| (kernel, None)).collect(),
-    };
-    items.retain(|(kernel, _)| wanted.is_none_or(|wanted| wanted.name == kernel.name));
-    match name {
-        _ if !items.is_empty() => Ok(items),
-        Some(name) => anyhow::bail!("the launch file does not launch `{name}`"),
-        None => {
-            anyhow::bail!("`{}` has no kernel; in CUDA, one is marked `__global__`", program.name())
-        }
-    }
-}
-
-fn alone(
-    program: &Program,
-    kernel: &Kernel,
-    block: Option<[u32; 3]>,
-    target: &Target,
-    options: &Options,
-) -> ptxplay_runtime::Result<Shader> {
-    program.translate(kernel, block.unwrap_or(program.default_block(kernel)), target, options)
+    Ok(shaders.iter().all(|(_, shader)| shader.is_ok()))
 }

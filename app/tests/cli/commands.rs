@@ -1,6 +1,6 @@
 //! Subcommands on launch files and the gallery.
 
-use ptxplay_runtime::Array;
+use ptxplay_launch::Array;
 use serde_json::Value;
 
 use crate::{Folder, Ran, names_in};

@@ -55,23 +55,59 @@ fn every_command_takes_cuda_with_no_compiler_installed() {
 
 #[cfg(unix)]
 #[test]
-fn a_source_that_ours_refuses_goes_to_an_installed_compiler_unless_one_is_named() {
+fn an_installed_compiler_is_used_only_when_it_is_named() {
     use std::os::unix::fs::PermissionsExt;
     let folder = folder();
     let run = |arguments: &str| Ran::of(folder.command(arguments).env("PATH", folder.path(".")));
-    folder.write("own.cu", &format!("#include \"mine.h\"\n{FILL}"));
-    run("translate own.cu").expect(1, "", "not `mine.h`");
-
-    // A stand-in, which answers with saxpy's PTX.
+    folder.write("own.cu", &FILL.replace("2 * n", "unheard_of(n)"));
+    // A stand-in, which notes its arguments and answers with saxpy's PTX.
     folder.write(
         "nvcc",
-        "#!/bin/sh\nwhile [ \"$1\" != -o ]; do shift; done\n/bin/cp saxpy.ptx \"$2\"\n",
+        "#!/bin/sh\necho \"$@\" >asked\nwhile [ \"$1\" != -o ]; do shift; done\n/bin/cp saxpy.ptx \"$2\"\n",
     );
     std::fs::set_permissions(folder.path("nvcc"), PermissionsExt::from_mode(0o755)).unwrap();
-    run("inspect own.cu").expect(0, "saxpy", "the installed nvcc or clang compiled");
-    run("inspect fill.cu").expect(0, "fill(int*, int)", "");
-    run("inspect own.cu --compiler ptxplay").expect(1, "", "not `mine.h`");
-    run("compile own.cu").expect(1, "", "not `mine.h`");
+    run("inspect own.cu").expect(1, "", "unheard_of");
+    assert!(!folder.path("asked").exists());
+    run("inspect own.cu --compiler nvcc -D N=4 -I inc").expect(0, "saxpy", "");
+    let asked = std::fs::read_to_string(folder.path("asked")).unwrap();
+    assert!(asked.contains("N=4") && asked.contains("inc"), "{asked}");
+}
+
+#[test]
+fn headers_include_folders_and_defines_reach_every_command() {
+    let folder = folder();
+    std::fs::create_dir_all(folder.path("week 1/inc")).unwrap();
+    folder.write("week 1/inc/factor.h", "#ifndef FACTOR\n#define FACTOR 2\n#endif\n");
+    folder.write(
+        "week 1/scale.cuh",
+        "#pragma once\n#include <factor.h>\n__device__ int scale(int n) {\n  return FACTOR * n;\n}\n",
+    );
+    folder.write(
+        "week 1/own.cu",
+        &format!("#include \"scale.cuh\"\n{}", FILL.replace("2 * n", "scale(n)")),
+    );
+    let run = |arguments: &str, more: &[&str]| Ran::of(folder.command(arguments).args(more));
+    let own = ["week 1/own.cu", "-I", "week 1/inc"];
+    let launch = "run --engine sim --block 2 --grid 1 --arg i32[2] --arg 4";
+    run(launch, &own).expect(0, "[8, 8]", "");
+    run(&format!("{launch} -DFACTOR=5 --save-launch saved.toml"), &own).expect(0, "[20, 20]", "");
+    for (command, said) in [("compile", ".entry"), ("translate", "@compute"), ("inspect", "fill")] {
+        run(command, &own).expect(0, said, "");
+        run(command, &own[..1]).expect(1, "", "scale.cuh:");
+    }
+    run("check fill.toml --engine sim --code", &own).expect(0, "1 passed", "");
+    run("check fill.toml --engine sim -D FACTOR=3 --code", &own).expect(1, "1 failed", "");
+
+    // The saved launch file holds the headers and the define.
+    std::fs::remove_dir_all(folder.path("week 1")).unwrap();
+    folder.run("run saved.toml --engine sim").expect(0, "[20, 20]", "");
+    folder.run("run saved.toml --engine sim -D FACTOR=7").expect(0, "[28, 28]", "");
+}
+
+#[test]
+fn a_define_is_never_ignored() {
+    let folder = folder();
+    folder.run("run saxpy.ptx --engine sim -D N=4").expect(1, "", "is not CUDA");
 }
 
 #[test]

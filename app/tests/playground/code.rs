@@ -66,8 +66,7 @@ fn pointing_at_an_instruction_explains_it() {
     let first_move = vec2(80.0, 12.5 * 17.0);
     window.harness.hover_at(window.control("PTX code").rect().min + first_move);
     window.until(|window| window.shows("mov.u32"));
-    window
-        .assert_shows(&ptxplay_runtime::ptx::explain("mov.u32").unwrap().summary.replace('`', ""));
+    window.assert_shows(&ptxplay_ptx::explain("mov.u32").unwrap().summary.replace('`', ""));
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use ptxplay_runtime::{Folder, LaunchFile};
+use ptxplay_launch::{Folder, LaunchFile};
 
 use crate::window::Window;
 
@@ -27,10 +27,12 @@ fn the_carried_cases_are_those_of_the_conformance_suite() {
     let cases = Vec::from_iter(programs.chain(instructions).map(|(name, path)| {
         let path = root.join("../conformance/cases").join(path);
         let file = LaunchFile::parse(name, &std::fs::read_to_string(&path).unwrap()).unwrap();
-        (name, file.self_contained(&Folder::of(&path)).unwrap().to_toml())
+        (name, file.self_contained(&Folder::of(&path)).unwrap().to_toml().unwrap())
     }));
-    let (path, fresh) =
-        (root.join("src/state/device_cases.json"), serde_json::to_string_pretty(&cases).unwrap());
+    let (path, fresh) = (
+        root.join("../session/src/workspace/device_cases.json"),
+        serde_json::to_string_pretty(&cases).unwrap(),
+    );
     if std::env::var_os("UPDATE_DEVICE_CASES").is_some() {
         std::fs::write(&path, &fresh).unwrap();
     }

@@ -2,7 +2,7 @@
 
 use egui::{Event, Key, Modifiers};
 use ptxplay_kernels::{Exercise, find_exercise};
-use ptxplay_runtime::{LaunchFile, MemoryFiles, Source};
+use ptxplay_launch::{LaunchFile, MemoryFiles, Source};
 use serde_json::json;
 
 use crate::window::{Store, Window};
@@ -31,7 +31,7 @@ impl Window {
         self.click("Copy the link");
         self.click("Close");
         let fragment = self.clipboard.split_once('#').unwrap().1;
-        (fragment.to_owned(), ptxplay::launch_file_in_link(fragment).unwrap())
+        (fragment.to_owned(), ptxplay_session::saved::link::launch_file_in_link(fragment).unwrap())
     }
 }
 
@@ -128,10 +128,11 @@ fn a_link_that_is_handed_in_is_short_and_opens_unmarked_with_its_exercise() {
 #[test]
 fn a_teachers_file_is_shared_without_its_solution_and_resumed_after_a_correction() {
     let file = LaunchFile::parse("exercise", shipped().launch).unwrap();
-    let text = file.self_contained(&MemoryFiles::from_iter(shipped().files())).unwrap().to_toml();
+    let text =
+        file.self_contained(&MemoryFiles::from_iter(shipped().files())).unwrap().to_toml().unwrap();
     let mut window = Window::with(&text);
     let (fragment, file) = window.handed_in();
-    assert!(!file.to_toml().contains("a[i] + b[i]"));
+    assert!(!file.to_toml().unwrap().contains("a[i] + b[i]"));
 
     let mut student = Window::open(&Store::default(), &fragment);
     student.answer(shipped().solution);

@@ -2,7 +2,7 @@
 
 use egui::{Key, Modifiers};
 use egui_kittest::kittest::Queryable;
-use ptxplay_runtime::{Array, Element};
+use ptxplay_launch::{Array, Element};
 
 use crate::window::{Window, scale};
 

@@ -1,6 +1,6 @@
 //! Views of a result, pins, and saving buffers.
 
-use ptxplay_runtime::Array;
+use ptxplay_launch::Array;
 
 use crate::window::{Window, scale};
 

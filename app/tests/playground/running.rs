@@ -26,7 +26,7 @@ fn every_entry_opens_and_draws_each_of_its_views() {
         assert_eq!(state["mismatches"], serde_json::json!([]), "{}", entry.name);
         assert!(state["error"].is_null() || entry.finding.is_some(), "{}", state["error"]);
         let launch = entry.text(ptxplay_kernels::LAUNCH).unwrap();
-        for view in ptxplay_runtime::LaunchFile::parse(entry.name, launch).unwrap().views {
+        for view in ptxplay_launch::LaunchFile::parse(entry.name, launch).unwrap().views {
             window.click(view.title.as_ref().unwrap_or(&view.buffer));
             let drawn = format!(" of {}", view.buffer);
             assert!(window.shows(&drawn) || window.shows("Row 0:"), "{}: {view:?}", entry.name);

@@ -10,7 +10,10 @@ use egui_kittest::kittest::{NodeT, Queryable};
 use egui_kittest::{Harness, Node};
 use ptxplay::host::{File, Reply};
 use ptxplay::{Host, Playground};
+use ptxplay_session::protocol::Transport;
 use serde_json::Value;
+
+use crate::wire::{Wire, WireTransport};
 
 pub const SCALE_PTX: &str = include_str!("scale.ptx");
 const SCALE_CUDA: &str = "__global__ void scale(float *x, float factor, int n) {
@@ -40,6 +43,7 @@ pub struct Outside {
     pub downloads: Vec<(String, Vec<u8>)>,
     /// What the next file dialog gives.
     pub to_pick: Option<File>,
+    pub wire: Rc<Wire>,
 }
 
 struct TestHost(Rc<RefCell<Outside>>);
@@ -63,6 +67,10 @@ impl Host for TestHost {
 
     fn remove(&mut self, key: &str) {
         self.0.borrow().store.borrow_mut().remove(key);
+    }
+
+    fn transport(&mut self) -> Box<dyn Transport> {
+        Box::new(WireTransport(self.0.borrow().wire.clone(), Default::default()))
     }
 
     fn page_url(&self) -> Option<String> {

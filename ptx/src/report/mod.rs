@@ -7,10 +7,11 @@ mod occupancy;
 pub use occupancy::{Architecture, Limit, Occupancy, Usage};
 
 use ptxplay_source::{Diagnostic, Span};
+use serde::{Deserialize, Serialize};
 
 use crate::{Content, FunctionId, Module, Opcode, Operand, Space, limits, names};
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Report {
     /// In the order of the text. A kernel that was compiled several times has several rows.
@@ -21,7 +22,7 @@ pub struct Report {
 }
 
 /// One kernel's needs. `None` stands for what the text does not say.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Resources {
     /// As the text has it: see [`Self::demangled`].

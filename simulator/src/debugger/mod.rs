@@ -17,8 +17,9 @@ use crate::timeline::Watched;
 use crate::{Site, Timeline, Visit};
 use history::History;
 use seek::{Goal, Search, Seeker, Task, WarpGoal};
+use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Breakpoint {
     /// Before each instruction on this line of the PTX.
@@ -28,14 +29,14 @@ pub enum Breakpoint {
 }
 
 /// The thread that is shown. Its warp is the one that steps.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Focus {
     pub block: [u32; 3],
     pub warp: usize,
     pub lane: usize,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Command {
     /// To the focused warp's next instruction.
@@ -62,7 +63,7 @@ pub enum Command {
 }
 
 /// Why the debugger is standing still.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Pause {
     /// It is where it was asked to go.

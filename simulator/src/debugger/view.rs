@@ -1,6 +1,7 @@
 //! What the debugger shows of the focused block, warp and lane.
 
 use ptxplay_ptx::{FunctionId, Type};
+use serde::{Deserialize, Serialize};
 
 use super::Debugger;
 use crate::Site;
@@ -10,7 +11,7 @@ use crate::layout::Placed;
 use crate::machine::{Block, Path, State, Warp};
 
 /// Lanes of a warp that are at one instruction.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct PathView {
     /// A bit for each lane.
@@ -25,7 +26,7 @@ pub struct PathView {
     pub activity: Activity,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Activity {
     /// They are the ones to run when their warp next does.

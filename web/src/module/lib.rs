@@ -9,7 +9,9 @@ mod run;
 mod translate;
 
 use js_sys::{Array, Function, Object, Reflect};
-use ptxplay_runtime::{Error, ErrorKind, Message, Place};
+use ptxplay_launch::RunError;
+use ptxplay_runtime::{ErrorKind, Message, Place};
+use ptxplay_source::FileId;
 use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
 
@@ -33,7 +35,8 @@ fn bad_input(message: &str) -> JsValue {
     describe(message, "input", None, false)
 }
 
-fn failure(error: Error) -> JsValue {
+fn failure(error: impl Into<RunError>) -> JsValue {
+    let error: RunError = error.into();
     let kind = match error.kind() {
         ErrorKind::Input => "input",
         ErrorKind::Unavailable => "unavailable",
@@ -43,7 +46,7 @@ fn failure(error: Error) -> JsValue {
         _ => "device",
     };
     let line = error.messages().iter().find_map(|message| match message.place {
-        Place::Ptx(span) | Place::Cuda(span) => Some(span.line),
+        Place::Ptx(span) | Place::Cuda(span) if span.file == FileId::MAIN => Some(span.line),
         _ => None,
     });
     describe(&error.to_string(), kind, line, error.is_expected())

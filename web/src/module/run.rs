@@ -1,10 +1,10 @@
 //! `run`.
 
 use js_sys::{Array, Promise, Uint8Array};
-use ptxplay_runtime::{
-    Argument, Control, Engine, Fill, Job, Launch, LaunchFile, Limits, MemoryFiles, Number, Options,
-    Outcome, Program, Role, Runner,
+use ptxplay_launch::{
+    Argument, Fill, Job, Launch, LaunchFile, MemoryFiles, Number, Outcome, Parameter, Role, Runner,
 };
+use ptxplay_runtime::{Control, Engine, Limits, Options, Program};
 use serde::Deserialize;
 use wasm_bindgen::prelude::*;
 
@@ -90,7 +90,7 @@ impl Run {
 /// A launch file tells an integer from a float by how it is written, since newer compilers declare
 /// both as `.b32`. JavaScript cannot tell 2 from 2.0, so the parameter's use must decide.
 fn type_numbers(launch: &mut Launch, program: &Program) -> Result<(), JsValue> {
-    let parameters = program.parameters(program.kernel(&launch.kernel).map_err(failure)?);
+    let parameters = Parameter::all_of(program, program.kernel(&launch.kernel).map_err(failure)?);
     for (index, (argument, parameter)) in launch.args.iter_mut().zip(parameters).enumerate() {
         match (&*argument, parameter.role) {
             (&Argument::Number(number), Role::Scalar(element)) if element.is_float() => {

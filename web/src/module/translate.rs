@@ -1,7 +1,7 @@
 //! `translate`.
 
-use ptxplay_runtime::translator::{Math, Target};
 use ptxplay_runtime::{Options, Program};
+use ptxplay_translator::{Math, Target};
 use serde::Deserialize;
 use wasm_bindgen::prelude::*;
 

@@ -6,11 +6,14 @@ use std::rc::Rc;
 use eframe::egui;
 use js_sys::{Array, Function, Reflect, Uint8Array};
 use ptxplay::host::{File, Host, Reply};
+use ptxplay_session::protocol::Transport;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
 use web_sys::{
     Blob, History, HtmlAnchorElement, RequestInit, RequestMode, Response, Storage, Url, Window,
 };
+
+use crate::worker::WorkerTransport;
 
 /// Other pages of the same origin share the store.
 const KEY_PREFIX: &str = "ptxplay-";
@@ -111,6 +114,10 @@ impl Host for Browser {
         self.answer(reply, async move {
             Some(fetch(&path).await.map_err(|why| format!("{path} could not be loaded: {why}.")))
         });
+    }
+
+    fn transport(&mut self) -> Box<dyn Transport> {
+        Box::<WorkerTransport>::default()
     }
 
     fn is_observed(&self) -> bool {

@@ -11,8 +11,7 @@ pub(super) fn print(rows: &[Row], with_curve: bool) {
 
 fn kernel(row: &Row, with_curve: bool) -> Value {
     let resources = &row.resources;
-    let function = row.code.map(|(module, id)| &module[id]);
-    let refusals = row.code.map(|(module, id)| module.refusals(id));
+    let code = row.code.as_ref();
     json!({
         "name": resources.name,
         "demangled": row.demangled,
@@ -29,10 +28,10 @@ fn kernel(row: &Row, with_curve: bool) -> Value {
         "textures": resources.textures,
         "occupancy": occupancy(row, with_curve),
         "fits_webgpu": row.webgpu_excesses().map(|excesses| excesses.is_empty()),
-        "required_block": function.and_then(|function| function.required_block),
-        "max_threads": function.and_then(|function| function.max_threads),
+        "required_block": code.and_then(|code| code.required_block),
+        "max_threads": code.and_then(|code| code.max_threads),
         "parameters": parameters(row),
-        "refusals": refusals.map(|all| all.iter().map(ToString::to_string).collect::<Vec<_>>()),
+        "refusals": code.map(|code| &code.refusals),
     })
 }
 
@@ -56,14 +55,12 @@ fn occupancy(row: &Row, with_curve: bool) -> Option<Value> {
 }
 
 fn parameters(row: &Row) -> Option<Value> {
-    let (module, kernel) = row.code?;
-    let types = module[kernel].source_types().unwrap_or_default();
-    let parameters = module.kernel_parameters(kernel).enumerate().map(|(index, id)| {
+    let parameters = row.code.as_ref()?.parameters.iter().map(|parameter| {
         json!({
-            "name": module[id].name,
-            "type": module[id].ty.name(),
-            "bytes": module[id].bytes,
-            "source_type": types.get(index).map(|ty| &ty.text),
+            "name": parameter.name,
+            "type": parameter.type_name,
+            "bytes": parameter.bytes,
+            "source_type": parameter.source_type,
         })
     });
     Some(parameters.collect())

@@ -2,8 +2,9 @@
 
 use std::collections::HashMap;
 
-use ptxplay_runtime::ptx::report::Occupancy;
-use ptxplay_runtime::ptx::{FunctionId, Module, short_name};
+use ptxplay_ptx::report::Occupancy;
+use ptxplay_ptx::short_name;
+use ptxplay_session::protocol::commands::KernelCode;
 
 use super::Row;
 use crate::cli::output::table;
@@ -20,10 +21,8 @@ pub(super) fn print(rows: &[Row], with_curve: bool, grouped: bool) {
         report(rows, grouped);
     }
     for (index, row) in rows.iter().enumerate() {
-        match row.code {
-            Some((module, kernel)) => {
-                paragraph(row, module, kernel, if index == 0 { "" } else { "\n" })
-            }
+        match &row.code {
+            Some(code) => paragraph(row, code, if index == 0 { "" } else { "\n" }),
             None if with_curve => say!("\n{}", printable(&row.demangled)),
             None => {}
         }
@@ -38,18 +37,19 @@ pub(super) fn print(rows: &[Row], with_curve: bool, grouped: bool) {
     }
 }
 
-fn paragraph(row: &Row, module: &Module, kernel: FunctionId, gap: &str) {
-    let (function, resources) = (&module[kernel], &row.resources);
+fn paragraph(row: &Row, code: &KernelCode, gap: &str) {
+    let resources = &row.resources;
     let fact = |label: &str, text: String| say!("  {label:<12}{text}");
     say!("{gap}{}", row.demangled);
-    fact("entry", format!("{}, line {}, {}", function.name, function.span.line, module.target));
-    let types = function.source_types().unwrap_or_default();
-    for (index, id) in module.kernel_parameters(kernel).enumerate() {
-        let (ty, bytes) = (module[id].ty, module[id].bytes);
-        let count = bytes / u64::from(ty.bytes());
-        let length = if count == 1 { String::new() } else { format!("[{count}]") };
-        let name = types.get(index).map_or(&module[id].name, |ty| &ty.text);
-        fact(if index == 0 { "parameters" } else { "" }, format!(".{}{length} {name}", ty.name()));
+    fact("entry", format!("{}, line {}, {}", resources.name, code.line, code.target));
+    for (index, parameter) in code.parameters.iter().enumerate() {
+        let length =
+            if parameter.count == 1 { String::new() } else { format!("[{}]", parameter.count) };
+        let name = parameter.source_type.as_ref().unwrap_or(&parameter.name);
+        fact(
+            if index == 0 { "parameters" } else { "" },
+            format!(".{}{length} {name}", parameter.type_name),
+        );
     }
     let figures = [
         (resources.registers.map(u64::from), "registers"),
@@ -68,8 +68,8 @@ fn paragraph(row: &Row, module: &Module, kernel: FunctionId, gap: &str) {
     });
     let used: Vec<_> = used.collect();
     fact("uses", if used.is_empty() { "no shared memory".to_owned() } else { used.join(", ") });
-    function.required_block.inspect(|[x, y, z]| fact("block", format!("must be {x} x {y} x {z}")));
-    function.max_threads.inspect(|most| fact("block", format!("at most {most} threads")));
+    code.required_block.inspect(|[x, y, z]| fact("block", format!("must be {x} x {y} x {z}")));
+    code.max_threads.inspect(|most| fact("block", format!("at most {most} threads")));
     if let Some(occupancy) = row.occupancy() {
         let (share, limits) = (percent(&occupancy), limits(&occupancy));
         let (architecture, threads) = (row.architecture, row.threads);
@@ -86,7 +86,7 @@ fn paragraph(row: &Row, module: &Module, kernel: FunctionId, gap: &str) {
             fact("WebGPU", format!("exceeds the minimum limits: {}", excesses.join("; ")))
         }
     }
-    module.refusals(kernel).iter().for_each(|why| fact("cannot run", why.to_string()));
+    code.refusals.iter().for_each(|why| fact("cannot run", why.clone()));
 }
 
 fn report(rows: &[Row], grouped: bool) {

@@ -1,0 +1,46 @@
+//! A session in the client's own process.
+
+use crate::protocol::{Listener, Request, Transport};
+use crate::server::Session;
+
+/// Natively the session has a thread. In a browser it shares the client's, and so holds up the
+/// page while it compiles: ptxplay's own page gives it a worker instead.
+#[derive(Default)]
+pub struct LocalTransport {
+    #[cfg(not(target_arch = "wasm32"))]
+    requests: Option<std::sync::mpsc::Sender<Request>>,
+    #[cfg(target_arch = "wasm32")]
+    session: Option<Session>,
+}
+
+#[cfg(not(target_arch = "wasm32"))]
+impl Transport for LocalTransport {
+    fn start(&mut self, listener: Listener) {
+        let (sender, requests) = std::sync::mpsc::channel();
+        self.requests = Some(sender);
+        std::thread::spawn(move || {
+            let session = Session::new(listener);
+            requests.into_iter().for_each(|request| session.handle(request));
+        });
+    }
+
+    fn send(&mut self, request: Request) {
+        if let Some(requests) = &self.requests {
+            // The thread lives as long as this sender.
+            _ = requests.send(request);
+        }
+    }
+}
+
+#[cfg(target_arch = "wasm32")]
+impl Transport for LocalTransport {
+    fn start(&mut self, listener: Listener) {
+        self.session = Some(Session::new(listener));
+    }
+
+    fn send(&mut self, request: Request) {
+        if let Some(session) = &self.session {
+            session.handle(request);
+        }
+    }
+}

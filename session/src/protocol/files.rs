@@ -1,0 +1,61 @@
+//! Calls that read files, and that hand out and mark exercises.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use ptxplay_launch::{Element, Exercise, LaunchFile};
+use ptxplay_ptx::report::Report;
+use serde::{Deserialize, Serialize};
+
+use super::tools::KernelResources;
+use crate::file::File;
+
+/// Reads the launch file among these files, or else the code. The rest are there for it to name.
+#[derive(Serialize, Deserialize)]
+pub struct Open(pub Vec<File>);
+
+#[derive(Serialize, Deserialize)]
+pub struct Opened {
+    pub work: Option<OpenedWork>,
+    pub report: Option<OpenedReport>,
+    /// The data files, if no code came with them.
+    pub data: Vec<File>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct OpenedWork {
+    pub name: String,
+    /// Self-contained.
+    pub file: LaunchFile,
+    /// The file that it was read from.
+    pub path: Option<PathBuf>,
+    /// `path`, and the files that it names.
+    pub watched: Vec<PathBuf>,
+}
+
+/// What `ptxas` or `cuobjdump` says of some kernels.
+#[derive(Serialize, Deserialize)]
+pub struct OpenedReport {
+    pub name: String,
+    pub report: Arc<Report>,
+    pub kernels: Vec<KernelResources>,
+}
+
+/// Decodes a data file.
+#[derive(Serialize, Deserialize)]
+pub struct ReadData {
+    pub file: File,
+    /// The type of the buffer that it is for, and the shape that it takes if it can.
+    pub like: Option<(Element, Vec<u64>)>,
+}
+
+/// An exercise as students get it.
+#[derive(Serialize, Deserialize)]
+pub struct MakeHandout(pub LaunchFile);
+
+#[derive(Serialize, Deserialize)]
+pub struct Mark {
+    pub exercise: Exercise,
+    /// The CUDA.
+    pub answer: String,
+}

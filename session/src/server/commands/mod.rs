@@ -1,0 +1,110 @@
+//! Answers the command line's calls.
+
+mod batches;
+mod inspect;
+mod submissions;
+mod translate;
+
+use ptxplay_launch::{Compiler, Folder, LaunchFile, MemoryFiles, Runner, read_text};
+use ptxplay_runtime::{Control, Error, ErrorKind, Result};
+
+pub(super) use self::batches::{check_all, mark_all};
+pub(super) use self::inspect::inspect;
+pub(super) use self::translate::translate;
+use super::jobs::DefinedJob;
+use super::named;
+use crate::file::FileKind;
+use crate::platform::lock;
+use crate::protocol::Message;
+use crate::protocol::commands::{
+    BenchReport, Compile, CompileOutside, Compiled, CompilerChoice, Description, ReadExercise,
+    RunReport,
+};
+
+pub(super) fn describe(defined: &DefinedJob) -> Result<Description> {
+    let job = defined.job()?;
+    Ok(Description {
+        about: job.about().map(str::to_owned),
+        notes: job.notes().iter().map(Message::from).collect(),
+        summary: (&job).into(),
+        proposed: lock(&defined.proposed).take(),
+    })
+}
+
+pub(super) async fn run_once(
+    runner: &Runner,
+    defined: &DefinedJob,
+    control: &Control,
+) -> RunReport {
+    let run = async { runner.run(defined.take_job()?, &defined.source.options, control).await };
+    match run.await {
+        Ok(outcome) => {
+            RunReport { outcome: Some((&outcome).into()), failure: None, is_expected: false }
+        }
+        Err(error) => RunReport {
+            outcome: error.outcome().map(Into::into),
+            failure: Some((&*error).into()),
+            is_expected: error.is_expected(),
+        },
+    }
+}
+
+pub(super) fn bench(runner: &Runner, defined: &DefinedJob) -> Result<BenchReport> {
+    let job = defined.take_job()?;
+    let benchmark = runner.bench(&job, &defined.source.options)?;
+    Ok(BenchReport { benchmark, summary: (&job).into() })
+}
+
+pub(super) fn export(defined: &DefinedJob) -> Result<MemoryFiles> {
+    ptxplay_launch::export(&defined.job()?, &defined.source.options)
+}
+
+pub(super) fn compile(Compile { path, code }: &Compile) -> Result<Compiled> {
+    let text = read_text(path)?;
+    if FileKind::of(path, &text) == FileKind::Ptx {
+        let name = path.display();
+        let text = format!("`{name}` is PTX already; `ptxplay translate` makes WGSL of it");
+        return Err(Error::input(text));
+    }
+    let (options, here) = (named::compile_options(code), Folder("".into()));
+    if let Some(CompilerChoice::Installed(compiler)) = code.compiler {
+        return Ok(Compiled { ptx: compiler.compile(path, &options, &here.0)?, notes: Vec::new() });
+    }
+    let program = options.compile(&path.display().to_string(), &text, &here)?;
+    let notes = program.notes().iter().map(Message::from).collect();
+    Ok(Compiled { ptx: program.text().to_owned(), notes })
+}
+
+pub(super) fn read_exercise(ReadExercise(path): &ReadExercise) -> Result<LaunchFile> {
+    let name = path.to_string_lossy();
+    let file = match ptxplay_kernels::find_exercise(&name) {
+        Some(shipped) if !path.is_file() => LaunchFile::parse(&name, shipped.launch)?
+            .self_contained(&MemoryFiles::from_iter(shipped.files()))?,
+        _ if FileKind::of_name(path) == FileKind::LaunchFile => {
+            LaunchFile::parse(&name, &read_text(path)?)?.self_contained(&Folder::of(path))?
+        }
+        _ => {
+            return Err(Error::input(format!(
+                "`{name}` is no exercise: give a .toml file, or a name that \
+                 `ptxplay list --exercises` shows"
+            )));
+        }
+    };
+    match file.exercise {
+        Some(_) => Ok(file),
+        None => Err(Error::input(format!("`{name}` has no [exercise] table"))),
+    }
+}
+
+pub(super) fn compile_outside(CompileOutside { file, folder }: &CompileOutside) -> Result<String> {
+    let compile = |compiler| {
+        named::compile_installed(compiler, file, &MemoryFiles::default(), folder.as_deref())
+    };
+    let is_missing = |error: &Error| error.kind() == ErrorKind::Unavailable;
+    match compile(Compiler::Nvcc) {
+        Err(error) if is_missing(&error) => {
+            compile(Compiler::Clang).map_err(|other| if is_missing(&other) { error } else { other })
+        }
+        compiled => compiled,
+    }
+}

@@ -1,0 +1,202 @@
+//! The session: requests in, events out.
+
+#[cfg(not(target_arch = "wasm32"))]
+mod commands;
+mod debug;
+mod jobs;
+#[cfg(not(target_arch = "wasm32"))]
+mod named;
+mod open;
+mod outline;
+mod prepare;
+mod replay;
+mod resources;
+mod run;
+#[cfg(not(target_arch = "wasm32"))]
+mod sketch;
+mod storage;
+
+use std::collections::HashMap;
+use std::sync::Mutex;
+
+use ptxplay_launch::Runner;
+use ptxplay_runtime::Control;
+
+use self::jobs::Jobs;
+use crate::platform::{self, Shared, lock};
+use crate::protocol::{Call, CallId, Event, Failure, JobId, Listener, Reply, Request};
+#[cfg(not(target_arch = "wasm32"))]
+use crate::protocol::{CommandCall, CommandReply};
+
+/// Owns the compiler, the device and the tools.
+///
+/// Each call is a task of its own. Natively that is a thread, so the session always takes the next
+/// request. In a worker the tasks share one thread: runs and tools give way between slices, and a
+/// compile does not, so a client that cannot wait replaces the session.
+pub struct Session {
+    listener: Listener,
+    calls: Shared<Mutex<HashMap<CallId, Control>>>,
+    state: Shared<State>,
+}
+
+/// What calls share.
+#[derive(Default)]
+struct State {
+    runner: Runner,
+    jobs: Jobs,
+    runs: run::Runs,
+    tools: Mutex<HashMap<JobId, Shared<Tools>>>,
+}
+
+/// A job's tools, each where its last call left it.
+#[derive(Default)]
+struct Tools {
+    replays: replay::Replays,
+    debugging: debug::Debugging,
+}
+
+impl Session {
+    pub fn new(listener: Listener) -> Self {
+        listener(Event::Started);
+        Self { listener, calls: Shared::default(), state: Shared::default() }
+    }
+
+    /// Returns at once.
+    pub fn handle(&self, request: Request) {
+        match request {
+            Request::Define(id, source) => {
+                self.state.jobs.define(id, source);
+                lock(&self.state.tools).insert(id, Shared::default());
+            }
+            Request::Forget(id) => {
+                self.state.jobs.forget(id);
+                lock(&self.state.tools).remove(&id);
+            }
+            Request::Call(id, call) => self.begin(id, call),
+            Request::Cancel(id) => lock(&self.calls).remove(&id).iter().for_each(Control::cancel),
+            Request::Progress => {
+                let calls = lock(&self.calls).clone();
+                let shares = calls.into_iter().map(|(id, control)| (id, control.progress()));
+                (self.listener)(Event::Progress(shares.collect()));
+            }
+        }
+    }
+
+    fn begin(&self, id: CallId, call: Call) {
+        let (control, state) = (Control::new(), self.state.clone());
+        lock(&self.calls).insert(id, control.clone());
+        let (listener, calls) = (self.listener.clone(), self.calls.clone());
+        let replier = Replier { id, listener, calls, reply: None };
+        platform::spawn(async move || {
+            let mut replier = replier;
+            replier.reply = state.answer(call, &control).await;
+        });
+    }
+}
+
+impl Drop for Session {
+    fn drop(&mut self) {
+        lock(&self.calls).drain().for_each(|(_, control)| control.cancel());
+    }
+}
+
+/// Ends a call when dropped, so that one that panics is not waited for.
+struct Replier {
+    id: CallId,
+    listener: Listener,
+    calls: Shared<Mutex<HashMap<CallId, Control>>>,
+    reply: Option<Reply>,
+}
+
+impl Drop for Replier {
+    fn drop(&mut self) {
+        let is_wanted = lock(&self.calls).remove(&self.id).is_some();
+        match self.reply.take() {
+            _ if !is_wanted => {}
+            Some(reply) => (self.listener)(Event::Reply(self.id, reply)),
+            None => (self.listener)(Event::Abandoned(self.id)),
+        }
+    }
+}
+
+impl State {
+    /// `None` if the call was cancelled, or names a job that has been forgotten.
+    async fn answer(&self, call: Call, control: &Control) -> Option<Reply> {
+        let job = |id| self.jobs.get(id);
+        let tools = |id| job(id).zip(lock(&self.tools).get(&id).cloned());
+        Some(match call {
+            Call::Prepare(call) => Reply::Prepare(
+                prepare::prepare(&self.runner, &*job(call.job)?, &call).await?.into(),
+            ),
+            Call::Run(call) => Reply::Run(
+                self.runs.run(&self.runner, &*job(call.job)?, &call, control).await?.into(),
+            ),
+            Call::Propose(call) => Reply::Propose(boxed(prepare::propose(&*job(call.job)?, &call))),
+            Call::TestCase(call) => {
+                Reply::TestCase(boxed(run::test_case(&self.runner, &call, control).await))
+            }
+
+            Call::Open(call) => Reply::Open(open::open(&call).into()),
+            Call::ReadData(call) => Reply::ReadData(boxed(open::read_data(&call))),
+            Call::MakeHandout(call) => Reply::MakeHandout(boxed(call.0.handout(control).await)),
+            Call::Mark(call) => Reply::Mark(boxed(call.exercise.mark(&call.answer, control).await)),
+
+            Call::Check(call) => {
+                let (job, tools) = tools(call.0.job)?;
+                Reply::Check(boxed(tools.replays.check(&job, call.0, control).await))
+            }
+            Call::Profile(call) => {
+                let (job, tools) = tools(call.0.job)?;
+                Reply::Profile(boxed(tools.replays.profile(&job, call.0, control).await))
+            }
+            Call::Trace(call) => {
+                let (job, tools) = tools(call.replay.job)?;
+                Reply::Trace(boxed(tools.replays.trace(&job, &call, control).await))
+            }
+            Call::Debug(call) => {
+                let (job, tools) = tools(call.job)?;
+                Reply::Debug(boxed(tools.debugging.answer(&job, &call)))
+            }
+            Call::ListResources(call) => {
+                Reply::ListResources(resources::list(&*job(call.job)?, &call).into())
+            }
+
+            #[cfg(not(target_arch = "wasm32"))]
+            Call::Command(call) => Reply::Command(self.answer_command(call, control).await?),
+        })
+    }
+
+    #[cfg(not(target_arch = "wasm32"))]
+    async fn answer_command(&self, call: CommandCall, control: &Control) -> Option<CommandReply> {
+        use {CommandCall as Call, CommandReply as Reply};
+        let (job, runner) = (|id| self.jobs.get(id), &self.runner);
+        Some(match call {
+            Call::Describe(call) => Reply::Describe(boxed(commands::describe(&*job(call.0)?))),
+            Call::RunOnce(call) => {
+                Reply::RunOnce(commands::run_once(runner, &*job(call.0)?, control).await.into())
+            }
+            Call::OpenGpu(call) => {
+                Reply::OpenGpu(boxed(runner.adapter(call.0).await.map(|it| it.name)))
+            }
+            Call::CheckAll(call) => {
+                Reply::CheckAll(boxed(commands::check_all(runner, &call, control)))
+            }
+            Call::Bench(call) => Reply::Bench(boxed(commands::bench(runner, &*job(call.0)?))),
+            Call::Compile(call) => Reply::Compile(boxed(commands::compile(&call))),
+            Call::CompileOutside(call) => {
+                Reply::CompileOutside(boxed(commands::compile_outside(&call)))
+            }
+            Call::Translate(call) => {
+                Reply::Translate(boxed(commands::translate(runner, &*job(call.job)?, &call).await))
+            }
+            Call::Export(call) => Reply::Export(boxed(commands::export(&*job(call.0)?))),
+            Call::Inspect(call) => Reply::Inspect(boxed(commands::inspect(&call))),
+            Call::ReadExercise(call) => Reply::ReadExercise(boxed(commands::read_exercise(&call))),
+            Call::MarkAll(call) => Reply::MarkAll(boxed(commands::mark_all(&call, control).await)),
+        })
+    }
+}
+
+fn boxed<T>(result: ptxplay_runtime::Result<T>) -> Box<Result<T, Failure>> {
+    Box::new(result.map_err(Failure::from))
+}

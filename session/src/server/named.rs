@@ -1,0 +1,188 @@
+//! Reads and compiles what a command line names.
+
+use std::path::{Component, Path};
+
+use ptxplay_launch::{
+    CompileOptions, Compiler, Files, Folder, Job, LaunchFile, MemoryFiles, Source, read_text,
+};
+use ptxplay_runtime::{Error, Program, Result};
+
+use ptxplay_source::SourceFile;
+
+use super::sketch;
+use crate::file::FileKind;
+use crate::protocol::commands::{CodeChoice, CompilerChoice, Input, LaunchChoice, Named};
+use crate::protocol::text_of;
+
+/// With the launch file that was proposed, if `named` is bare kernels.
+pub(super) fn job(named: &Named) -> Result<(Job, Option<LaunchFile>)> {
+    let Named { input, code, launch } = named;
+    let read = |text: &str, files: &dyn Files, folder: Option<&Path>| {
+        if launch.as_ref().is_some_and(|launch| *launch != LaunchChoice::default()) {
+            let text = format!("`{input}` has a launch; flags that set one are for PTX or CUDA");
+            return Err(Error::input(text));
+        }
+        let program = |file: &mut LaunchFile| chosen_program(file, files, folder, code);
+        Ok((Job::from_toml_with(&input.to_string(), text, files, program)?, None))
+    };
+    match (input, launch) {
+        (Input::LaunchFile(path), _) => {
+            let folder = Folder::of(path);
+            read(&read_text(path)?, &folder, Some(&folder.0))
+        }
+        (Input::Gallery(name), _) => {
+            let entry = ptxplay_kernels::find(name);
+            let entry =
+                entry.ok_or_else(|| Error::input(format!("the gallery has no `{name}`")))?;
+            let files = entry.files().iter().filter_map(|file| Some((file.name, file.bytes?)));
+            let text = entry.text(ptxplay_kernels::LAUNCH).unwrap_or_default();
+            read(text, &files.collect::<MemoryFiles>(), None)
+        }
+        (Input::Code(path), Some(launch)) => {
+            let OpenedCode { program, cuda, .. } = bare_program(path, code)?;
+            let mut file = sketch::launch_file(launch, &program)?;
+            file.cuda = file.cuda.or(cuda);
+            Ok((Job::with_program(&file, program, &Folder::of(path))?, Some(file)))
+        }
+        (Input::Code(_), None) => {
+            Err(Error::input(format!("`{input}` is not a launch file, whose name ends in .toml")))
+        }
+    }
+}
+
+pub(super) fn program(named: &Named) -> Result<Program> {
+    match &named.input {
+        Input::Code(path) => Ok(bare_program(path, &named.code)?.program),
+        Input::LaunchFile(_) | Input::Gallery(_) => Ok(job(named)?.0.program().clone()),
+    }
+}
+
+fn bare_program(path: &Path, code: &CodeChoice) -> Result<OpenedCode> {
+    if code.code.is_some() {
+        let text =
+            format!("--code goes with a launch file, and `{}` is code itself", path.display());
+        return Err(Error::input(text));
+    }
+    open_code(path, read_text(path)?, code)
+}
+
+/// A program, and how a launch file holds its CUDA, if it has any.
+pub(super) struct OpenedCode {
+    pub program: Program,
+    cuda: Option<Source>,
+    compile: CompileOptions,
+}
+
+/// Reads or compiles `text`, which is that of a file of PTX or CUDA.
+pub(super) fn open_code(path: &Path, text: String, code: &CodeChoice) -> Result<OpenedCode> {
+    let (name, here) = (path.display().to_string(), Folder("".into()));
+    if !is_cuda(path, &text) {
+        if !code.defines.is_empty() {
+            return Err(Error::input(format!("`{name}` is not CUDA, so -D would change nothing")));
+        }
+        let program = Program::parse(&name, &text)?;
+        return Ok(OpenedCode { program, cuda: None, compile: CompileOptions::default() });
+    }
+    let options = compile_options(code);
+    let (program, compile) = match code.compiler {
+        Some(CompilerChoice::Installed(compiler)) => {
+            let ptx = compiler.compile(path, &options, &here.0)?;
+            let cuda = SourceFile::new(&name, &text);
+            let program = options.parse_ptx(&format!("PTX of {name}"), &ptx, cuda, &here)?;
+            (program, CompileOptions::default())
+        }
+        Some(CompilerChoice::BuiltIn) | None => {
+            let program = options.compile(&name, &text, &here)?;
+            let compile = CompileOptions::of(&program);
+            (program, compile)
+        }
+    };
+    Ok(OpenedCode { program, cuda: Some(Source::Text(text)), compile })
+}
+
+fn is_cuda(path: &Path, text: &str) -> bool {
+    matches!(FileKind::of(path, text), FileKind::Cuda | FileKind::Header)
+}
+
+/// With folders relative to the working directory.
+pub(super) fn compile_options(code: &CodeChoice) -> CompileOptions {
+    let mut options = CompileOptions::default();
+    options.include_dirs = code.include_dirs.iter().map(|it| it.display().to_string()).collect();
+    options.defines.clone_from(&code.defines);
+    options
+}
+
+/// The program that `code` chooses for `file`.
+fn chosen_program(
+    file: &mut LaunchFile,
+    files: &dyn Files,
+    folder: Option<&Path>,
+    code: &CodeChoice,
+) -> Result<Program> {
+    if let Some(path) = &code.code {
+        // What the launch file defines holds for any CUDA that it runs.
+        let text = read_text(path)?;
+        let own = file.compile.defines.iter().filter(|_| is_cuda(path, &text));
+        let defines = own.chain(&code.defines).cloned().collect();
+        let opened = open_code(path, text, &CodeChoice { defines, ..code.clone() })?;
+        (file.cuda, file.compile) = (opened.cuda, opened.compile);
+        return Ok(opened.program);
+    }
+    if *code == CodeChoice::default() {
+        return file.program(files);
+    }
+    // PTX that was compiled without them would silently ignore these flags.
+    let no_cuda = || Error::input("the launch file names no CUDA for --compiler, -I or -D");
+    file.set_cuda(file.cuda.clone().ok_or_else(no_cuda)?);
+    for folder in &code.include_dirs {
+        let folder =
+            std::path::absolute(folder).map_err(|why| Error::input(format!("-I: {why}")))?;
+        file.compile.include_dirs.push(folder.display().to_string());
+    }
+    file.compile.defines.extend(code.defines.iter().cloned());
+    let Some(CompilerChoice::Installed(compiler)) = code.compiler else {
+        return file.program(files);
+    };
+    let ptx = compile_installed(compiler, file, files, folder)?;
+    Program::parse(&format!("PTX of {}", cuda_name(file)), &ptx)
+}
+
+fn cuda_name(file: &LaunchFile) -> &str {
+    file.cuda
+        .as_ref()
+        .and_then(Source::path)
+        .or(file.compile.path.as_deref())
+        .unwrap_or("kernel.cu")
+}
+
+/// Has `compiler` make PTX of the CUDA of `file`, which lies in `folder` if it is on disk.
+pub(super) fn compile_installed(
+    compiler: Compiler,
+    file: &LaunchFile,
+    files: &dyn Files,
+    folder: Option<&Path>,
+) -> Result<String> {
+    // In its place, it finds its own headers.
+    if let Some((folder, path)) = folder.zip(file.cuda.as_ref().and_then(Source::path)) {
+        return compiler.compile(&folder.join(path), &file.compile, folder);
+    }
+    let file = file.self_contained(files)?;
+    let failed = |why: std::io::Error| Error::input(format!("cannot copy the source: {why}"));
+    let scratch = tempfile::tempdir().map_err(failed)?;
+    // The paths may be a stranger's, and nothing is written outside the scratch folder.
+    let is_inside =
+        |path: &&str| Path::new(path).components().all(|it| matches!(it, Component::Normal(_)));
+    let main = file.compile.path.as_deref().filter(is_inside).unwrap_or("kernel.cu");
+    let headers = file.compile.headers.iter().map(|(path, text)| (path.as_str(), text.as_str()));
+    let source = (main, file.cuda.as_ref().map_or("", text_of));
+    for (path, text) in headers.filter(|(path, _)| is_inside(path)).chain([source]) {
+        let path = scratch.path().join(path);
+        path.parent().map(std::fs::create_dir_all).transpose().map_err(failed)?;
+        std::fs::write(path, text).map_err(failed)?;
+    }
+    let mut options = file.compile.clone();
+    options.include_dirs.extend(
+        folder.and_then(|it| Some(std::path::absolute(it.join(".")).ok()?.display().to_string())),
+    );
+    compiler.compile(&scratch.path().join(main), &options, scratch.path())
+}

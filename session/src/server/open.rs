@@ -1,0 +1,87 @@
+//! Turns files and pasted text into launch files, reports and arrays.
+
+use std::sync::Arc;
+
+use ptxplay_launch::{Array, Files, Folder, LaunchFile, MemoryFiles, Source};
+use ptxplay_ptx::report;
+use ptxplay_runtime::Program;
+
+use super::resources::row;
+use crate::file::{File, FileKind};
+use crate::protocol::{Open, Opened, OpenedReport, OpenedWork, ReadData};
+
+pub(super) fn open(Open(files): &Open) -> Result<Opened, String> {
+    let mut kinds = Vec::from_iter(files.iter().map(|file| (file.kind(), file)));
+    let report = kinds.iter().position(|(kind, _)| *kind == FileKind::Report);
+    let report = report.map(|index| read_report(kinds.remove(index).1)).transpose()?;
+    kinds.retain(|(kind, _)| *kind != FileKind::Data);
+    let with = |wanted| kinds.iter().find(|(kind, _)| *kind == wanted);
+    let main = [FileKind::LaunchFile, FileKind::Ptx, FileKind::Cuda].into_iter().find_map(with);
+    let Some(&(kind, main)) = main.or(kinds.first()) else {
+        let data = files.iter().filter(|file| file.kind() == FileKind::Data).cloned().collect();
+        return Ok(Opened { work: None, report, data });
+    };
+    let work = read_work((kind, main), with(FileKind::Cuda).map(|it| it.1), files)?;
+    Ok(Opened { work: Some(work), report, data: Vec::new() })
+}
+
+fn read_report(file: &File) -> Result<OpenedReport, String> {
+    let report = report::read(&file.text()).map_err(|error| error.message)?;
+    let kernels = report.kernels.iter().map(|resources| row(resources.clone(), None)).collect();
+    Ok(OpenedReport {
+        name: file.name.replace("Pasted kernel", "Pasted report"),
+        report: Arc::new(report),
+        kernels,
+    })
+}
+
+/// `cuda` is the source that came with PTX.
+fn read_work(
+    (kind, main): (FileKind, &File),
+    cuda: Option<&File>,
+    files: &[File],
+) -> Result<OpenedWork, String> {
+    let text = main.text().into_owned();
+    let mut file = LaunchFile::default();
+    match kind {
+        FileKind::LaunchFile => {
+            file = LaunchFile::parse(&main.name, &text).map_err(|error| error.to_string())?;
+        }
+        FileKind::Cuda | FileKind::Header => file.set_cuda(Source::Text(text)),
+        _ => {
+            // PTX with mistakes opens, to be mended. Anything else is named for what it is.
+            if FileKind::of_text(&text) != FileKind::Ptx {
+                Program::parse(&main.name, &text).map_err(|error| error.to_string())?;
+            }
+            cuda.into_iter().for_each(|it| file.set_cuda(Source::Text(it.text().into_owned())));
+            file.set_ptx(Source::Text(text));
+        }
+    }
+    let folder = main.path.as_deref().map(Folder::of);
+    let neighbours: Box<dyn Files> = match folder.clone() {
+        Some(folder) => Box::new(folder),
+        None => Box::new(MemoryFiles::from_iter(files.iter().map(|it| (&it.name, &it.bytes[..])))),
+    };
+    let whole = file.self_contained(&*neighbours).map_err(|error| match main.path {
+        Some(_) => error.to_string(),
+        None => format!("{error}\nDrop the launch file and the files that it names together."),
+    })?;
+    let named = file.paths().chain(whole.compile.headers.keys().map(String::as_str));
+    let named = named.filter_map(|path| Some(folder.as_ref()?.0.join(path)));
+    Ok(OpenedWork {
+        name: whole.title.clone().unwrap_or_else(|| main.name.clone()),
+        path: main.path.clone(),
+        watched: main.path.clone().into_iter().chain(named).collect(),
+        file: whole,
+    })
+}
+
+pub(super) fn read_data(ReadData { file, like }: &ReadData) -> ptxplay_runtime::Result<Array> {
+    let (name, bytes) = (&file.name, &file.bytes);
+    Ok(match like {
+        // The kernel reads one type, and the shape too if the data can take it.
+        Some((element, shape)) => Array::decode_as(name, bytes, *element, shape)
+            .or_else(|_| Array::decode_as(name, bytes, *element, &[]))?,
+        None => Array::decode(name, bytes)?,
+    })
+}

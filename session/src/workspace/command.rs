@@ -1,0 +1,63 @@
+//! Everything that a button, a menu or a key can ask for.
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Command {
+    Run,
+    Stop,
+    Play,
+    Pause,
+    Step,
+    Reset,
+    Pin,
+    Compare,
+    Gallery,
+    PreviousEntry,
+    NextEntry,
+    New,
+    Open,
+    Paste,
+    Name,
+    Download,
+    Share,
+    Revert,
+    EnlargeResult,
+    EnlargeCode,
+    Theme,
+    ZoomIn,
+    ZoomOut,
+    ZoomReset,
+    TestDevice,
+    Help,
+}
+
+impl Command {
+    /// Of two with the same key, the one with more modifiers comes first.
+    pub const ALL: [Self; 26] = [
+        Self::Run,
+        Self::Stop,
+        Self::Play,
+        Self::Pause,
+        Self::Step,
+        Self::Reset,
+        Self::Pin,
+        Self::Compare,
+        Self::Gallery,
+        Self::PreviousEntry,
+        Self::NextEntry,
+        Self::New,
+        Self::Open,
+        Self::Paste,
+        Self::Download,
+        Self::Name,
+        Self::Share,
+        Self::Revert,
+        Self::EnlargeResult,
+        Self::EnlargeCode,
+        Self::Theme,
+        Self::ZoomIn,
+        Self::ZoomOut,
+        Self::ZoomReset,
+        Self::TestDevice,
+        Self::Help,
+    ];
+}

@@ -1,0 +1,153 @@
+//! Opens what comes in from outside: gallery entries, files and pasted text.
+
+use std::path::Path;
+use std::time::Duration;
+
+use ptxplay_kernels::Entry;
+use ptxplay_launch::{Array, Buffer, Fill};
+
+use super::{Download, Work, Workspace};
+use crate::client::Task;
+use crate::file::{CODE_EXTENSIONS, DATA_EXTENSIONS, File, FileKind};
+use crate::protocol::{Open, Opened, OpenedWork, ReadData};
+
+/// A file dialog that is open, and the buffer that its file is for.
+pub(super) struct FileDialog(Option<Task<Result<File, String>>>, Option<String>);
+
+const CANNOT_OPEN: &str = "This cannot be opened";
+
+impl From<OpenedWork> for Work {
+    fn from(OpenedWork { name, file, path, watched }: OpenedWork) -> Self {
+        Self { path, watched, ..Self::new(&name, file) }
+    }
+}
+
+impl Workspace {
+    pub fn open_entry(&mut self, entry: &'static Entry) {
+        self.leave_slow_work();
+        self.download = Some(Download::start(&self.client, &mut *self.host, entry));
+    }
+
+    /// In a worker, reading the next work would wait for a long compile of this one.
+    fn leave_slow_work(&mut self) {
+        if self.runs.progress().is_some_and(|it| it.share.is_none()) && self.client.has_started() {
+            self.stop();
+        }
+    }
+
+    pub fn open_path(&mut self, path: &Path) {
+        let path = path.to_owned();
+        self.open_read(Task::spawn(&self.waker, async move || Ok(vec![File::read(&path)?])));
+    }
+
+    /// Opens files that are being read.
+    pub fn open_read(&mut self, files: Task<Result<Vec<File>, String>>) {
+        self.wait_for(CANNOT_OPEN, files, Self::open_files);
+    }
+
+    /// Opens code, a launch file or a link.
+    pub fn open_text(&mut self, text: &str) {
+        let link = text
+            .trim()
+            .split_once('#')
+            .filter(|(page, _)| page.contains("://") && !page.contains(char::is_whitespace));
+        match link {
+            Some((_, fragment)) => self.open_link(fragment),
+            None => self.open_files(vec![File::new("Pasted kernel", text.as_bytes().to_vec())]),
+        }
+    }
+
+    /// Text that was pasted where no field would take it.
+    pub fn paste(&mut self, text: &str) {
+        if FileKind::of_text(text) != FileKind::Unknown {
+            self.open_text(text);
+        } else {
+            self.notify("That is no kernel, launch file or link, so nothing was pasted.");
+        }
+    }
+
+    /// Asks for a file to open, or for data for `buffer`.
+    pub fn pick(&mut self, buffer: Option<String>) {
+        let (task, reply) = Task::reply(&self.waker);
+        self.host
+            .pick_file(if buffer.is_some() { &DATA_EXTENSIONS } else { &CODE_EXTENSIONS }, reply);
+        self.file_dialog = Some(FileDialog(Some(task), buffer));
+    }
+
+    fn open_files(&mut self, files: Vec<File>) {
+        self.leave_slow_work();
+        self.ask(CANNOT_OPEN, Open(files), |this, opened| this.take_opened(opened, false));
+    }
+
+    /// `is_served` is whether it came from the page's site.
+    pub(super) fn take_opened(&mut self, Opened { work, report, data }: Opened, is_served: bool) {
+        if let Some(report) = report {
+            let is_alone = work.is_none() && data.is_empty();
+            if !is_alone {
+                self.notify(format!("The figures of {} are under Resources.", report.name));
+            }
+            self.opened_report = Some((report, is_alone));
+        }
+        work.into_iter().for_each(|work| self.replace_work(Work { is_served, ..work.into() }));
+        data.into_iter().for_each(|file| self.load_data(file, None));
+    }
+
+    /// Without a buffer, the file goes to the one with its name, or else to a new one.
+    fn load_data(&mut self, file: File, buffer: Option<String>) {
+        let stem = file.name.rsplit_once('.').map_or(&*file.name, |(stem, _)| stem).to_owned();
+        let target = self.work.file.buffer(buffer.as_ref().unwrap_or(&stem));
+        let like = target.map(|it| (it.element, it.shape.clone()));
+        let (name, generation) = (target.map_or(stem, |it| it.name.clone()), self.generation);
+        self.ask("This data cannot be used", ReadData { file, like }, move |this, array| {
+            if this.generation == generation {
+                this.take_data(&name, &array);
+            }
+        });
+    }
+
+    pub(super) fn receive_files(&mut self) {
+        if let Some(FileDialog(task, buffer)) = &mut self.file_dialog {
+            match (Task::finish(task), buffer.clone()) {
+                (Some(Ok(file)), None) => self.open_files(vec![file]),
+                (Some(Ok(file)), buffer) => self.load_data(file, buffer),
+                (Some(Err(why)), _) => self.fail(CANNOT_OPEN, why),
+                (None, _) => {}
+            }
+        }
+        match Task::finish(&mut self.saving) {
+            Some(Ok(true)) => self.notify("The file is saved."),
+            Some(Err(why)) => self.fail("The file was not saved", why),
+            Some(Ok(false)) | None => {}
+        }
+        if let Some(result) = self.download.as_mut().and_then(Download::poll) {
+            self.download = None;
+            match result {
+                Ok(work) => self.replace_work(work),
+                Err(why) => self.fail("This gallery entry cannot be loaded", why),
+            }
+        }
+        #[cfg(not(target_arch = "wasm32"))]
+        self.reload_if_changed();
+    }
+
+    fn take_data(&mut self, name: &str, array: &Array) {
+        let buffers = &mut self.work.file.buffers;
+        let mut new =
+            Buffer::new(name, array.element(), array.shape(), Fill::Data(array.bytes().to_vec()));
+        let text = match buffers.iter_mut().find(|buffer| buffer.name == name) {
+            Some(old) => {
+                let advice =
+                    if old.shape == new.shape { "" } else { " Check the grid and the arguments." };
+                new.symbol = old.symbol.take();
+                *old = new;
+                format!("Loaded {name}, of shape {:?}.{advice}", array.shape())
+            }
+            None => {
+                buffers.push(new);
+                format!("Added the buffer {name}. Pass it to the kernel under Launch.")
+            }
+        };
+        self.notify(text);
+        self.edited(Duration::ZERO);
+    }
+}

@@ -1,0 +1,101 @@
+//! Reloads the work when its files on disk change.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::{Duration, SystemTime};
+
+use notify_debouncer_mini::notify::{RecommendedWatcher, RecursiveMode};
+use notify_debouncer_mini::{DebounceEventResult, Debouncer, new_debouncer};
+
+use super::{Work, Workspace};
+use crate::client::{Task, Waker};
+use crate::file::File;
+use crate::protocol::{Code, Open};
+
+/// A file is read only once it has stopped changing for this long, as it may be half written.
+const QUIET: Duration = Duration::from_millis(200);
+
+/// Watches until it is dropped.
+pub(super) struct Watch {
+    changed: Arc<AtomicBool>,
+    _debouncer: Debouncer<RecommendedWatcher>,
+}
+
+impl Workspace {
+    pub(super) fn start_watching(&mut self) {
+        self.watch = Watch::start(self.waker.clone(), &self.work.watched);
+    }
+
+    pub(super) fn reload_if_changed(&mut self) {
+        const TITLE: &str = "The file has changed, and cannot be opened now";
+        let has_changed = self.watch.as_ref().is_some_and(Watch::take_change);
+        let Some(path) = self.work.path.clone().filter(|_| has_changed) else { return };
+        let file = Task::spawn(&self.waker, async move || File::read(&path));
+        self.wait_for(TITLE, file, |this, file| {
+            this.ask(TITLE, Open(vec![file]), |this, opened| {
+                if let Some(work) = opened.work.filter(|work| work.path == this.work.path) {
+                    this.take_reloaded(work.into());
+                }
+            });
+        });
+    }
+
+    fn take_reloaded(&mut self, work: Work) {
+        self.dialog.take_if(|dialog| matches!(dialog, super::Dialog::Error { .. }));
+        self.notify(format!("{} changed on disk, and was reloaded.", work.name));
+        let code_only = work.file.launches.is_empty();
+        if !code_only || Code::of(&self.work.file) != Code::of(&self.work.original) {
+            return self.replace_work(work);
+        }
+        self.flush();
+        if std::mem::replace(&mut self.work.watched, work.watched) != self.work.watched {
+            self.start_watching();
+        }
+        Code::of(&work.file).put_in(&mut self.work.original);
+        Code::of(&work.file).put_in(&mut self.work.file);
+        match work.file.compiles_cuda() {
+            true => self.arguments.is_due = true,
+            false => self.needs_proposal = true,
+        }
+        self.edited(Duration::ZERO);
+        self.save_due.take_if(|_| self.work.slot.is_none());
+    }
+}
+
+impl Watch {
+    /// `None` if there is nothing to watch, or the system refuses.
+    fn start(waker: Waker, paths: &[PathBuf]) -> Option<Self> {
+        // Editors save by replacing the file, so it is the folders that are watched.
+        let real = paths.iter().filter_map(|path| path.canonicalize().ok());
+        let folders = Vec::from_iter(real.filter_map(|path| Some(path.parent()?.to_owned())));
+        folders.first()?;
+        let (paths, changed) = (paths.to_vec(), Arc::new(AtomicBool::new(false)));
+        let (mut seen, flag) = (stamps(&paths), changed.clone());
+        // Reading a file, or changing its neighbour, is an event too.
+        let look = move |_: DebounceEventResult| {
+            if std::mem::replace(&mut seen, stamps(&paths)) != seen {
+                flag.store(true, Relaxed);
+                waker.wake();
+            }
+        };
+        let mut debouncer = new_debouncer(QUIET, look).ok()?;
+        for folder in folders {
+            debouncer.watcher().watch(&folder, RecursiveMode::NonRecursive).ok()?;
+        }
+        Some(Self { changed, _debouncer: debouncer })
+    }
+
+    /// Whether a file has changed since this was last asked.
+    fn take_change(&self) -> bool {
+        self.changed.swap(false, Relaxed)
+    }
+}
+
+fn stamps(paths: &[PathBuf]) -> Vec<Option<(SystemTime, u64)>> {
+    let stamp = |path: &PathBuf| {
+        let about = path.metadata().ok()?;
+        Some((about.modified().ok()?, about.len()))
+    };
+    paths.iter().map(stamp).collect()
+}

@@ -1,0 +1,40 @@
+//! The way from the page to a session in a Web Worker.
+
+use js_sys::Uint8Array;
+use ptxplay_session::protocol::{self, Event, Listener, Request, Transport};
+use wasm_bindgen::prelude::*;
+
+// site/session.js defines these.
+#[wasm_bindgen]
+extern "C" {
+    type SessionWorker;
+
+    #[wasm_bindgen(js_name = ptxplayStartSession)]
+    fn start_session(receive: &JsValue, end: &JsValue) -> SessionWorker;
+
+    #[wasm_bindgen(method)]
+    fn send(this: &SessionWorker, bytes: Uint8Array);
+
+    #[wasm_bindgen(method)]
+    fn terminate(this: &SessionWorker);
+}
+
+#[derive(Default)]
+pub struct WorkerTransport(Option<SessionWorker>);
+
+impl Transport for WorkerTransport {
+    fn start(&mut self, listener: Listener) {
+        self.0.take().inspect(SessionWorker::terminate);
+        let ender = listener.clone();
+        let receive = Closure::<dyn Fn(Vec<u8>)>::new(move |bytes: Vec<u8>| {
+            listener(protocol::decode(&bytes).unwrap_or_else(Event::Ended));
+        });
+        let end = Closure::<dyn Fn(String)>::new(move |why| ender(Event::Ended(why)));
+        self.0 = Some(start_session(&receive.into_js_value(), &end.into_js_value()));
+    }
+
+    fn send(&mut self, request: Request) {
+        let bytes = protocol::encode(&request).expect("requests are plain data");
+        self.0.as_ref().inspect(|worker| worker.send(Uint8Array::from(&bytes[..])));
+    }
+}
