@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use ptxplay_ptx::{AllocationId, limits};
 use ptxplay_runtime::{
-    Control, Device, Engine, Error, GpuPool, LaunchReport, Message, Options, Output, Result,
-    fault_name,
+    Control, Device, Engine, Error, ErrorKind, GpuPool, LaunchReport, Message, Options, Output,
+    Result, fault_name,
 };
 use ptxplay_source::wording::size;
 
@@ -23,11 +23,13 @@ pub struct Execution {
     plan: Arc<Plan>,
     /// Of each allocation.
     lengths: Vec<usize>,
-    /// As it was last read. Before that, only what the device cannot give back.
+    /// As it was last read. During the first run, only what the device might not give back.
     memory: Memory,
     has_run: bool,
     /// Whether the next run goes on from an earlier one.
     continued: bool,
+    /// Why the simulator has taken over from a GPU that was lost.
+    lost: Option<String>,
 }
 
 impl Execution {
@@ -36,15 +38,17 @@ impl Execution {
         let Job { plan, memory, continued } = job;
         let lengths = plan.allocations().map(|id| memory[id].len()).collect();
         let (pool, options) = (pool.clone(), options.clone());
-        let mut this =
-            Self { pool, options, device, plan, lengths, memory, has_run: false, continued };
-        // The device may then change or free what nothing else holds.
-        for id in this.plan.allocations() {
-            if this.is_read_back(id) {
-                this.memory[id] = Arc::default();
-            }
-        }
-        Ok(this)
+        Ok(Self {
+            pool,
+            options,
+            device,
+            plan,
+            lengths,
+            memory,
+            has_run: false,
+            continued,
+            lost: None,
+        })
     }
 
     /// Runs every launch, and judges the result by the launch file's `[expect]`. If it has run
@@ -53,6 +57,34 @@ impl Execution {
     /// # Errors
     /// As [`crate::Runner::run`].
     pub async fn run(&mut self, control: &Control) -> Result<Outcome, RunError> {
+        let is_auto = self.options.engine == Engine::Auto;
+        let may_lose_gpu =
+            is_auto && self.lost.is_none() && self.pool.adapter(self.options.limits).await.is_ok();
+        if !self.has_run && !may_lose_gpu {
+            // The device may then change or free what nothing else holds.
+            for id in self.plan.allocations() {
+                if self.is_read_back(id) {
+                    self.memory[id] = Arc::default();
+                }
+            }
+        }
+        let (plan, continued) = (self.plan.clone(), self.continued);
+        let start = may_lose_gpu.then(|| Job { plan, memory: self.memory.clone(), continued });
+        match (self.run_on_device(control).await, start) {
+            // What only the GPU held is gone, so this is the one fallback that starts over.
+            (Err(error), Some(start)) if error.kind() == ErrorKind::Device => {
+                let mut options = self.options.clone();
+                options.engine = Engine::Sim;
+                *self =
+                    Self { lost: Some(error.summary()), ..Self::new(&self.pool, start, &options)? };
+                self.options.engine = Engine::Auto;
+                self.run_on_device(control).await
+            }
+            (ran, _) => ran,
+        }
+    }
+
+    async fn run_on_device(&mut self, control: &Control) -> Result<Outcome, RunError> {
         let is_continued = std::mem::replace(&mut self.continued, true);
         self.has_run = true;
         let start = self.device.record_event();
@@ -177,7 +209,10 @@ impl Execution {
             notes,
             engine,
             device,
-            fallback: launches.iter().find_map(|report| report.fallback.clone()),
+            fallback: launches
+                .iter()
+                .find_map(|report| report.fallback.clone())
+                .or(self.lost.clone()),
             launches,
             mismatches: Vec::new(),
             expectations: 0,

@@ -84,6 +84,36 @@ test('after its device is lost, the page runs the same edits on a new one', asyn
   assert.equal(await worker.evaluate('devices.size'), 2);
 });
 
+test('a step whose buffers were lost with the device is done on the simulator', async (t) => {
+  const playground = await (await visit(t)).open('#gallery=saxpy');
+  await playground.result();
+  const [worker] = playground.page.workers();
+  await worker.evaluate(`{
+    const create = GPUDevice.prototype.createCommandEncoder;
+    GPUDevice.prototype.createCommandEncoder = function (...how) {
+      // Between the two launches, when only the device has what the first one wrote.
+      if (self.dispatches > 0) this.destroy();
+      return create.apply(this, how);
+    };
+    const dispatch = GPUComputePassEncoder.prototype.dispatchWorkgroups;
+    GPUComputePassEncoder.prototype.dispatchWorkgroups = function (...how) {
+      self.dispatches += 1;
+      return dispatch.apply(this, how);
+    };
+  } 0`);
+  const launch = "{ kernel = 'count', grid = [1], block = [1], args = ['x'] }";
+  await playground.paste(`format = 1
+    cuda_text = '__global__ void count(int *x) { *x += 1; }'
+    buffers.x = { type = 'i32', shape = [1] }
+    launches = [${launch}, ${launch}]`);
+  assert.equal((await playground.result((state) => state.buffers.x.values[0] === 2)).engine, 'gpu');
+  await worker.evaluate('self.dispatches = 0');
+  await playground.click('Step');
+  const state = await playground.result((state) => state.step === 2 || state.error);
+  assert.deepEqual([state.error, state.buffers.x.values, state.engine], [null, [4], 'sim']);
+  assert.match(state.fallback, /lost/);
+});
+
 test('without WebGPU the simulator computes the row sum, and the page says so', async (t) => {
   const playground = await (await visit(t, { webgpu: false, colorScheme: 'dark' })).open('#gallery=row-sum');
   const state = await runRowSum(playground);

@@ -5,8 +5,8 @@ use std::collections::HashSet;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
-use ptxplay_launch::{LaunchFile, Source, read_text};
 use ptxplay_launch::limits::ANSWER_BYTES;
+use ptxplay_launch::{LaunchFile, Source, read_text};
 
 use walkdir::WalkDir;
 
