@@ -163,7 +163,9 @@ pub(super) fn compile_installed(
     folder: Option<&Path>,
 ) -> Result<String> {
     // In its place, it finds its own headers.
-    if let Some((folder, path)) = folder.zip(file.cuda.as_ref().and_then(Source::path)) {
+    if let Some((folder, path)) = folder.zip(file.cuda.as_ref().and_then(Source::path))
+        && file.compile.headers.is_empty()
+    {
         return compiler.compile(&folder.join(path), &file.compile, folder);
     }
     let file = file.self_contained(files)?;
@@ -181,6 +183,7 @@ pub(super) fn compile_installed(
         std::fs::write(path, text).map_err(failed)?;
     }
     let mut options = file.compile.clone();
+    options.headers.clear();
     options.include_dirs.extend(
         folder.and_then(|it| Some(std::path::absolute(it.join(".")).ok()?.display().to_string())),
     );
