@@ -79,5 +79,5 @@ function fileOf(url) {
 
 /** @param {string} url */
 function isAddedByOwner(url) {
-  return new URL(url).origin === worker.origin && !FILES.has(url) && !/\.(js|wasm)$/.test(url);
+  return new URL(url).origin === worker.origin && !FILES.has(url) && !/\.(js|wasm|lzma)$/.test(url);
 }

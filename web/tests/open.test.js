@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { publishCourse } from './support/course.js';
-import { visit } from './support/site.js';
+import { BASE, visit } from './support/site.js';
 
 const named = (name) => (state) => state.name === name;
 
@@ -44,4 +44,19 @@ test('a file that is missing, or that names another host, is refused by name', a
     await playground.page.close();
   }
   assert.ok(!server.requests.includes('/a.toml'));
+});
+
+test("a source on the site gets its headers from there, and its link holds them", async (t) => {
+  const { server, open } = await visit(t, { webgpu: false });
+  server.files.set(`${BASE}lab/fill.cu`, '#include <stdio.h>\n#include "../common/value.h"\n__global__ void fill(int *out) { *out = value(); }');
+  server.files.set(`${BASE}common/value.h`, '#include "base.h"\n__device__ int value() { return BASE + 2; }');
+  server.files.set(`${BASE}common/base.h`, '#define BASE 40');
+  const playground = await open('?open=lab/fill.cu');
+  assert.equal((await playground.result()).buffers.out.values[0], 42);
+  await playground.click('Share');
+  const { link } = await playground.until((state) => state.link);
+
+  const other = await (await visit(t, { webgpu: false })).open(link.slice(link.indexOf('#')));
+  await other.click('Run it');
+  assert.equal((await other.result()).buffers.out.values[0], 42);
 });

@@ -180,11 +180,11 @@ test('a work saved as a launch file opens again', async (t) => {
 test('the page shows that it is loading, and says so if it cannot', async (t) => {
   const { context, problems, url } = await visit(t);
   const page = await context.newPage();
-  const held = new Promise((resolve) => page.route('**/playground-*.wasm', resolve));
+  const held = new Promise((resolve) => page.route('**/playground-*.lzma', resolve));
   await page.goto(url, { waitUntil: 'commit' });
   await page.getByText('Loading the playground').waitFor();
   await page.screenshot({ path: path.join(SCREENSHOTS, 'loading.png') });
-  await page.route('**/*.wasm', (route) => route.abort());
+  await page.route('**/*.lzma', (route) => route.abort());
   await (await held).abort();
   await page.getByText('could not be loaded').waitFor();
   problems.length = 0;

@@ -10,7 +10,7 @@ const isFilled = (state) => state.buffers?.out?.values[0] === 7;
 
 test('the page draws before the session has come, and then runs in one worker', async (t) => {
   const { context, url } = await visit(t, { webgpu: false, serviceWorkers: 'block' });
-  const held = new Promise((resolve) => context.route('**/session-*.wasm', resolve));
+  const held = new Promise((resolve) => context.route('**/session-*.lzma', resolve));
   const playground = await Playground.open(context, `${url}#gallery=saxpy`);
   await playground.until((state) => 'Gallery' in state.widgets && state.busy);
   await (await held).continue();
@@ -65,7 +65,7 @@ test('a worker that crashes loses no work, and Run starts another', async (t) =>
 
 test('the page says so if the session cannot be loaded, and tries again when asked', async (t) => {
   const { context, url } = await visit(t, { webgpu: false, serviceWorkers: 'block' });
-  await context.route('**/session-*.wasm', (route) => route.abort());
+  await context.route('**/session-*.lzma', (route) => route.abort());
   const playground = await Playground.open(context, `${url}#gallery=saxpy`);
   await playground.until((state) => Object.keys(state.widgets).some((text) => text.includes('could not be loaded')));
   await playground.screenshot('no-session');

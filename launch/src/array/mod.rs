@@ -75,6 +75,14 @@ impl Array {
         Self::read(name, bytes, Wanted { element: Some(element), shape })
     }
 
+    /// As [`Self::decode_as`], for numbers that were typed or pasted.
+    ///
+    /// # Errors
+    /// A clause on why they cannot be used.
+    pub fn from_text(text: &str, element: Element, shape: &[u64]) -> Result<Self, String> {
+        csv::read(text, Wanted { element: Some(element), shape })?.reshaped(shape)
+    }
+
     fn read(name: &str, bytes: &[u8], wanted: Wanted) -> Result<Self> {
         let array = if bytes.starts_with(b"\x93NUMPY") {
             npy::read(bytes, wanted)

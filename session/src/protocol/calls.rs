@@ -63,6 +63,7 @@ calls! {
     run::Propose -> Result<LaunchFile, Failure>;
     run::TestCase -> Result<run::Outcome, Failure>;
     files::Open -> Result<files::Opened, String>;
+    files::FindNeeds -> Result<files::Needs, Failure>;
     files::ReadData -> Result<Array, Failure>;
     files::MakeHandout -> Result<LaunchFile, Failure>;
     files::Mark -> Result<Marks, Failure>;

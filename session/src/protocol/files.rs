@@ -41,6 +41,20 @@ pub struct OpenedReport {
     pub kernels: Vec<KernelResources>,
 }
 
+/// Asks what else the first of these files needs, for a client that can fetch files only by name.
+#[derive(Serialize, Deserialize)]
+pub struct FindNeeds(pub Vec<File>);
+
+#[derive(Serialize, Deserialize)]
+pub enum Needs {
+    /// It is no code and no launch file, but this text.
+    Text(String),
+    /// The files that a launch file names.
+    Named(Vec<String>),
+    /// The places where the compiler looked for a header and found none. There need be none there.
+    Headers(Vec<String>),
+}
+
 /// Decodes a data file.
 #[derive(Serialize, Deserialize)]
 pub struct ReadData {

@@ -137,6 +137,7 @@ impl State {
             }
 
             Call::Open(call) => Reply::Open(open::open(&call).into()),
+            Call::FindNeeds(call) => Reply::FindNeeds(boxed(open::find_needs(&call))),
             Call::ReadData(call) => Reply::ReadData(boxed(open::read_data(&call))),
             Call::MakeHandout(call) => Reply::MakeHandout(boxed(call.0.handout(control).await)),
             Call::Mark(call) => Reply::Mark(boxed(call.exercise.mark(&call.answer, control).await)),

@@ -1,5 +1,6 @@
 //! Turns files and pasted text into launch files, reports and arrays.
 
+use std::cell::RefCell;
 use std::sync::Arc;
 
 use ptxplay_launch::{Array, Files, Folder, LaunchFile, MemoryFiles, Source};
@@ -8,7 +9,7 @@ use ptxplay_runtime::Program;
 
 use super::resources::row;
 use crate::file::{File, FileKind};
-use crate::protocol::{Open, Opened, OpenedReport, OpenedWork, ReadData};
+use crate::protocol::{FindNeeds, Needs, Open, Opened, OpenedReport, OpenedWork, ReadData};
 
 pub(super) fn open(Open(files): &Open) -> Result<Opened, String> {
     let mut kinds = Vec::from_iter(files.iter().map(|file| (file.kind(), file)));
@@ -60,7 +61,7 @@ fn read_work(
     let folder = main.path.as_deref().map(Folder::of);
     let neighbours: Box<dyn Files> = match folder.clone() {
         Some(folder) => Box::new(folder),
-        None => Box::new(MemoryFiles::from_iter(files.iter().map(|it| (&it.name, &it.bytes[..])))),
+        None => Box::new(in_memory(files)),
     };
     let whole = file.self_contained(&*neighbours).map_err(|error| match main.path {
         Some(_) => error.to_string(),
@@ -74,6 +75,39 @@ fn read_work(
         watched: main.path.clone().into_iter().chain(named).collect(),
         file: whole,
     })
+}
+
+pub(super) fn find_needs(FindNeeds(files): &FindNeeds) -> ptxplay_runtime::Result<Needs> {
+    /// Notes each path that it lacks.
+    struct Watched(MemoryFiles, RefCell<Vec<String>>);
+
+    impl Files for Watched {
+        fn read(&self, path: &str) -> std::io::Result<Vec<u8>> {
+            self.0.read(path).inspect_err(|_| self.1.borrow_mut().push(path.to_owned()))
+        }
+    }
+
+    let Some(main) = files.first() else { return Ok(Needs::Named(Vec::new())) };
+    let (text, mut file) = (main.text().into_owned(), LaunchFile::default());
+    match main.kind() {
+        FileKind::LaunchFile => file = LaunchFile::parse(&main.name, &text)?,
+        FileKind::Cuda => file.set_cuda(Source::Text(text)),
+        FileKind::Unknown => return Ok(Needs::Text(text)),
+        _ => {}
+    }
+    let files = Watched(in_memory(files), RefCell::default());
+    let named = file.paths().filter(|path| files.0.read(path).is_err());
+    let named = Vec::from_iter(named.map(str::to_owned));
+    if !named.is_empty() {
+        return Ok(Needs::Named(named));
+    }
+    // What is wrong with it is said when it is opened.
+    _ = file.self_contained(&files);
+    Ok(Needs::Headers(files.1.into_inner()))
+}
+
+fn in_memory(files: &[File]) -> MemoryFiles {
+    files.iter().map(|file| (&file.name, &file.bytes[..])).collect()
 }
 
 pub(super) fn read_data(ReadData { file, like }: &ReadData) -> ptxplay_runtime::Result<Array> {

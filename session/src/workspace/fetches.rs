@@ -8,6 +8,8 @@ type Fetch = Task<Result<Vec<u8>, String>>;
 
 #[derive(Default)]
 pub struct Fetches {
+    /// Whether a file that cannot be fetched is only left out.
+    pub(super) are_optional: bool,
     arrived: Vec<File>,
     pending: Vec<(String, Fetch)>,
 }
@@ -32,6 +34,7 @@ impl Fetches {
             match task.poll() {
                 Poll::Waiting => return None,
                 Poll::Ready(Ok(bytes)) => self.arrived.push(File::new(name, bytes)),
+                Poll::Ready(Err(_)) if self.are_optional => {}
                 Poll::Ready(Err(why)) => return Some(Err(why)),
                 Poll::Abandoned => return Some(Err(format!("{name} never arrived"))),
             }

@@ -53,11 +53,15 @@ impl Marking {
 
 /// The self-contained launch file of `shipped`, with its solution.
 pub fn shipped_file(shipped: &Shipped) -> Result<LaunchFile, String> {
-    LaunchFile::parse(shipped.name, shipped.launch)
-        .and_then(|file| {
-            file.self_contained(&ptxplay_launch::MemoryFiles::from_iter(shipped.files()))
-        })
-        .map_err(|error| error.to_string())
+    // `self_contained` would bring the readers of all data files into the page's wasm.
+    let mut file = LaunchFile::parse(shipped.name, shipped.launch).map_err(|it| it.to_string())?;
+    let text = |code: &str| Source::Text(code.to_owned());
+    file.set_cuda(text(shipped.starter));
+    if let Some(exercise) = &mut file.exercise {
+        (exercise.starter, exercise.solution) =
+            (text(shipped.starter), Some(text(shipped.solution)));
+    }
+    Ok(file)
 }
 
 fn starter(exercise: &Exercise) -> &str {
@@ -269,4 +273,20 @@ pub fn list(attempts: &[Attempt]) -> Vec<ListedExercise> {
         Some(ListedExercise { shipped, title: title?, about: about?, attempt })
     });
     listed.collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use ptxplay_launch::MemoryFiles;
+
+    use super::*;
+
+    #[test]
+    fn a_shipped_exercise_needs_only_its_starter_and_solution() {
+        for shipped in ptxplay_kernels::exercises() {
+            let file = LaunchFile::parse(shipped.name, shipped.launch).unwrap();
+            let whole = file.self_contained(&MemoryFiles::from_iter(shipped.files())).unwrap();
+            assert_eq!(shipped_file(shipped).unwrap(), whole, "{}", shipped.name);
+        }
+    }
 }

@@ -3,12 +3,11 @@
 use std::collections::BTreeSet;
 
 use ptxplay_kernels::Entry;
-use ptxplay_launch::LaunchFile;
 
 use super::Workspace;
 use super::fetches::Fetches;
 use crate::file::{File, FileKind};
-use crate::protocol::Open;
+use crate::protocol::{FindNeeds, Needs, Open};
 
 #[derive(Default)]
 pub struct Site {
@@ -30,8 +29,8 @@ enum Item {
 /// A file on its way, and then the files that it names.
 struct Loading {
     path: String,
-    /// Whether the files that it names have been asked for.
-    has_named: bool,
+    /// The files that it needs, as far as they have been asked for.
+    asked: BTreeSet<String>,
     fetches: Fetches,
     /// Of the work that was open when it was asked for.
     generation: u64,
@@ -78,25 +77,57 @@ impl Workspace {
         let mut fetches = Fetches::default();
         fetches.add(&self.waker, &mut *self.host, path.rsplit('/').next().unwrap_or(&path), &path);
         self.site.loading =
-            Some(Loading { path, has_named: false, fetches, generation: self.generation });
+            Some(Loading { path, asked: BTreeSet::new(), fetches, generation: self.generation });
     }
 
     pub(super) fn receive_from_site(&mut self) {
-        while let Some(arrived) = self.site.loading.as_mut().and_then(|it| it.fetches.poll())
+        if let Some(arrived) = self.site.loading.as_mut().and_then(|it| it.fetches.poll())
             && let Some(loading) = self.site.loading.take()
         {
-            if let Err(why) = arrived.and_then(|files| self.take_from_site(loading, files)) {
-                self.fail(CANNOT_OPEN, why);
+            match arrived {
+                Ok(files) => self.take_from_site(loading, files),
+                Err(why) => self.fail(CANNOT_OPEN, why),
             }
         }
     }
 
-    /// `files` begin with the one that was asked for.
-    fn take_from_site(&mut self, loading: Loading, mut files: Vec<File>) -> Result<(), String> {
-        let Loading { path, has_named, generation, .. } = loading;
+    /// Asks the session what else `files` need. They begin with the one that the address names.
+    fn take_from_site(&mut self, loading: Loading, files: Vec<File>) {
+        self.ask(CANNOT_OPEN, FindNeeds(files.clone()), |this, needs| {
+            if let Err(why) = this.meet_needs(loading, files, needs) {
+                this.fail(CANNOT_OPEN, why);
+            }
+        });
+    }
+
+    fn meet_needs(
+        &mut self,
+        mut loading: Loading,
+        files: Vec<File>,
+        needs: Needs,
+    ) -> Result<(), String> {
+        let (path, generation) = (&loading.path, loading.generation);
         // A link in the same address comes first, and so does what the user has opened since.
         let is_wanted = move |this: &Self| generation == this.generation && this.download.is_none();
-        if has_named {
+        let (mut names, are_optional) = match needs {
+            Needs::Text(text)
+                if path.to_lowercase().ends_with(".txt") && self.site.list.is_empty() =>
+            {
+                self.site.list = read_list(path, &text)?;
+                let item = self.host.query("item").and_then(|item| item.parse::<usize>().ok());
+                self.site.position = item.unwrap_or(1).clamp(1, self.site.list.len()) - 1;
+                if is_wanted(self) {
+                    self.open_listed(self.site.position);
+                }
+                return Ok(());
+            }
+            _ if !is_wanted(self) => return Ok(()),
+            Needs::Text(_) => (Vec::new(), false),
+            Needs::Named(names) => (names, false),
+            Needs::Headers(names) => (names, true),
+        };
+        names.retain(|name| loading.asked.insert(name.clone()));
+        if names.is_empty() {
             self.ask(CANNOT_OPEN, Open(files), move |this, opened| {
                 if is_wanted(this) {
                     this.take_opened(opened, true);
@@ -104,29 +135,18 @@ impl Workspace {
             });
             return Ok(());
         }
-
-        let file = files.remove(0);
-        let (text, kind) = (file.text(), file.kind());
-        let is_list = path.to_lowercase().ends_with(".txt") && kind == FileKind::Unknown;
-        if is_list && self.site.list.is_empty() {
-            self.site.list = read_list(&path, &text)?;
-            let item = self.host.query("item").and_then(|item| item.parse::<usize>().ok());
-            self.site.position = item.unwrap_or(1).clamp(1, self.site.list.len()) - 1;
-            if is_wanted(self) {
-                self.open_listed(self.site.position);
-            }
-        } else if is_wanted(self) {
-            let mut fetches = Fetches::default();
-            if kind == FileKind::LaunchFile {
-                let launch = LaunchFile::parse(&path, &text).map_err(|error| error.to_string())?;
-                for named in BTreeSet::from_iter(launch.paths()) {
-                    let name = named.trim_start_matches("./");
-                    fetches.add(&self.waker, &mut *self.host, name, &beside(&path, named)?);
-                }
-            }
-            fetches.insert(&file.name, file.bytes.clone());
-            self.site.loading = Some(Loading { path, has_named: true, fetches, generation });
+        files.into_iter().for_each(|file| loading.fetches.insert(&file.name, file.bytes));
+        loading.fetches.are_optional = are_optional;
+        for name in names {
+            let address = beside(path, &name)?;
+            loading.fetches.add(
+                &self.waker,
+                &mut *self.host,
+                name.trim_start_matches("./"),
+                &address,
+            );
         }
+        self.site.loading = Some(loading);
         Ok(())
     }
 }

@@ -4,7 +4,7 @@ use js_sys::Uint8Array;
 use ptxplay_session::protocol::{self, Event, Listener, Request, Transport};
 use wasm_bindgen::prelude::*;
 
-// site/session.js defines these.
+// site/wasm.js defines these.
 #[wasm_bindgen]
 extern "C" {
     type SessionWorker;

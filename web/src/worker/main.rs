@@ -1,4 +1,4 @@
-//! The session in a Web Worker. site/session.js starts it, and carries its messages.
+//! The session in a Web Worker. site/wasm.js starts it, and carries its messages.
 
 #[cfg(target_arch = "wasm32")]
 fn main() {

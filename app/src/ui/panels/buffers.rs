@@ -260,10 +260,8 @@ fn typed_values(
     element: Element,
     shape: &[u64],
 ) -> Result<(Vec<Number>, Vec<u64>), String> {
-    let decode = |shape| Array::decode_as("values.csv", text.as_bytes(), element, shape);
-    let array = decode(shape).or_else(|_| decode(&[])).map_err(|error| {
-        error.summary().trim_start_matches("cannot use `values.csv`: ").to_owned()
-    })?;
+    let array =
+        Array::from_text(text, element, shape).or_else(|_| Array::from_text(text, element, &[]))?;
     let numbers =
         (0..array.len()).map(|index| array.text(index).parse().unwrap_or(array.get(index)));
     Ok((numbers.collect(), array.shape().to_vec()))

@@ -65,8 +65,9 @@ impl GalleryReport {
     /// True when it has just arrived.
     fn poll(&mut self) -> bool {
         let Some(files) = self.fetches.as_mut().and_then(Fetches::poll) else { return false };
-        let text =
-            |name| Some(files.iter().flatten().find(|it| it.name == name)?.text().into_owned());
+        let text = |name| {
+            String::from_utf8(files.iter().flatten().find(|it| it.name == name)?.bytes.clone()).ok()
+        };
         (self.fetches, self.report_and_ptx) = (None, text(REPORT).zip(text(PTX)));
         true
     }

@@ -1,0 +1,102 @@
+// Downloads the page's wasm files and starts its Web Workers. This script is inlined in index.html.
+{
+  // `cargo xtask finish-site` adds the hashes, so that a page never meets another release's files.
+  const UNPACK = 'unpack-HASH';
+  const SESSION = 'session-HASH';
+
+  /** @param {string} file */
+  const download = async (file) => {
+    const response = await fetch(file);
+    if (!response.ok) throw new Error(`${file}: status ${response.status}`);
+    return response.arrayBuffer();
+  };
+
+  /**
+   * The address of a worker's script. It is a blob, so that starting a worker needs no network.
+   * @param {string} name
+   * @param {string} start What runs after wasm-bindgen's glue.
+   */
+  const workerScript = async (name, start) =>
+    URL.createObjectURL(new Blob([await download(`${name}.js`), start], { type: 'text/javascript' }));
+
+  /**
+   * Calls `load` once, and again only if that failed.
+   * @template T
+   * @param {() => Promise<T>} load
+   */
+  const once = (load) => {
+    /** @type {Promise<T> | undefined} */
+    let loaded;
+    return () =>
+      (loaded ??= load().catch((error) => {
+        loaded = undefined;
+        throw error;
+      }));
+  };
+
+  const START_UNPACKER = `onmessage = ({ data: [module, packed] }) => {
+    wasm_bindgen.initSync({ module });
+    postMessage(new WebAssembly.Module(wasm_bindgen.unpack(new Uint8Array(packed))));
+  };`;
+  const unpacker = once(() => Promise.all([workerScript(UNPACK, START_UNPACKER), download(`${UNPACK}_bg.wasm`)]));
+
+  /**
+   * Downloads the packed form of a wasm file, and unpacks and compiles it off the page's thread.
+   * @param {string} file
+   * @returns {Promise<WebAssembly.Module>}
+   */
+  const compile = async (file) => {
+    const [[script, module], packed] = await Promise.all([unpacker(), download(file.replace(/wasm$/, 'lzma'))]);
+    const worker = new Worker(script, { name: 'ptxplay unpacker' });
+    return new Promise((resolve, reject) => {
+      worker.onmessage = ({ data }) => resolve(data);
+      worker.onerror = (event) => {
+        event.preventDefault();
+        reject(new Error(`${file}: ${event.message}`));
+      };
+      worker.postMessage([module, packed], [packed]);
+    }).finally(() => worker.terminate());
+  };
+
+  const START_SESSION = `onmessage = ({ data: module }) => wasm_bindgen.initSync({ module });
+    onunhandledrejection = (event) => postMessage(String(event.reason));`;
+  const session = once(() => Promise.all([workerScript(SESSION, START_SESSION), compile(`${SESSION}_bg.wasm`)]));
+
+  /**
+   * Starts a worker in which a session compiles and runs.
+   * @param {(event: Uint8Array) => void} receive
+   * @param {(why: string) => void} end Called at most once, with sentences for the user.
+   */
+  const startSession = (receive, end) => {
+    let isOver = false;
+    const started = session().then(([script, module]) => {
+      const worker = new Worker(script, { name: 'ptxplay session' });
+      /** @param {string} detail */
+      const crash = (detail) => {
+        if (!isOver) end(`ptxplay itself failed, which is a bug. Your work is intact. (${detail})`);
+        terminate();
+      };
+      worker.onmessage = ({ data }) => (typeof data === 'string' ? crash(data) : isOver || receive(data));
+      worker.onerror = (event) => {
+        event.preventDefault();
+        crash(event.message);
+      };
+      worker.postMessage(module);
+      return worker;
+    });
+    started.catch((error) => {
+      end(`The part of ptxplay that compiles and runs could not be loaded. Check the connection and try again. (${error})`);
+    });
+    /** @param {(worker: Worker) => void} action */
+    const whenStarted = (action) => void started.then(action, () => {});
+    const terminate = () => {
+      isOver = true;
+      whenStarted((worker) => worker.terminate());
+    };
+    /** @param {Uint8Array<ArrayBuffer>} request */
+    const send = (request) => whenStarted((worker) => worker.postMessage(request, [request.buffer]));
+    return { send, terminate };
+  };
+
+  Object.assign(window, { ptxplayCompile: compile, ptxplayStartSession: startSession });
+}

@@ -1,0 +1,16 @@
+//! Unpacks the page's other wasm files, in a worker that site/wasm.js starts.
+//!
+//! `cargo xtask finish-site` packs them with LZMA, which is a quarter smaller than gzip and does
+//! not depend on the server.
+
+#[cfg(target_arch = "wasm32")]
+#[wasm_bindgen::prelude::wasm_bindgen]
+pub fn unpack(packed: &[u8]) -> Result<Vec<u8>, wasm_bindgen::JsError> {
+    use std::io::Read;
+
+    let mut bytes = Vec::new();
+    lzma_rust2::LzmaReader::new_mem_limit(packed, u32::MAX, None)?.read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+fn main() {}
