@@ -28,8 +28,8 @@ pub(super) struct Bindings {
 
 pub(super) struct Heap {
     buffer: wgpu::Buffer,
-    /// Each with its start.
-    parts: Vec<(wgpu::Buffer, u64)>,
+    /// Each with its start and its size in the heap.
+    parts: Vec<(wgpu::Buffer, u64, u64)>,
     writable: bool,
 }
 
@@ -39,6 +39,7 @@ impl Bindings {
         kernel: &Compiled,
         grid: [u32; 3],
         buffer_of: impl Fn(AllocationId) -> wgpu::Buffer,
+        length_of: impl Fn(AllocationId) -> u64,
     ) -> Result<Self> {
         let shader = &kernel.shader;
         let uniform_bytes = padded(4 * shader.uniforms.len() as u64);
@@ -62,8 +63,11 @@ impl Bindings {
                         uniforms.insert(gpu.buffer((stride * DISPATCHES) as u64, usage)).clone()
                     }
                     Resource::Heap(ids) => {
-                        let heap =
-                            Heap::new(gpu, ids.iter().copied().map(&buffer_of), binding.writable);
+                        let heap = Heap::new(
+                            gpu,
+                            ids.iter().map(|&id| (buffer_of(id), padded(length_of(id)))),
+                            binding.writable,
+                        );
                         let buffer = heap.buffer.clone();
                         heaps.push(heap);
                         buffer
@@ -102,26 +106,26 @@ impl Drop for Bindings {
 }
 
 impl Heap {
-    fn new(gpu: &Gpu, parts: impl Iterator<Item = wgpu::Buffer>, writable: bool) -> Self {
+    fn new(gpu: &Gpu, parts: impl Iterator<Item = (wgpu::Buffer, u64)>, writable: bool) -> Self {
         let mut end = 0;
-        let place = |part: wgpu::Buffer| {
+        let place = |(part, size)| {
             let start = end;
-            end += part.size();
-            (part, start)
+            end += size;
+            (part, start, size)
         };
         let parts = parts.map(place).collect();
         Self { buffer: gpu.storage(end), parts, writable }
     }
 
     pub fn copy_in(&self, encoder: &mut wgpu::CommandEncoder) {
-        for (part, start) in &self.parts {
-            encoder.copy_buffer_to_buffer(part, 0, &self.buffer, *start, part.size());
+        for (part, start, size) in &self.parts {
+            encoder.copy_buffer_to_buffer(part, 0, &self.buffer, *start, *size);
         }
     }
 
     pub fn copy_out(&self, encoder: &mut wgpu::CommandEncoder) {
-        for (part, start) in self.parts.iter().filter(|_| self.writable) {
-            encoder.copy_buffer_to_buffer(&self.buffer, *start, part, 0, part.size());
+        for (part, start, size) in self.parts.iter().filter(|_| self.writable) {
+            encoder.copy_buffer_to_buffer(&self.buffer, *start, part, 0, *size);
         }
     }
 }

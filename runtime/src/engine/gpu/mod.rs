@@ -148,8 +148,8 @@ impl GpuEngine {
         memory.upload(&bound).await?;
 
         let buffer = |id| memory.buffer(relocation.allocation(id)).clone();
-        let bindings = Bindings::new(gpu, &kernel, launch.grid, buffer).await?;
         let length = |id| memory.length(relocation.allocation(id)) as u64;
+        let bindings = Bindings::new(gpu, &kernel, launch.grid, buffer, length).await?;
         let budget = self.options.loop_budget;
         let uniforms = uniform_words(&kernel.shader, launch.grid, &arguments, length, budget)?;
         let (general, has_subgroups) = (general.shader, target.warp_subgroups);

@@ -12,6 +12,11 @@ use super::probe;
 use crate::dispatch::padded;
 use crate::{Error, ErrorKind, Limits, Message, Result};
 
+/// Every buffer's size is a multiple of this, as `cudaMalloc`'s addresses are. wgpu packs buffers
+/// end to end, so one small buffer would put the next off its cache lines: that cost a kernel on
+/// bytes a fifth of its speed.
+const BUFFER_GRAIN: u64 = 256;
+
 /// An open GPU.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -154,6 +159,7 @@ impl Gpu {
     }
 
     pub(crate) fn buffer(&self, size: u64, usage: wgpu::BufferUsages) -> wgpu::Buffer {
+        let size = size.next_multiple_of(BUFFER_GRAIN);
         let descriptor =
             wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false };
         self.device.create_buffer(&descriptor)
@@ -173,7 +179,7 @@ impl Gpu {
     pub fn largest_binding(&self) -> u64 {
         let limits = self.device.limits();
         limits.max_storage_buffer_binding_size.min(limits.max_buffer_size).min(u32::MAX.into())
-            & !15
+            & !(BUFFER_GRAIN - 1)
     }
 
     fn check_alive(&self) -> Result<()> {
