@@ -1,5 +1,7 @@
 //! What differs between a program with threads and a page or its worker.
 
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+
 pub use imp::*;
 
 #[cfg(not(target_arch = "wasm32"))]
@@ -34,6 +36,39 @@ mod imp {
 }
 
 /// Locks `mutex`. A call that panics fails alone, and leaves what it shared to the others.
-pub fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Starts tasks, and counts those that have not ended. Clones share the count.
+#[derive(Clone, Default)]
+pub struct Tasks(Arc<(Mutex<usize>, Condvar)>);
+
+/// Counts for as long as it lives.
+struct Running(Tasks);
+
+impl Tasks {
+    pub fn spawn(&self, task: impl AsyncFnOnce() + Portable) {
+        *lock(&self.0.0) += 1;
+        let running = Running(self.clone());
+        spawn(async move || {
+            let _running = running;
+            task().await;
+        });
+    }
+
+    /// Blocks until all have ended and dropped what they held, or for `most`.
+    #[cfg(not(target_arch = "wasm32"))]
+    pub fn wait(&self, most: std::time::Duration) {
+        let (count, ended) = &*self.0;
+        drop(ended.wait_timeout_while(lock(count), most, |count| *count > 0));
+    }
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        let (count, ended) = &*self.0.0;
+        *lock(count) -= 1;
+        ended.notify_all();
+    }
 }

@@ -8,7 +8,7 @@ use crate::server::Session;
 #[derive(Default)]
 pub struct LocalTransport {
     #[cfg(not(target_arch = "wasm32"))]
-    requests: Option<std::sync::mpsc::Sender<Request>>,
+    session: Option<(std::sync::mpsc::Sender<Request>, std::thread::JoinHandle<()>)>,
     #[cfg(target_arch = "wasm32")]
     session: Option<Session>,
 }
@@ -17,17 +17,28 @@ pub struct LocalTransport {
 impl Transport for LocalTransport {
     fn start(&mut self, listener: Listener) {
         let (sender, requests) = std::sync::mpsc::channel();
-        self.requests = Some(sender);
-        std::thread::spawn(move || {
+        let thread = std::thread::spawn(move || {
             let session = Session::new(listener);
             requests.into_iter().for_each(|request| session.handle(request));
+            session.close();
         });
+        self.session = Some((sender, thread));
     }
 
     fn send(&mut self, request: Request) {
-        if let Some(requests) = &self.requests {
+        if let Some((requests, _)) = &self.session {
             // The thread lives as long as this sender.
             _ = requests.send(request);
+        }
+    }
+}
+
+#[cfg(not(target_arch = "wasm32"))]
+impl Drop for LocalTransport {
+    fn drop(&mut self) {
+        if let Some((requests, thread)) = self.session.take() {
+            drop(requests);
+            _ = thread.join();
         }
     }
 }

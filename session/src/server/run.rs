@@ -7,7 +7,7 @@ use ptxplay_launch::{Job, MemoryFiles, Outcome, RunError, Runner};
 use ptxplay_runtime::{Control, Engine, Error, ErrorKind, Options};
 
 use super::jobs::DefinedJob;
-use crate::platform::{self, lock};
+use crate::platform::{Tasks, lock};
 use crate::protocol::{self, Buffers, Run, RunId, RunKind, RunResult, TestCase};
 
 type Ran = Result<Outcome, RunError>;
@@ -33,7 +33,7 @@ struct Loaded {
 impl Loaded {
     /// Loads `job` and runs it. `None` if that panicked.
     async fn start(
-        runner: &Runner,
+        (runner, tasks): (&Runner, &Tasks),
         job: Job,
         options: &Options,
         control: &Control,
@@ -42,7 +42,7 @@ impl Loaded {
         let loaded = Self { options: options.clone(), steps };
         let (runner, options, control) = (runner.clone(), options.clone(), control.clone());
         let (first, ran) = oneshot::channel();
-        platform::spawn(async move || {
+        tasks.spawn(async move || {
             let mut execution = match runner.load(job, &options) {
                 Ok(execution) => execution,
                 Err(error) => return drop(first.send(Err(error.into()))),
@@ -74,7 +74,7 @@ impl Runs {
     /// `None` if it was cancelled, or panicked.
     pub async fn run(
         &self,
-        runner: &Runner,
+        (runner, tasks): (&Runner, &Tasks),
         defined: &DefinedJob,
         call: &Run,
         control: &Control,
@@ -97,7 +97,7 @@ impl Runs {
                 loaded.step(job, control).await?
             }
             Some((outcome, _)) => {
-                Loaded::start(runner, job.continued(&outcome), options, control).await?
+                Loaded::start((runner, tasks), job.continued(&outcome), options, control).await?
             }
             None if call.kind == RunKind::Compare => {
                 let on = |engine| {
@@ -106,7 +106,7 @@ impl Runs {
                     options
                 };
                 let (loaded, mut ran) =
-                    Loaded::start(runner, job.clone(), &on(Engine::Gpu), control).await?;
+                    Loaded::start((runner, tasks), job.clone(), &on(Engine::Gpu), control).await?;
                 if let Ok(gpu) = &ran {
                     match runner.run(job.clone(), &on(Engine::Sim), control).await {
                         Ok(simulated) => {
@@ -119,7 +119,7 @@ impl Runs {
                 }
                 (loaded, ran)
             }
-            None => Loaded::start(runner, job, options, control).await?,
+            None => Loaded::start((runner, tasks), job, options, control).await?,
         };
         match ran {
             Ok(outcome) => {
