@@ -92,6 +92,6 @@ fn handouts_open_and_mark() {
         window.send(Event::Paste(read(&release, "handout-answer.cu")));
         window.click("Mark");
         let marks = &window.state()["marks"];
-        assert_eq!((&marks["passed"], &marks["checks"]), (&7.into(), &7.into()));
+        assert_eq!((&marks["passed"], &marks["checks"]), (&8.into(), &8.into()));
     }
 }

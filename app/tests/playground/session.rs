@@ -79,3 +79,29 @@ fn a_step_sends_neither_the_code_nor_the_buffers_that_stay_the_same() {
     assert_eq!(window.state()["buffers"]["large"]["shape"][0], 100_000);
     assert!(bytes(&window) - before < 2000, "{} bytes", bytes(&window) - before);
 }
+
+#[test]
+fn another_kernel_that_is_pasted_around_a_stop_leaves_the_stored_work_alone() {
+    const OTHER: &str = "__global__ void other(float *y, int n) { y[0] = n; }";
+    for stops_its_compile in [false, true] {
+        let mut window = Window::with(FILL);
+        let (store, address) =
+            (window.outside.borrow().store.clone(), window.outside.borrow().fragment.clone());
+        window.click("Play");
+        window.press(Modifiers::NONE, Key::Escape);
+        assert_eq!(window.state()["held"], true);
+        window.click("CUDA code");
+        window.press(Modifiers::COMMAND, Key::A);
+        if stops_its_compile {
+            window.jam_session();
+            window.harness.event(Event::Paste(OTHER.to_owned()));
+            window.stop_when_compiling();
+            assert_eq!(store.borrow().len(), 2);
+            window.click("Run it");
+        } else {
+            window.send(Event::Paste(OTHER.to_owned()));
+        }
+        assert_eq!(window.state()["name"], "other");
+        assert_eq!(Window::open(&store, &address).values("out")[0], 7.0);
+    }
+}

@@ -130,7 +130,7 @@ impl Workspace {
         } else {
             self.edit_ptx(text.to_owned());
         }
-        self.needs_proposal = true;
+        (self.needs_proposal, self.stored_is_replaced) = (true, self.work.file.exercise.is_none());
         self.edited(Duration::ZERO);
         true
     }

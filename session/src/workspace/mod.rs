@@ -78,6 +78,8 @@ pub struct Workspace {
     pub unsaved: Option<String>,
     /// Whether the code is new, and gets a proposed launch if the present one does not fit it.
     needs_proposal: bool,
+    /// Whether that code has replaced all of the code that is stored.
+    stored_is_replaced: bool,
     proposing: Option<proposing::Proposing>,
     arguments: arguments::ArgumentSync,
     download: Option<Download>,
@@ -149,6 +151,7 @@ impl Workspace {
             save_due: None,
             unsaved: None,
             needs_proposal: false,
+            stored_is_replaced: false,
             proposing: None,
             arguments: Default::default(),
             download: None,
@@ -186,8 +189,9 @@ impl Workspace {
         self.propose_if_unfit();
         self.sync_arguments();
         let now = Instant::now();
-        // A work is stored with its proposed launch, unless the user has stopped that.
-        let save_due = self.save_due.filter(|_| !self.needs_proposal || self.runs.is_held());
+        // New code is stored with its proposed launch, unless that is slow to come.
+        let is_slow = self.is_stopped() || self.runs.progress().is_some();
+        let save_due = self.save_due.filter(|_| !self.needs_proposal || is_slow);
         if save_due.is_some_and(|due| due <= now) {
             self.save();
         }
@@ -268,8 +272,7 @@ impl Workspace {
 
     pub fn is_available(&self, command: Command) -> bool {
         let runs = &self.runs;
-        let runnable = !self.invalid_field
-            && (runs.prepared.job.is_some() || !runs.is_prepared() || self.is_stopped());
+        let runnable = !self.invalid_field && (runs.prepared.job.is_some() || !runs.is_prepared());
         match command {
             _ if !self.offers(command) => false,
             Command::Run | Command::Step | Command::Reset | Command::Compare => runnable,
@@ -345,16 +348,16 @@ impl Workspace {
 
     /// Ends whatever the session is doing for the work, by replacing the session if need be.
     fn stop(&mut self) {
-        self.runs.stop();
-        self.needs_proposal |=
-            self.proposing.take().is_some() && self.work.file.launches.is_empty();
+        let was_proposing = self.proposing.take().is_some() && self.work.file.launches.is_empty();
+        self.needs_proposal |= was_proposing;
+        self.runs.stop(was_proposing);
         self.marking.cancel();
         self.client.interrupt();
     }
 
     /// Whether Stop came before the work was compiled and had a launch.
     pub fn is_stopped(&self) -> bool {
-        self.runs.is_outdated() || (self.needs_proposal && self.runs.is_held() && !self.work.waits)
+        self.runs.is_outdated()
     }
 
     pub fn stop_marking(&mut self) {

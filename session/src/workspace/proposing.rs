@@ -38,9 +38,10 @@ impl Workspace {
     }
 
     pub(super) fn propose_if_unfit(&mut self) {
-        if !self.runs.is_prepared() || self.is_loading() || self.is_stopped() {
+        if !self.runs.is_prepared() || self.is_loading() {
             return;
         }
+        self.stored_is_replaced = false;
         let prepared = &self.runs.prepared;
         if !std::mem::take(&mut self.needs_proposal)
             || !prepared.parsed

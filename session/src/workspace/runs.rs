@@ -143,10 +143,10 @@ impl Runs {
         (self.playing, self.queued) = (false, None);
     }
 
-    /// Gives up the run, and the compile.
-    pub(super) fn stop(&mut self) {
+    /// Gives up the run, and the compile. With `lacks_launch`, Run has to prepare the work again.
+    pub(super) fn stop(&mut self, lacks_launch: bool) {
         self.pause();
-        self.is_outdated = !self.is_prepared();
+        self.is_outdated = !self.is_prepared() || lacks_launch;
         (self.running, self.preparing, self.due) = (None, None, None);
         (self.held, self.progress) = (true, None);
     }
@@ -249,7 +249,7 @@ impl Runs {
     }
 
     fn crash(&mut self) {
-        self.stop();
+        self.stop(false);
         self.crashed = true;
     }
 

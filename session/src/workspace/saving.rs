@@ -26,6 +26,10 @@ impl Workspace {
             ));
             return;
         }
+        // Code that is yet to be compiled may be another kernel, and must not take this one's place.
+        if std::mem::take(&mut self.stored_is_replaced) {
+            self.work.slot = None;
+        }
         let host = &mut *self.host;
         let previous = self.work.slot.as_ref().filter(|slot| slot.exists(host));
         let forked = self.work.slot.is_some() && previous.is_none();
@@ -103,7 +107,8 @@ impl Workspace {
         self.generation += 1;
         (self.save_due, self.unsaved, self.invalid_field) = (None, None, false);
         (self.arguments, self.proposing) = Default::default();
-        self.needs_proposal = self.work.file.launches.is_empty();
+        (self.needs_proposal, self.stored_is_replaced) =
+            (self.work.file.launches.is_empty(), false);
         self.runs.open(&self.work);
         self.start_marking();
         #[cfg(not(target_arch = "wasm32"))]

@@ -56,7 +56,7 @@ impl Workspace {
         Code::of(&work.file).put_in(&mut self.work.file);
         match work.file.compiles_cuda() {
             true => self.arguments.is_due = true,
-            false => self.needs_proposal = true,
+            false => (self.needs_proposal, self.stored_is_replaced) = (true, true),
         }
         self.edited(Duration::ZERO);
         self.save_due.take_if(|_| self.work.slot.is_none());

@@ -224,6 +224,10 @@ impl CodePanel {
             };
             self.focus = None;
         }
+        // A new work's WGSL can be long in coming, and the last work's must not stand in for it.
+        if self.shaders.is_none() && prepared.translation.is_none() {
+            self.set_text(Language::Wgsl, "");
+        }
         let translated = prepared.translation.as_ref().map(|translation| &translation.shaders);
         if let Some(Ok(shaders)) = translated
             && !self
@@ -320,13 +324,14 @@ impl CodePanel {
         let prepared = &workspace.runs.prepared;
         let refusal = prepared.translation.as_ref().and_then(|it| it.shaders.as_ref().err());
         let is_empty = self.editors[language as usize].text().as_str().is_empty();
+        let awaits_cuda = workspace.work.file.compiles_cuda() && !prepared.parsed;
         match language {
             Language::Wgsl if let Some(error) = refusal => {
                 let why = error.messages.first().map(|it| sentence(&it.text)).unwrap_or_default();
                 widgets::placeholder(ui, &format!("This kernel cannot become WGSL. {why}"));
                 return None;
             }
-            Language::Ptx | Language::Wgsl if is_empty && workspace.is_stale() => {
+            Language::Ptx | Language::Wgsl if is_empty && awaits_cuda => {
                 let name = language.name();
                 widgets::placeholder(ui, &format!("The {name} comes once the CUDA compiles."));
                 return None;
