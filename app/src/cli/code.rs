@@ -33,7 +33,7 @@ pub enum CompilerFlag {
 #[derive(clap::Args, Default)]
 pub struct PreprocessorFlags {
     /// Look for headers in this folder too
-    #[arg(short = 'I', long = "include-path", value_name = "DIR")]
+    #[arg(short = 'I', long = "include-path", value_name = "DIR", value_delimiter = ',')]
     include_dirs: Vec<PathBuf>,
     /// Define a macro. With a launch file, this and -I compile its CUDA
     #[arg(short = 'D', long = "define-macro", value_name = "NAME[=VALUE]")]

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
-use ptxplay_launch::{Exercise, LaunchFile};
+use ptxplay_launch::{CompileOptions, Exercise, LaunchFile};
 use ptxplay_session::client::Client;
 use ptxplay_session::file::FileKind;
 use ptxplay_session::protocol::commands::ReadExercise;
@@ -31,18 +31,24 @@ pub fn run(client: &Client, args: &Args) -> Verdict {
     let toml = handout.to_toml()?;
     // The recorded results may have taken it past the limit on a launch file.
     LaunchFile::parse("the handout", &toml)?;
-    let mark = |source| {
-        ask(client, Mark { exercise: exercise.clone(), answer: text_of(source).to_owned() })
+    let mark = |source, compile: &CompileOptions| {
+        let mut exercise = exercise.clone();
+        exercise.compile.clone_from(compile);
+        ask(client, Mark { exercise, answer: text_of(source).to_owned() })
     };
     if let Some(solution) = &exercise.solution {
-        let marks = mark(solution)??;
+        let marks = mark(solution, &exercise.compile_solution)??;
         note!("the solution passes all {} checks, and measures at most:", marks.passed());
         marks.measures.iter().for_each(|(key, value)| note!("  {key} = {value}"));
     }
-    let marks = mark(&exercise.starter)??;
+    let marks = mark(&exercise.starter, &exercise.compile)??;
     note!("the starter passes {} of {} checks", marks.passed(), marks.checks().count());
     marks.reasons().iter().for_each(|reason| note!("  {reason}"));
     anyhow::ensure!(!marks.is_pass(), "the starter passes as it is, so there is nothing to solve");
+    if !exercise.compile.headers.is_empty() {
+        let names = Vec::from_iter(exercise.compile.headers.keys().map(String::as_str));
+        note!("students get these headers in a .toml handout: {}", names.join(", "));
+    }
     for name in exactly_compared_floats(&handout) {
         note!(
             "note: `{name}` must match bit for bit. If an answer may add in another order, \

@@ -71,6 +71,23 @@ fn an_installed_compiler_is_used_only_when_it_is_named() {
     run("inspect own.cu --compiler nvcc -D N=4 -I inc").expect(0, "saxpy", "");
     let asked = std::fs::read_to_string(folder.path("asked")).unwrap();
     assert!(asked.contains("N=4") && asked.contains("inc"), "{asked}");
+
+    // What is saved can be compiled again: here, by a stand-in that wants the header beside it.
+    std::fs::create_dir(folder.path("sub")).unwrap();
+    folder.write("up.h", "// one up");
+    folder.write("sub/own.cu", &format!("#include \"../up.h\"\n{FILL}"));
+    let source = folder.path("sub/own.cu").display().to_string();
+    run(&format!("run {source} --engine sim --compiler nvcc -D N=5 --save-launch saved.toml"))
+        .expect(0, "", "");
+    std::fs::remove_file(folder.path("up.h")).unwrap();
+    folder.write(
+        "nvcc",
+        "#!/bin/sh\necho \"$@\" >asked\nfor last; do :; done\n/bin/cat \"${last%/*}/../up.h\" >>asked\n\
+         while [ \"$1\" != -o ]; do shift; done\n/bin/cp saxpy.ptx \"$2\"\n",
+    );
+    run("run saved.toml --engine sim --compiler nvcc").expect(0, "", "");
+    let asked = std::fs::read_to_string(folder.path("asked")).unwrap();
+    assert!(asked.contains("N=5") && asked.contains("one up"), "{asked}");
 }
 
 #[test]
@@ -97,6 +114,18 @@ fn headers_include_folders_and_defines_reach_every_command() {
     }
     run("check fill.toml --engine sim --code", &own).expect(0, "1 passed", "");
     run("check fill.toml --engine sim -D FACTOR=3 --code", &own).expect(1, "1 failed", "");
+
+    // Other code in a launch file's place gets its headers, from the disk or from the file.
+    folder.write(
+        "other.cu",
+        &format!("#include \"scale.cuh\"\n{}", FILL.replace("2 * n", "1 + scale(n)")),
+    );
+    folder.write(
+        "lab.toml",
+        &LAUNCH.replace("'fill.cu'", "'week 1/own.cu'\ncompile.include_dirs = ['week 1/inc']"),
+    );
+    folder.run("run lab.toml --engine sim --code other.cu").expect(1, "[43, 43]", "");
+    folder.run("run saved.toml --engine sim --code other.cu").expect(0, "[21, 21]", "");
 
     // The saved launch file holds the headers and the define.
     std::fs::remove_dir_all(folder.path("week 1")).unwrap();

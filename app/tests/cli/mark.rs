@@ -145,3 +145,23 @@ fn exercises_are_listed_by_the_names_that_mark_takes() {
     folder.write("plain.toml", "format = 1\nptx = 'saxpy.ptx'");
     folder.run("mark plain.toml a.cu").expect(1, "", "no [exercise] table");
 }
+
+#[test]
+fn a_handout_has_the_starters_headers_and_never_the_solutions() {
+    let folder = Folder::new();
+    let kernel = |value: &str| format!("__global__ void fill(int *out) {{ *out = {value}; }}");
+    folder.write("open.h", "#define OPEN 1");
+    folder.write("secret.h", "#include \"open.h\"\n#define SECRET (OPEN + 41)");
+    folder.write("starter.cu", &format!("#include \"open.h\"\n{}", kernel("OPEN")));
+    folder.write("solution.cu", &format!("#include \"secret.h\"\n{}", kernel("SECRET")));
+    // The teacher's launch file is one that was saved from the solution.
+    folder
+        .run("run solution.cu --engine sim --grid 1 --block 1 --arg i32[1] --save-launch e.toml")
+        .expect(0, "[42]", "");
+    let saved = std::fs::read_to_string(folder.path("e.toml")).unwrap();
+    folder.write("e.toml", &(saved + "\n[exercise]\ntask = 'Fill it.'\nstarter = 'starter.cu'\nsolution = 'solution.cu'\n"));
+    let ran =
+        folder.run("handout e.toml").expect(0, "#define OPEN", "the solution passes all 2 checks");
+    assert!(!ran.out.to_lowercase().contains("secret"), "{}", ran.out);
+    folder.run("mark e.toml solution.cu").expect(1, "secret.h", "0 passed");
+}

@@ -10,7 +10,7 @@ use ptxplay_source::{SourceFile, Sources, decode};
 use serde::{Deserialize, Serialize};
 
 use super::Source;
-use crate::Files;
+use crate::{Files, MemoryFiles};
 
 /// Paths are written as the launch file's others are, and read through the same [`Files`].
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -78,6 +78,20 @@ impl CompileOptions {
         let (_, sources) = cuda_c::declared_kernels(main, &self.flags(), &self.reader(files));
         self.carry(&sources);
         Ok(())
+    }
+
+    /// Leaves out the headers that `solution` includes and `starter` does not.
+    pub(crate) fn drop_secret_headers(&mut self, starter: &str, solution: (&str, &Self)) {
+        let included = |options: &Self, text: &str| {
+            let (main, no_files) =
+                (SourceFile::new(options.inline_path(), text), MemoryFiles::default());
+            let (_, sources) =
+                cuda_c::declared_kernels(main, &options.flags(), &options.reader(&no_files));
+            Vec::from_iter(sources.iter().map(|(_, file)| file.text.clone()))
+        };
+        // By their texts, since one header can be spelt in several ways.
+        let (open, secret) = (included(self, starter), included(solution.1, solution.0));
+        self.headers.retain(|_, text| open.contains(text) || !secret.contains(text));
     }
 
     fn carry(&mut self, sources: &Sources) {

@@ -196,8 +196,13 @@ impl LaunchFile {
             let Exercise { starter, compile, solution, compile_solution, .. } = exercise;
             compile.inline(starter, files).map_err(|error| error.at("exercise.starter"))?;
             match solution {
-                Some(solution) => (compile_solution.inline(solution, files))
-                    .map_err(|error| error.at("exercise.solution"))?,
+                Some(solution) => {
+                    (compile_solution.inline(solution, files))
+                        .map_err(|error| error.at("exercise.solution"))?;
+                    // The file may have been saved from the solution, with its headers.
+                    let (starter, solution) = (starter.read(files)?, solution.read(files)?);
+                    compile.drop_secret_headers(&starter, (&solution, compile_solution));
+                }
                 None => compile_solution.clone_from(compile),
             }
             for (index, input) in exercise.inputs.iter_mut().enumerate() {

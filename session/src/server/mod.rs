@@ -3,6 +3,8 @@
 #[cfg(not(target_arch = "wasm32"))]
 mod commands;
 mod debug;
+#[cfg(not(target_arch = "wasm32"))]
+mod installed;
 mod jobs;
 #[cfg(not(target_arch = "wasm32"))]
 mod named;
@@ -23,7 +25,7 @@ use ptxplay_launch::Runner;
 use ptxplay_runtime::Control;
 
 use self::jobs::Jobs;
-use crate::platform::{self, Shared, lock};
+use crate::platform::{Shared, Tasks, lock};
 use crate::protocol::{Call, CallId, Event, Failure, JobId, Listener, Reply, Request};
 #[cfg(not(target_arch = "wasm32"))]
 use crate::protocol::{CommandCall, CommandReply};
@@ -46,6 +48,7 @@ struct State {
     jobs: Jobs,
     runs: run::Runs,
     tools: Mutex<HashMap<JobId, Shared<Tools>>>,
+    tasks: Tasks,
 }
 
 /// A job's tools, each where its last call left it.
@@ -82,12 +85,21 @@ impl Session {
         }
     }
 
+    /// Cancels every call, and gives them a moment to end. A process that exits while another
+    /// thread is closing the GPU crashes in NVIDIA's driver.
+    #[cfg(not(target_arch = "wasm32"))]
+    pub fn close(self) {
+        let tasks = self.state.tasks.clone();
+        drop(self);
+        tasks.wait(std::time::Duration::from_secs(2));
+    }
+
     fn begin(&self, id: CallId, call: Call) {
         let (control, state) = (Control::new(), self.state.clone());
         lock(&self.calls).insert(id, control.clone());
         let (listener, calls) = (self.listener.clone(), self.calls.clone());
         let replier = Replier { id, listener, calls, reply: None };
-        platform::spawn(async move || {
+        self.state.tasks.spawn(async move || {
             let mut replier = replier;
             replier.reply = state.answer(call, &control).await;
         });
@@ -129,7 +141,10 @@ impl State {
                 prepare::prepare(&self.runner, &*job(call.job)?, &call).await?.into(),
             ),
             Call::Run(call) => Reply::Run(
-                self.runs.run(&self.runner, &*job(call.job)?, &call, control).await?.into(),
+                self.runs
+                    .run((&self.runner, &self.tasks), &*job(call.job)?, &call, control)
+                    .await?
+                    .into(),
             ),
             Call::Propose(call) => Reply::Propose(boxed(prepare::propose(&*job(call.job)?, &call))),
             Call::TestCase(call) => {
@@ -200,4 +215,32 @@ impl State {
 
 fn boxed<T>(result: ptxplay_runtime::Result<T>) -> Box<Result<T, Failure>> {
     Box::new(result.map_err(Failure::from))
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::{Arc, mpsc};
+
+    use super::*;
+    use crate::protocol::{JobSource, Question, Run, RunId, RunKind};
+
+    #[test]
+    fn a_closed_session_has_let_go_of_everything() {
+        let text = "format = 1\ncuda_text = '__global__ void k() {}'\n\
+                    launches = [{ kernel = 'k', grid = [1], block = [1] }]";
+        let file = ptxplay_launch::LaunchFile::parse("k.toml", text).unwrap();
+        let options = ptxplay_runtime::Options::on(ptxplay_runtime::Engine::Sim);
+        let (sender, events) = mpsc::channel();
+        let session = Session::new(Arc::new(move |event| _ = sender.send(event)));
+        let job = JobId(1);
+        session.handle(Request::Define(job, JobSource::of_file(file, options).into()));
+        let run = Run { id: RunId(1), job, kind: RunKind::Whole, last: None };
+        session.handle(Request::Call(CallId(2), run.into_call()));
+        assert!(events.iter().any(|event| matches!(event, Event::Reply(..))));
+
+        let state = Arc::downgrade(&session.state);
+        session.close();
+        assert_eq!(state.strong_count(), 0);
+        assert_eq!(events.try_recv().err(), Some(mpsc::TryRecvError::Disconnected));
+    }
 }

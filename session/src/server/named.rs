@@ -1,18 +1,17 @@
 //! Reads and compiles what a command line names.
 
-use std::path::{Component, Path};
+use std::path::{Path, PathBuf};
 
 use ptxplay_launch::{
-    CompileOptions, Compiler, Files, Folder, Job, LaunchFile, MemoryFiles, Source, read_text,
+    CompileOptions, Files, Folder, Job, LaunchFile, MemoryFiles, Source, read_text,
 };
 use ptxplay_runtime::{Error, Program, Result};
 
 use ptxplay_source::SourceFile;
 
-use super::sketch;
+use super::{installed, sketch};
 use crate::file::FileKind;
 use crate::protocol::commands::{CodeChoice, CompilerChoice, Input, LaunchChoice, Named};
-use crate::protocol::text_of;
 
 /// With the launch file that was proposed, if `named` is bare kernels.
 pub(super) fn job(named: &Named) -> Result<(Job, Option<LaunchFile>)> {
@@ -39,9 +38,9 @@ pub(super) fn job(named: &Named) -> Result<(Job, Option<LaunchFile>)> {
             read(text, &files.collect::<MemoryFiles>(), None)
         }
         (Input::Code(path), Some(launch)) => {
-            let OpenedCode { program, cuda, .. } = bare_program(path, code)?;
+            let OpenedCode { program, cuda, compile } = bare_program(path, code)?;
             let mut file = sketch::launch_file(launch, &program)?;
-            file.cuda = file.cuda.or(cuda);
+            (file.cuda, file.compile) = (cuda, compile);
             Ok((Job::with_program(&file, program, &Folder::of(path))?, Some(file)))
         }
         (Input::Code(_), None) => {
@@ -75,6 +74,15 @@ pub(super) struct OpenedCode {
 
 /// Reads or compiles `text`, which is that of a file of PTX or CUDA.
 pub(super) fn open_code(path: &Path, text: String, code: &CodeChoice) -> Result<OpenedCode> {
+    open_code_with(path, text, code, compile_options(code))
+}
+
+fn open_code_with(
+    path: &Path,
+    text: String,
+    code: &CodeChoice,
+    options: CompileOptions,
+) -> Result<OpenedCode> {
     let (name, here) = (path.display().to_string(), Folder("".into()));
     if !is_cuda(path, &text) {
         if !code.defines.is_empty() {
@@ -83,20 +91,19 @@ pub(super) fn open_code(path: &Path, text: String, code: &CodeChoice) -> Result<
         let program = Program::parse(&name, &text)?;
         return Ok(OpenedCode { program, cuda: None, compile: CompileOptions::default() });
     }
-    let options = compile_options(code);
-    let (program, compile) = match code.compiler {
+    let program = match code.compiler {
         Some(CompilerChoice::Installed(compiler)) => {
             let ptx = compiler.compile(path, &options, &here.0)?;
-            let cuda = SourceFile::new(&name, &text);
-            let program = options.parse_ptx(&format!("PTX of {name}"), &ptx, cuda, &here)?;
-            (program, CompileOptions::default())
+            options.parse_ptx(
+                &format!("PTX of {name}"),
+                &ptx,
+                SourceFile::new(&name, &text),
+                &here,
+            )?
         }
-        Some(CompilerChoice::BuiltIn) | None => {
-            let program = options.compile(&name, &text, &here)?;
-            let compile = CompileOptions::of(&program);
-            (program, compile)
-        }
+        Some(CompilerChoice::BuiltIn) | None => options.compile(&name, &text, &here)?,
     };
+    let compile = CompileOptions::of(&program);
     Ok(OpenedCode { program, cuda: Some(Source::Text(text)), compile })
 }
 
@@ -120,11 +127,7 @@ fn chosen_program(
     code: &CodeChoice,
 ) -> Result<Program> {
     if let Some(path) = &code.code {
-        // What the launch file defines holds for any CUDA that it runs.
-        let text = read_text(path)?;
-        let own = file.compile.defines.iter().filter(|_| is_cuda(path, &text));
-        let defines = own.chain(&code.defines).cloned().collect();
-        let opened = open_code(path, text, &CodeChoice { defines, ..code.clone() })?;
+        let opened = open_code_with(path, read_text(path)?, code, options_in(file, folder, code))?;
         (file.cuda, file.compile) = (opened.cuda, opened.compile);
         return Ok(opened.program);
     }
@@ -143,8 +146,24 @@ fn chosen_program(
     let Some(CompilerChoice::Installed(compiler)) = code.compiler else {
         return file.program(files);
     };
-    let ptx = compile_installed(compiler, file, files, folder)?;
+    let ptx = installed::compile(compiler, file, files, folder)?;
     Program::parse(&format!("PTX of {}", cuda_name(file)), &ptx)
+}
+
+/// For code that takes the place of that of `file`: it gets the same macros and, after its own,
+/// the same headers.
+fn options_in(file: &LaunchFile, folder: Option<&Path>, code: &CodeChoice) -> CompileOptions {
+    let (mut options, own) = (compile_options(code), &file.compile);
+    options.defines.splice(..0, own.defines.iter().cloned());
+    options.headers.clone_from(&own.headers);
+    let beside = Folder::of(Path::new(cuda_name(file))).0;
+    let searched = [beside].into_iter().chain(own.include_dirs.iter().map(PathBuf::from));
+    let roots = [(!own.headers.is_empty()).then_some(Path::new(".")), folder];
+    for searched in searched {
+        let paths = roots.iter().flatten().map(|root| Path::new(".").join(root).join(&searched));
+        options.include_dirs.extend(paths.map(|path| path.display().to_string()));
+    }
+    options
 }
 
 fn cuda_name(file: &LaunchFile) -> &str {
@@ -153,39 +172,4 @@ fn cuda_name(file: &LaunchFile) -> &str {
         .and_then(Source::path)
         .or(file.compile.path.as_deref())
         .unwrap_or("kernel.cu")
-}
-
-/// Has `compiler` make PTX of the CUDA of `file`, which lies in `folder` if it is on disk.
-pub(super) fn compile_installed(
-    compiler: Compiler,
-    file: &LaunchFile,
-    files: &dyn Files,
-    folder: Option<&Path>,
-) -> Result<String> {
-    // In its place, it finds its own headers.
-    if let Some((folder, path)) = folder.zip(file.cuda.as_ref().and_then(Source::path))
-        && file.compile.headers.is_empty()
-    {
-        return compiler.compile(&folder.join(path), &file.compile, folder);
-    }
-    let file = file.self_contained(files)?;
-    let failed = |why: std::io::Error| Error::input(format!("cannot copy the source: {why}"));
-    let scratch = tempfile::tempdir().map_err(failed)?;
-    // The paths may be a stranger's, and nothing is written outside the scratch folder.
-    let is_inside =
-        |path: &&str| Path::new(path).components().all(|it| matches!(it, Component::Normal(_)));
-    let main = file.compile.path.as_deref().filter(is_inside).unwrap_or("kernel.cu");
-    let headers = file.compile.headers.iter().map(|(path, text)| (path.as_str(), text.as_str()));
-    let source = (main, file.cuda.as_ref().map_or("", text_of));
-    for (path, text) in headers.filter(|(path, _)| is_inside(path)).chain([source]) {
-        let path = scratch.path().join(path);
-        path.parent().map(std::fs::create_dir_all).transpose().map_err(failed)?;
-        std::fs::write(path, text).map_err(failed)?;
-    }
-    let mut options = file.compile.clone();
-    options.headers.clear();
-    options.include_dirs.extend(
-        folder.and_then(|it| Some(std::path::absolute(it.join(".")).ok()?.display().to_string())),
-    );
-    compiler.compile(&scratch.path().join(main), &options, scratch.path())
 }

@@ -12,7 +12,7 @@ pub(super) use self::batches::{check_all, mark_all};
 pub(super) use self::inspect::inspect;
 pub(super) use self::translate::translate;
 use super::jobs::DefinedJob;
-use super::named;
+use super::{installed, named};
 use crate::file::FileKind;
 use crate::platform::lock;
 use crate::protocol::Message;
@@ -97,9 +97,8 @@ pub(super) fn read_exercise(ReadExercise(path): &ReadExercise) -> Result<LaunchF
 }
 
 pub(super) fn compile_outside(CompileOutside { file, folder }: &CompileOutside) -> Result<String> {
-    let compile = |compiler| {
-        named::compile_installed(compiler, file, &MemoryFiles::default(), folder.as_deref())
-    };
+    let compile =
+        |compiler| installed::compile(compiler, file, &MemoryFiles::default(), folder.as_deref());
     let is_missing = |error: &Error| error.kind() == ErrorKind::Unavailable;
     match compile(Compiler::Nvcc) {
         Err(error) if is_missing(&error) => {

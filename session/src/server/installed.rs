@@ -1,0 +1,49 @@
+//! Has nvcc or clang compile a launch file's CUDA, which may be nowhere on disk.
+
+use std::path::{Component, Path, PathBuf};
+
+use ptxplay_launch::{Compiler, Files, LaunchFile, Source};
+use ptxplay_runtime::{Error, Result};
+
+use crate::protocol::text_of;
+
+/// Has `compiler` make PTX of the CUDA of `file`, which lies in `folder` if it is on disk.
+pub(super) fn compile(
+    compiler: Compiler,
+    file: &LaunchFile,
+    files: &dyn Files,
+    folder: Option<&Path>,
+) -> Result<String> {
+    // In its place, it finds its own headers.
+    if let Some((folder, path)) = folder.zip(file.cuda.as_ref().and_then(Source::path))
+        && file.compile.headers.is_empty()
+    {
+        return compiler.compile(&folder.join(path), &file.compile, folder);
+    }
+    let file = file.self_contained(files)?;
+    let failed = |why: std::io::Error| Error::input(format!("cannot copy the source: {why}"));
+    let scratch = tempfile::tempdir().map_err(failed)?;
+    let (main, mut options) =
+        (file.compile.path.as_deref().unwrap_or("kernel.cu"), file.compile.clone());
+    let mut texts = std::mem::take(&mut options.headers);
+    texts.insert(main.to_owned(), file.cuda.as_ref().map_or("", text_of).to_owned());
+    // The paths may be a stranger's, so they start from so deep that no `..` leads out.
+    let ups = |path: &String| path.matches("..").count();
+    let depth = texts.keys().chain(&options.include_dirs).map(ups).max().unwrap_or(0);
+    let place = |path: &str| {
+        let parts = Path::new(path).components();
+        let parts = parts.filter(|it| matches!(it, Component::Normal(_) | Component::ParentDir));
+        scratch.path().join("in/".repeat(depth)).join(PathBuf::from_iter(parts))
+    };
+    for (path, text) in &texts {
+        place(path).parent().map(std::fs::create_dir_all).transpose().map_err(failed)?;
+        std::fs::write(place(path), text).map_err(failed)?;
+    }
+    // Headers that only this compiler's branches include were not copied.
+    let copied = options.include_dirs.iter().map(|dir| place(dir));
+    let real = folder.into_iter().flat_map(|folder| {
+        options.include_dirs.iter().map(|dir| folder.join(dir)).chain([folder.join(".")])
+    });
+    options.include_dirs = copied.chain(real).map(|dir| dir.display().to_string()).collect();
+    compiler.compile(&place(main), &options, Path::new(""))
+}
