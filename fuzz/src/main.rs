@@ -90,10 +90,10 @@ fn passes(seed: u64, runner: &Runner, args: &Args) -> anyhow::Result<bool> {
     let Err(mut failure) = trial(&case, runner) else { return Ok(true) };
     // Most ways of cutting a kernel down can make it invalid for some other reason.
     if failure.kind != FailureKind::Invalid {
-        let (start, patience) = (Instant::now(), Duration::from_secs(args.shrink_seconds));
+        let (start, time_limit) = (Instant::now(), Duration::from_secs(args.shrink_seconds));
         case = shrink(case, |smaller| {
             let found =
-                (start.elapsed() < patience).then(|| trial(smaller, runner).err()).flatten();
+                (start.elapsed() < time_limit).then(|| trial(smaller, runner).err()).flatten();
             found.filter(|found| found.kind == failure.kind).map(|found| failure = found).is_some()
         });
     }

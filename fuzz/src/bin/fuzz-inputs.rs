@@ -34,7 +34,7 @@ struct Args {
     cases: u64,
     /// How many seconds a case may take before it counts as a hang
     #[arg(long, default_value_t = 5)]
-    patience: u64,
+    timeout: u64,
     /// The repository
     #[arg(long, default_value = ".")]
     root: PathBuf,
@@ -70,7 +70,7 @@ fn supervise(args: &Args) -> anyhow::Result<u64> {
         child.arg(name).arg("--root").arg(&args.root).arg("--child").arg(progress.path());
         child.arg(format!("--seed={}", args.seed + cases)).arg(format!("--seconds={seconds}"));
         child.arg(format!("--cases={}", args.cases - cases));
-        let status = child.arg(format!("--patience={}", args.patience)).status()?;
+        let status = child.arg(format!("--timeout={}", args.timeout)).status()?;
         let noted = std::fs::read_to_string(progress.path())?;
         let noted = noted.split_whitespace().map(str::parse).collect::<Result<Vec<u64>, _>>()?;
         let [done, good, spent] = noted[..] else { anyhow::bail!("the child did not start") };
@@ -122,8 +122,8 @@ fn watch(args: &Args, progress: &Path) -> anyhow::Result<()> {
                 Err(RecvTimeoutError::Timeout) => {}
                 over => return over?,
             }
-            if now().saturating_sub(case_start.load(Relaxed)) / 1000 >= args.patience {
-                eprintln!("a case has taken more than {} s", args.patience);
+            if now().saturating_sub(case_start.load(Relaxed)) / 1000 >= args.timeout {
+                eprintln!("a case has taken more than {} s", args.timeout);
                 std::process::exit(102);
             }
         }

@@ -105,7 +105,7 @@ pub struct Ranges {
 }
 
 /// How often a phi's interval may grow before it is given up on.
-const PATIENCE: u8 = 6;
+const WIDENING_DELAY: u8 = 6;
 
 impl Ranges {
     pub fn new(f: &Function, request: &Request) -> Self {
@@ -139,7 +139,7 @@ impl Ranges {
                                 let growth = &mut growths[phi.index()];
 
                                 let counted = counted(f, &cfg, &starts, (block, side), phi);
-                                new.range = match counted.filter(|_| *growth <= PATIENCE) {
+                                new.range = match counted.filter(|_| *growth <= WIDENING_DELAY) {
                                     Some(range) => range.hull(old.range).centred(f.ty(phi)),
                                     None => Range::full(f.ty(phi)),
                                 };

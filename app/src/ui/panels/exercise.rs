@@ -16,7 +16,7 @@ const INDENT: f32 = 20.0;
 
 /// What a click asks for.
 #[derive(Clone, Copy, Default)]
-struct Wish {
+struct Clicked {
     input: Option<usize>,
     line: Option<u32>,
     hint: bool,
@@ -25,7 +25,7 @@ struct Wish {
 
 /// Says whether the user asked to see a line of the code.
 pub fn ui(ui: &mut Ui, workspace: &mut Workspace) -> bool {
-    let mut wish = Wish::default();
+    let mut clicked = Clicked::default();
     widgets::card(ui, "exercise", 12.0, |ui| {
         let frame = egui::Frame::new().inner_margin(Margin { top: 10, ..Margin::ZERO });
         egui::Panel::bottom("exercise buttons").frame(frame).show(ui, |ui| buttons(ui, workspace));
@@ -34,9 +34,9 @@ pub fn ui(ui: &mut Ui, workspace: &mut Workspace) -> bool {
         let area = egui::ScrollArea::vertical().id_salt(("exercise", workspace.generation));
         let margin = Margin { right: 11, bottom: 8, ..Margin::ZERO };
         area.auto_shrink(false).content_margin(margin).show(ui, |ui| {
-            task(ui, workspace, exercise, &mut wish);
+            task(ui, workspace, exercise, &mut clicked);
             ui.add_space(6.0);
-            let shown = ui.scope(|ui| checks(ui, workspace, exercise, &mut wish)).response.rect;
+            let shown = ui.scope(|ui| checks(ui, workspace, exercise, &mut clicked)).response.rect;
             if is_news {
                 // Of marks that are taller than the panel, the top matters most.
                 let height = shown.height().min(ui.clip_rect().height() - 8.0);
@@ -44,16 +44,16 @@ pub fn ui(ui: &mut Ui, workspace: &mut Workspace) -> bool {
             }
         });
     });
-    workspace.marking.hints += usize::from(wish.hint);
-    workspace.marking.reveal = wish.line.or(workspace.marking.reveal);
-    workspace.marking.wants_cuda |= wish.line.is_some();
-    if let Some(input) = wish.input {
+    workspace.marking.hints += usize::from(clicked.hint);
+    workspace.marking.reveal = clicked.line.or(workspace.marking.reveal);
+    workspace.marking.wants_cuda |= clicked.line.is_some();
+    if let Some(input) = clicked.input {
         workspace.show_input(input);
     }
-    if wish.next {
+    if clicked.next {
         workspace.execute(Command::NextEntry);
     }
-    wish.line.is_some()
+    clicked.line.is_some()
 }
 
 /// What the latest marks say of lines of the CUDA.
@@ -98,7 +98,7 @@ fn buttons(ui: &mut Ui, workspace: &mut Workspace) {
     });
 }
 
-fn task(ui: &mut Ui, workspace: &Workspace, exercise: &Exercise, wish: &mut Wish) {
+fn task(ui: &mut Ui, workspace: &Workspace, exercise: &Exercise, clicked: &mut Clicked) {
     let (palette, all) = (Palette::of(ui), ptxplay_kernels::exercises());
     match all.iter().position(|it| Some(it) == workspace.work.shipped) {
         Some(index) => section(ui, &format!("Exercise {} of {}", index + 1, all.len())),
@@ -121,7 +121,7 @@ fn task(ui: &mut Ui, workspace: &Workspace, exercise: &Exercise, wish: &mut Wish
         callout(ui, palette.accent, |ui| _ = paragraph(ui, hint, palette.text));
     }
     if shown < hints {
-        wish.hint = ui.link(format!("Show hint {} of {hints}", shown + 1)).clicked();
+        clicked.hint = ui.link(format!("Show hint {} of {hints}", shown + 1)).clicked();
     }
 }
 
@@ -168,7 +168,7 @@ fn summary(marks: &Marks, palette: &Palette) -> (String, Color32) {
     }
 }
 
-fn checks(ui: &mut Ui, workspace: &Workspace, exercise: &Exercise, wish: &mut Wish) {
+fn checks(ui: &mut Ui, workspace: &Workspace, exercise: &Exercise, clicked: &mut Clicked) {
     let palette = Palette::of(ui);
     let marked = workspace.marking.marks(&workspace.work);
     let is_current = marked.is_some_and(|(_, is_current)| is_current);
@@ -183,10 +183,10 @@ fn checks(ui: &mut Ui, workspace: &Workspace, exercise: &Exercise, wish: &mut Wi
             if !is_current {
                 paragraph(ui, "The code has changed since. Mark it again.", palette.text);
             } else if marks.is_pass() && workspace.is_available(Command::NextEntry) {
-                wish.next = ui.link("Go on to the next").clicked();
+                clicked.next = ui.link("Go on to the next").clicked();
             }
             for refusal in marks.refusals.iter().filter(|_| is_current) {
-                problem(ui, refusal, wish);
+                problem(ui, refusal, clicked);
             }
         });
     }
@@ -205,12 +205,12 @@ fn checks(ui: &mut Ui, workspace: &Workspace, exercise: &Exercise, wish: &mut Wi
                 egui::Button::selectable(is_shown, RichText::new(&check.title).color(color));
             let tooltip = "Run this input, to see its result or debug it";
             if ui.add(title.small().wrap()).on_hover_text(tooltip).clicked() {
-                wish.input = Some(index);
+                clicked.input = Some(index);
             }
             // One mistake tends to fail several inputs, and is best told once.
             let is_told = is_shown || first_failure == Some(index);
             if let Some(found) = check.problem().filter(|_| is_told) {
-                failure(ui, found, is_current, wish);
+                failure(ui, found, is_current, clicked);
             }
         });
     }
@@ -228,7 +228,7 @@ fn checks(ui: &mut Ui, workspace: &Workspace, exercise: &Exercise, wish: &mut Wi
                 title.inner.on_hover_text("A rule counts once every input gives the right result");
             }
             if let Some(found) = check.problem() {
-                failure(ui, found, is_current, wish);
+                failure(ui, found, is_current, clicked);
             }
         });
     }
@@ -259,14 +259,14 @@ fn row(ui: &mut Ui, check: &Check, is_current: bool, contents: impl FnOnce(&mut 
 }
 
 /// It stays to be read while the code is mended, but its line may have moved.
-fn failure(ui: &mut Ui, found: &Problem, is_current: bool, wish: &mut Wish) {
+fn failure(ui: &mut Ui, found: &Problem, is_current: bool, clicked: &mut Clicked) {
     let (palette, mut found) = (Palette::of(ui), found.clone());
     found.line.take_if(|_| !is_current);
     let color = if is_current { palette.error } else { palette.weak };
-    callout(ui, color, |ui| problem(ui, &found, wish));
+    callout(ui, color, |ui| problem(ui, &found, clicked));
 }
 
-fn problem(ui: &mut Ui, problem: &Problem, wish: &mut Wish) {
+fn problem(ui: &mut Ui, problem: &Problem, clicked: &mut Clicked) {
     let palette = Palette::of(ui);
     paragraph(ui, &sentence(&problem.text), palette.strong);
     if let Some(advice) = &problem.advice {
@@ -280,7 +280,7 @@ fn problem(ui: &mut Ui, problem: &Problem, wish: &mut Wish) {
         (None, None) => return,
     };
     if ui.link(label).on_hover_text(tooltip).clicked() {
-        (wish.line, wish.input) = (problem.line, problem.input);
+        (clicked.line, clicked.input) = (problem.line, problem.input);
     }
 }
 
