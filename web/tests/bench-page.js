@@ -9,6 +9,8 @@ import { serve } from './support/server.js';
 
 const LINES = 6000;
 const ROUNDS = 3;
+/** In milliseconds. */
+const TARGET = 250;
 
 /** The browser reports each task of over 50 ms. */
 const WATCH = `window.tasks = [];
@@ -49,13 +51,16 @@ async function measure(browser) {
   return { paste, edit };
 }
 
+let worst = 0;
 for (const webgpu of [true, false]) {
   const browser = await launch({ webgpu });
   for (let round = 0; round < ROUNDS; round++) {
     for (const [name, { longest, seconds, engine }] of Object.entries(await measure(browser))) {
+      worst = Math.max(worst, longest);
       console.log(`${LINES} lines, ${engine}, ${name}: longest task ${longest} ms, result after ${seconds.toFixed(1)} s`);
     }
   }
   await browser.close();
 }
 server.close();
+console.log(`longest of all: ${worst} ms, against a target of ${TARGET} ms`);

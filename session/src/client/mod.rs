@@ -20,7 +20,7 @@ use crate::protocol::{Call, CallId, Event, JobId, JobSource, Question, Reply, Re
 /// How long a session may leave [`Client::interrupt`] unanswered.
 const INTERRUPT_TIMEOUT: Duration = Duration::from_millis(300);
 /// The time between two looks at a call's progress.
-const PROGRESS_INTERVAL: Duration = Duration::from_millis(100);
+const PROGRESS_INTERVAL: Duration = Duration::from_millis(250);
 
 /// Clones are the same client.
 #[derive(Clone)]
@@ -167,7 +167,9 @@ impl Connection {
         (self.events, self.has_started, self.deadline) = (Some(receiver), false, None);
         (self.sessions, self.asked.1) = (self.sessions + 1, false);
         self.transport.start(Arc::new(move |event| {
-            if sender.send(event).is_ok() {
+            // Whoever shows progress looks again by themselves.
+            let is_news = !matches!(event, Event::Progress(_));
+            if sender.send(event).is_ok() && is_news {
                 waker.wake();
             }
         }));

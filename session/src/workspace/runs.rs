@@ -217,9 +217,14 @@ impl Runs {
         }
         let run = self.running.as_ref().map(|it| (it.started, Some(it.pending.progress())));
         let compile = self.preparing.as_ref().map(|it| it.1).or(proposing).map(|at| (at, None));
-        let under_way = run.or(compile).inspect(|_| waker.wake_after(Duration::from_millis(100)));
+        let under_way = run.or(compile).inspect(|&(at, _)| {
+            // The time that is shown counts whole seconds.
+            let second =
+                Duration::from_secs(1) - Duration::from_nanos(at.elapsed().subsec_nanos().into());
+            waker.wake_after(LONG.checked_sub(at.elapsed()).unwrap_or(second));
+        });
         let progress = under_way.map(|(at, share)| Progress { share, elapsed: at.elapsed() });
-        self.progress = progress.filter(|progress| progress.elapsed > LONG);
+        self.progress = progress.filter(|progress| progress.elapsed >= LONG);
     }
 
     /// Preparing while a run is about to end would only make work that is outdated in turn.

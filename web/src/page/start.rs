@@ -3,6 +3,7 @@
 use eframe::egui::Event;
 use ptxplay::Playground;
 use wasm_bindgen::prelude::*;
+use web_sys::HtmlCanvasElement;
 
 use crate::browser::{Browser, address, describe, window};
 
@@ -16,7 +17,11 @@ pub async fn start() {
     }));
 
     let canvas = window().document().and_then(|page| page.get_element_by_id("playground"));
-    let canvas = canvas.expect("index.html has the canvas").unchecked_into();
+    let canvas: HtmlCanvasElement = canvas.expect("index.html has the canvas").unchecked_into();
+    // The first to ask for the context sets its options. egui smooths its own edges, and with no
+    // GPU, multisampling is much of a frame's time. eframe says so if there is no context.
+    let attributes = js_sys::JSON::parse(r#"{ "antialias": false, "depth": false }"#);
+    _ = attributes.and_then(|it| canvas.get_context_with_context_options("webgl2", &it));
     let create: eframe::AppCreator = Box::new(|creation| {
         let host = Browser::new(&creation.egui_ctx);
         Ok(Box::new(Playground::new(&creation.egui_ctx, Box::new(host))))

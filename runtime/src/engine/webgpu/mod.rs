@@ -4,6 +4,8 @@ mod cache;
 mod device;
 mod pipeline;
 mod pool;
+#[cfg(target_arch = "wasm32")]
+mod precompile;
 mod probe;
 mod shaders;
 mod transfer;

@@ -78,6 +78,8 @@ impl Gpu {
         shader: &Shader,
         checks: HostChecks,
     ) -> Result<(wgpu::ComputePipeline, wgpu::BindGroupLayout)> {
+        #[cfg(target_arch = "wasm32")]
+        let _cached = self.precompile(shader).await;
         let entries = (0..).zip(&shader.bindings).map(|(binding, bound)| {
             let is_uniform = bound.resource == Resource::Uniforms;
             let ty = match is_uniform {
