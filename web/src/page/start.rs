@@ -26,7 +26,8 @@ pub async fn start() {
         let host = Browser::new(&creation.egui_ctx);
         Ok(Box::new(Playground::new(&creation.egui_ctx, Box::new(host))))
     });
-    let mut options = eframe::WebOptions::default();
+    // Dithering is for gradients, and with no GPU takes a third of a frame's time.
+    let mut options = eframe::WebOptions { dithering: false, ..Default::default() };
     if address().search_params().has("embed") {
         // A reader who scrolls past a frame must not be caught in it, until they click there.
         options.should_prevent_default = Box::new(|event| {
