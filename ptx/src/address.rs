@@ -6,7 +6,7 @@
 
 use ptxplay_source::{Diagnostic, Span};
 
-use crate::{Builtin, FunctionId, Module, Space, Symbol, VariableId, limits};
+use crate::{Builtin, FunctionId, Module, Space, Symbol, VariableId, heap};
 
 /// The spaces whose addresses must fit 32 bits. An engine lays out its shared, local and
 /// parameter variables inside their windows as it likes.
@@ -32,7 +32,7 @@ pub struct AllocationId(pub u32);
 pub enum Allocation {
     /// A `.const` or `.global` variable.
     Variable(VariableId),
-    /// [`limits::MALLOC_BYTES`] that start as zeros, for `malloc` and its own records.
+    /// The [`heap`] of `malloc`, which starts as zeros.
     MallocHeap,
     /// The host's buffer with this number.
     Buffer(u32),
@@ -160,7 +160,7 @@ impl AddressMap {
     pub fn initial_bytes(&self, module: &Module, allocation: AllocationId) -> Option<Vec<u8>> {
         let variable = match self.allocations[allocation.0 as usize] {
             Allocation::Variable(id) => &module[id],
-            Allocation::MallocHeap => return Some(vec![0; limits::MALLOC_BYTES as usize]),
+            Allocation::MallocHeap => return Some(vec![0; heap::ALLOCATION_BYTES as usize]),
             Allocation::Buffer(_) => return None,
         };
         let mut bytes = vec![0; variable.bytes as usize];

@@ -37,8 +37,14 @@ pub enum FaultKind {
     BadTarget,
     /// A fetch from something that is no texture.
     BadTexture,
-    /// `malloc` ran out on an engine that does not reuse freed memory.
+    /// The heap has room, but the GPU engine's `malloc` gave up looking for a gap that is so long.
     HeapExhausted,
+    /// An offset led out of reach of the buffer that the shader took its pointer to stay in.
+    FarOffset,
+    /// A loop did not end that may wait for another block, which the GPU need not be running.
+    BlockWait,
+    /// One block would keep the GPU for longer than the system allows.
+    SlowBlock,
     /// The driver ended a loop before the kernel did.
     LoopCut,
     /// The device's subgroups are not 32 lanes in order, as the shader needs.

@@ -29,6 +29,7 @@ mod explain;
 mod fault;
 pub mod flow;
 mod forms;
+pub mod heap;
 mod instruction;
 mod launch;
 pub mod limits;

@@ -76,7 +76,7 @@ impl Layout {
     pub fn initial_length(&self, id: AllocationId) -> usize {
         match self.kind(id) {
             Allocation::Variable(variable) => self.module()[variable].bytes as usize,
-            Allocation::MallocHeap => ptxplay_ptx::limits::MALLOC_BYTES as usize,
+            Allocation::MallocHeap => ptxplay_ptx::heap::ALLOCATION_BYTES as usize,
             Allocation::Buffer(_) => 0,
         }
     }

@@ -3,11 +3,11 @@
 use std::ops::Range;
 
 use ptxplay_ptx::{
-    Access, AddressMap, Allocation, AllocationId, Fault, FaultKind, Instruction, Modifier, Module,
-    Space, limits, window,
+    Access, AddressMap, Allocation, AllocationId, Builtin, Callee, Fault, FaultKind, Instruction,
+    Modifier, Module, Space, limits, window,
 };
 use ptxplay_source::Diagnostic;
-use ptxplay_source::wording::{count, size};
+use ptxplay_source::wording::count;
 
 use crate::{Kernel, Message, Program};
 
@@ -63,6 +63,19 @@ impl FaultContext<'_> {
             "check the index, and that the grid and the size arguments suit the buffers";
         const USE_SIMULATOR: &str = "the simulator has no such limit";
         let (what, help) = match &fault.kind {
+            FaultKind::OutOfBounds(access) if self.is_at_free(fault) => (
+                format!(
+                    "`free` of address {:#x}, where no block of `malloc` starts",
+                    access.address
+                ),
+                "free only what `malloc` or `new` gave, and only once".to_owned(),
+            ),
+            FaultKind::OutOfBounds(access) if self.is_in_heap(access) => (
+                format!("out-of-bounds {}", self.describe_access(access)),
+                "check the index against the size that was allocated, and that the memory has not \
+                 been freed"
+                    .to_owned(),
+            ),
             FaultKind::OutOfBounds(access) => {
                 let what = format!("out-of-bounds {}", self.describe_access(access));
                 let instruction = self.instruction(fault);
@@ -114,11 +127,17 @@ impl FaultContext<'_> {
                     .to_owned(),
             ),
             FaultKind::HeapExhausted => (
-                format!(
-                    "`malloc` used up its {}, which the GPU never reuses",
-                    size(limits::MALLOC_BYTES)
-                ),
+                "the heap is in so many pieces that `malloc` found no gap".to_owned(),
                 USE_SIMULATOR.to_owned(),
+            ),
+            FaultKind::BlockWait => (
+                "a loop may be waiting for another block, which this GPU need not run meanwhile"
+                    .to_owned(),
+                "the simulator runs as many blocks at once as an NVIDIA GPU does".to_owned(),
+            ),
+            FaultKind::SlowBlock => (
+                "a loop runs for so long that the system might reset the GPU".to_owned(),
+                format!("{USE_SIMULATOR}; or raise --loop-budget, and take that risk"),
             ),
             FaultKind::LoopCut => (
                 "the graphics driver ended a long loop early, so the result would be wrong"
@@ -169,11 +188,21 @@ impl FaultContext<'_> {
         self.memory.place(id, offset).unwrap_or_else(|| {
             let name = match self.addresses.allocations()[id.0 as usize] {
                 Allocation::Variable(id) => variable(&self.module()[id].name),
-                Allocation::MallocHeap => "the heap".to_owned(),
+                Allocation::MallocHeap => return format!("byte {offset} of the heap of `malloc`"),
                 Allocation::Buffer(_) => "a buffer".to_owned(),
             };
             byte_of(offset, &name, self.memory.length(id))
         })
+    }
+
+    fn is_at_free(&self, fault: &Fault) -> bool {
+        let callee = self.instruction(fault).and_then(Instruction::call).map(|call| call.callee);
+        matches!(callee, Some(Callee::Direct(id)) if self.module()[id].builtin == Some(Builtin::Free))
+    }
+
+    fn is_in_heap(&self, access: &Access) -> bool {
+        let nearest = self.addresses.nearest(access.address);
+        nearest.is_some_and(|(id, _)| Some(id) == self.addresses.malloc_heap())
     }
 
     fn describe_access(&self, access: &Access) -> String {

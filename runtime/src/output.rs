@@ -52,7 +52,25 @@ pub struct BuildTimes {
     pub compile: Duration,
 }
 
+/// How much had been printed.
+#[derive(Clone, Copy)]
+pub(crate) struct PrintedMark {
+    bytes: usize,
+    overflowed: bool,
+    recorded_words: usize,
+}
+
 impl Printed {
+    pub(crate) fn mark(&self) -> PrintedMark {
+        let Self { ref text, overflowed, recorded_words } = *self;
+        PrintedMark { bytes: text.len(), overflowed, recorded_words }
+    }
+
+    pub(crate) fn cut_back(&mut self, mark: PrintedMark) {
+        self.text.truncate(mark.bytes);
+        (self.overflowed, self.recorded_words) = (mark.overflowed, mark.recorded_words);
+    }
+
     pub(crate) fn push(&mut self, text: &str) {
         let fits = text.floor_char_boundary(limits::PRINTED_BYTES - self.text.len());
         self.text += &text[..fits];

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 /// Blocks start on this many bytes, with at least as many unused between them.
-const GRAIN: u64 = 16;
+const GRAIN: u64 = ptxplay_ptx::heap::GRAIN as u64;
 
 /// The blocks that `malloc` has handed out.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -15,15 +15,14 @@ pub struct Heap {
     rover: u64,
     /// The least size that has been refused since a block was freed.
     refused: Option<u64>,
-    /// The length of the first block, if that stands for all that another engine handed out.
-    inherited: u64,
 }
 
 impl Heap {
-    /// A heap whose first `bytes` another engine has handed out, in blocks that are not known.
-    /// They may be used and freed, and are never handed out again.
-    pub fn inheriting(bytes: u64) -> Self {
-        Self { blocks: BTreeMap::from([(0, bytes)]), inherited: bytes, ..Self::default() }
+    /// A heap with the blocks that another engine has handed out, each an offset and a length.
+    pub fn with_blocks(blocks: impl IntoIterator<Item = (u64, u64)>) -> Self {
+        let blocks = BTreeMap::from_iter(blocks);
+        let rover = blocks.last_key_value().map_or(0, |(&start, _)| start + GRAIN);
+        Self { blocks, rover, refused: None }
     }
 
     /// The offset of a new block in a heap of `capacity` bytes.
@@ -56,7 +55,7 @@ impl Heap {
     /// Whether a block started at `offset`.
     pub(crate) fn free(&mut self, offset: u64) -> bool {
         self.refused = None;
-        offset < self.inherited || self.blocks.remove(&offset).is_some()
+        self.blocks.remove(&offset).is_some()
     }
 
     /// The last live block that starts at or before `offset`.

@@ -1,6 +1,6 @@
 //! Reads the record that a shader leaves of its first fault. `report.wgsl` writes it.
 
-use ptxplay_ptx::{Access, Fault, FaultKind};
+use ptxplay_ptx::{Access, Fault, FaultKind, limits};
 use ptxplay_source::Span;
 
 use crate::ir::{Function, RegionKind, Site, SiteKind};
@@ -29,14 +29,26 @@ impl FaultTable {
     pub fn new(f: &Function, request: &Request, layout: Layout) -> Self {
         let variables = (f.regions.iter())
             .filter(|region| !matches!(region.kind, RegionKind::Allocation(_)))
-            .map(|region| (region.name.clone(), region.address, region.bytes.unwrap_or(0).into()))
+            .flat_map(|region| {
+                let (copies, bytes, shift) = match region.frames {
+                    Some(frames) => (limits::GPU_CALL_DEPTH, frames.bytes, frames.shift),
+                    None => (1, region.bytes.unwrap_or(0), 0),
+                };
+                let starts =
+                    (0..copies.into()).map(move |copy: u64| region.address + (copy << shift));
+                starts.map(move |start| (region.name.clone(), start, bytes.into()))
+            })
             .collect();
         let (kernel, block) = (request.module[request.kernel].span, request.launch.block);
         Self { kernel, sites: f.sites.clone(), variables, block, layout }
     }
 
     pub fn has_site(&self, kind: &FaultKind) -> bool {
-        self.sites.iter().any(|site| matches!(&site.kind, SiteKind::Plain(plain) if plain == kind))
+        self.sites.iter().any(|site| match &site.kind {
+            SiteKind::Plain(plain) => plain == kind,
+            SiteKind::Access { near, .. } => *kind == FaultKind::FarOffset && !near.is_empty(),
+            SiteKind::Assert => false,
+        })
     }
 
     pub fn read(&self, record: &[u32; Shader::FAULT_WORDS]) -> Option<Fault> {
@@ -62,13 +74,15 @@ impl FaultTable {
         let kind = match site.kind {
             SiteKind::Plain(ref kind) => kind.clone(),
             SiteKind::Assert => FaultKind::Assert { message: detail },
-            SiteKind::Access { bytes, write, origin } => {
+            SiteKind::Access { bytes, write, origin, ref near } => {
                 let address = origin.map_or(detail, |(origin, signed)| {
                     let index = if signed { i64::from(low as i32) } else { i64::from(low) };
                     origin.wrapping_add_signed(index * i64::from(bytes))
                 });
                 let access = Access { address, bytes, write, variable: self.nearest(address) };
+                let is_far = !near.is_empty() && !near.iter().any(|it| it.contains(&address));
                 match address % u64::from(bytes) {
+                    _ if is_far => FaultKind::FarOffset,
                     0 => FaultKind::OutOfBounds(access),
                     _ => FaultKind::Misaligned(access),
                 }

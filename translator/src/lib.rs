@@ -43,11 +43,12 @@ mod shader;
 mod structure;
 mod target;
 
+pub use lower::printf_arguments;
 use ptxplay_ptx::{FunctionId, Module};
 use ptxplay_source::Diagnostic;
 use request::Request;
 pub use request::{LaunchFacts, Math, Options, Pointer, Routes};
-pub use shader::{Binding, Dispatch, Resource, Shader, Uniform};
+pub use shader::{Binding, Dispatch, Resource, Shader, Uniform, Work};
 pub use target::{Floats, Target};
 
 /// Translates one kernel for one kind of launch and device.

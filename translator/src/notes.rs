@@ -64,6 +64,11 @@ pub fn of(
             whole(binds(|bound| matches!(bound, Resource::Spill { .. }))),
             "shared or local memory does not fit, and is kept in a storage buffer".into(),
         ),
+        (
+            whole(f.far_offsets),
+            "an offset may lead from one buffer to another, so each access looks for its buffer"
+                .into(),
+        ),
         (emulated.clock, "WebGPU has no clock: this one only counts how often it is read".into()),
     ];
     notes.into_iter().filter_map(|(span, text)| Some(Diagnostic::note(span?, text))).collect()

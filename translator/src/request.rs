@@ -121,6 +121,10 @@ pub struct Routes {
     pub spill: bool,
     /// Compute addresses at full width.
     pub wide_addresses: bool,
+    /// Let an address plus an offset lie in any buffer or variable.
+    pub far_offsets: bool,
+    /// Have `printf` read its format, and copy that and its strings.
+    pub copied_strings: bool,
     /// Use no native 64-bit type, and no native float atomic.
     pub soft_types: bool,
     /// Run one block at a time, with 64-bit atomics as sync points.
@@ -135,7 +139,7 @@ pub struct Routes {
 
 impl Routes {
     /// The names that [`Self::with`] takes.
-    pub const NAMES: [&str; 12] = [
+    pub const NAMES: [&str; 14] = [
         "state-machine",
         "memory-warps",
         "several-threads",
@@ -143,6 +147,8 @@ impl Routes {
         "heap",
         "spill",
         "wide-addresses",
+        "far-offsets",
+        "copied-strings",
         "soft-types",
         "serial-blocks",
         "flat-control",
@@ -160,6 +166,8 @@ impl Routes {
             &mut self.heap,
             &mut self.spill,
             &mut self.wide_addresses,
+            &mut self.far_offsets,
+            &mut self.copied_strings,
             &mut self.soft_types,
             &mut self.serial_blocks,
             &mut self.flat_control,

@@ -25,6 +25,15 @@ pub struct Shader {
     pub blocks_per_workgroup: u32,
     /// Whether each dispatch must be one workgroup.
     pub serial: bool,
+    /// Whether a loop may wait for another block. WebGPU need not run that one meanwhile, so such
+    /// a loop has a budget even if the shader is unchecked.
+    pub may_wait: bool,
+    /// Whether it may find that the device's subgroups are not the warps that it needs.
+    pub confirms_lanes: bool,
+    /// Whether the addresses in its records of `printf` are the places of words in the report,
+    /// where it has copied the strings.
+    pub copies_strings: bool,
+    pub work: Work,
     /// Whether every index and loop is checked or proved safe, so that the host's own checks
     /// add nothing.
     pub self_checked: bool,
@@ -33,6 +42,18 @@ pub struct Shader {
     /// where they lie. Its arguments and faults still have the addresses of the translation.
     pub relocatable: bool,
     pub(crate) faults: FaultTable,
+}
+
+/// About how many simple instructions a thread runs at most.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Work {
+    /// Whatever its loops do.
+    pub fixed: u64,
+    /// For each unit of [`Uniform::LoopBudget`]. It is 0 if no loop can be long.
+    pub per_turn: u64,
+    /// Whether only the turns of the kernel's loops are charged to the budget, each as one.
+    pub counts_turns: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

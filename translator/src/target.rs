@@ -10,6 +10,10 @@ pub struct Target {
     pub max_storage_buffers: u32,
     /// Whether it has subgroup operations, on subgroups of 32 lanes in order.
     pub warp_subgroups: bool,
+    /// Whether the driver may give a shader subgroups of another size.
+    pub subgroups_vary: bool,
+    /// Whether `workgroupUniformLoad` takes an atomic. In naga 28 and earlier it does not.
+    pub uniform_atomic_loads: bool,
     /// Whether a browser compiles the shader. Browsers demand `enable subgroups;`, which naga
     /// rejects.
     pub browser: bool,
@@ -31,6 +35,8 @@ impl Default for Target {
             max_workgroup_bytes: 16 << 10,
             max_storage_buffers: 8,
             warp_subgroups: false,
+            subgroups_vary: false,
+            uniform_atomic_loads: false,
             browser: false,
             robust_buffers: true,
             f64: false,

@@ -116,12 +116,13 @@ fn printf_gathers_every_launch() {
 }
 
 #[test]
-fn a_string_that_the_kernel_writes_is_printed_by_the_simulator() {
+fn a_string_that_the_kernel_writes_is_printed_as_it_was() {
     let job =
         job(&("buffers.x = { type = 'u8', shape = [4] }".to_owned() + &launch("spell", 1, "'x'")));
     let job = job.unwrap();
-    assert_refused(run(job.clone(), &Options::on(Engine::Gpu)), &["`spell`", "simulator"]);
-    assert_eq!(run(job, &Options::default()).unwrap().printed, ["a", "b"]);
+    for engine in ENGINES {
+        assert_eq!(run(job.clone(), &Options::on(engine)).unwrap().printed, ["a", "b"]);
+    }
 }
 
 #[test]

@@ -166,10 +166,7 @@ fn malloc_heap() {
         };
         // The heap's own records take a little of it.
         assert!(is_given(limits::MALLOC_BYTES - 1024).unwrap(), "{engine}");
-        match is_given(limits::MALLOC_BYTES + 1) {
-            Ok(given) => assert!(!given, "{engine}"),
-            Err(error) => assert!(error.to_string().contains("used up its 8 MiB"), "{error}"),
-        }
+        assert!(!is_given(limits::MALLOC_BYTES + 1).unwrap(), "{engine}");
     }
 }
 

@@ -1,5 +1,6 @@
 //! Launch files, and running them, through the public interface.
 
+mod agreement;
 mod arguments;
 mod data_files;
 mod engines;

@@ -1,6 +1,7 @@
 //! The memory that the GPU and the simulator share. An allocation stays where it was last written
 //! until the other side needs it.
 
+use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -17,6 +18,7 @@ pub(super) struct Memory {
     gpu: Option<Shared<Gpu>>,
     /// By [`AllocationId`]. One that is freed, or not yet made, is empty.
     allocations: Vec<Copies>,
+    checkpoint: Checkpoint,
 }
 
 #[derive(Default)]
@@ -28,7 +30,7 @@ struct Copies {
     gpu: Option<GpuBuffer>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 enum HostCopy {
     /// They take no room until they are needed.
     #[default]
@@ -38,12 +40,15 @@ enum HostCopy {
     Stale,
 }
 
-/// What some allocations held before a launch on the GPU.
-pub(super) struct Backup {
-    /// Each with a copy, unless the host has one.
-    allocations: Vec<(AllocationId, Option<GpuBuffer>)>,
-    /// Whether it has them all.
-    pub is_complete: bool,
+/// What memory held before the latest launches on the GPU. One copy serves a whole series of them:
+/// to take back the last, the others are run again.
+#[derive(Default)]
+struct Checkpoint {
+    /// Each allocation that they wrote, on the host if it was there and else in a buffer.
+    saved: HashMap<AllocationId, (HostCopy, Option<GpuBuffer>)>,
+    /// Whether they wrote one that was not saved.
+    is_broken: bool,
+    launches: usize,
 }
 
 impl Memory {
@@ -59,7 +64,8 @@ impl Memory {
             }
             Ok(copies)
         };
-        Ok(Self { gpu, allocations: layout.own_allocations().map(initial).collect::<Result<_>>()? })
+        let allocations = layout.own_allocations().map(initial).collect::<Result<_>>()?;
+        Ok(Self { gpu, allocations, checkpoint: Checkpoint::default() })
     }
 
     pub fn length(&self, id: AllocationId) -> usize {
@@ -141,7 +147,7 @@ impl Memory {
     }
 
     /// Gives an allocation these bytes, and their length.
-    pub fn set(&mut self, id: AllocationId, bytes: Arc<Vec<u8>>) {
+    fn set(&mut self, id: AllocationId, bytes: Arc<Vec<u8>>) {
         let copies = self.copies(id);
         (copies.length, copies.gpu, copies.host) = (bytes.len(), None, HostCopy::Bytes(bytes));
     }
@@ -221,35 +227,52 @@ impl Memory {
         self.allocations[id.0 as usize].gpu.as_ref().expect("it is uploaded before it is bound")
     }
 
-    pub fn written_on_gpu(&mut self, ids: &[AllocationId]) {
+    fn written_on_gpu(&mut self, ids: &[AllocationId]) {
         ids.iter().for_each(|&id| self.copies(id).host = HostCopy::Stale);
     }
 
-    /// Notes what `ids` hold before a launch writes them. That is free where the host has a copy;
-    /// the others are copied only if `may_copy`.
-    pub async fn back_up(&self, ids: &[AllocationId], may_copy: bool) -> Result<Backup> {
-        let mut backup = Backup { allocations: Vec::new(), is_complete: true };
-        for &id in ids {
-            match (&self.allocations[id.0 as usize].host, &self.gpu) {
-                (HostCopy::Zeros | HostCopy::Bytes(_), _) => backup.allocations.push((id, None)),
-                (HostCopy::Stale, Some(gpu)) if may_copy => {
-                    backup.allocations.push((id, Some(gpu.duplicate(self.buffer(id)).await?)));
-                }
-                (HostCopy::Stale, _) => backup.is_complete = false,
-            }
-        }
-        Ok(backup)
+    /// Makes memory as it is now the checkpoint. Only launches on the GPU may change it afterwards.
+    pub fn set_checkpoint(&mut self) {
+        self.checkpoint = Checkpoint::default();
     }
 
-    /// Undoes a launch. It takes the place of [`Self::written_on_gpu`].
-    pub fn restore(&mut self, backup: Backup) {
-        for (id, buffer) in backup.allocations {
-            let copies = self.copies(id);
-            if buffer.is_some() {
-                copies.host = HostCopy::Stale;
-            }
-            copies.gpu = buffer;
+    /// Readies `ids` for a launch that writes them, and says whether that can be taken back. Saving
+    /// one is free where the host has a copy; the others are copied only if `may_copy`.
+    pub async fn save(&mut self, ids: &[AllocationId], may_copy: bool) -> Result<bool> {
+        if self.checkpoint.is_broken {
+            self.set_checkpoint();
         }
+        for &id in ids {
+            let saved = match (&self.allocations[id.0 as usize].host, &self.gpu) {
+                _ if self.checkpoint.saved.contains_key(&id) => continue,
+                (HostCopy::Stale, Some(gpu)) if may_copy => {
+                    (HostCopy::Stale, Some(gpu.duplicate(self.buffer(id)).await?))
+                }
+                (HostCopy::Stale, _) => {
+                    self.checkpoint.is_broken = true;
+                    continue;
+                }
+                (host, _) => (host.clone(), None),
+            };
+            self.checkpoint.saved.insert(id, saved);
+        }
+        Ok(!self.checkpoint.is_broken)
+    }
+
+    /// Notes that a launch has written `ids`.
+    pub fn keep_launch(&mut self, ids: &[AllocationId]) {
+        self.written_on_gpu(ids);
+        self.checkpoint.launches += 1;
+    }
+
+    /// Goes back to the checkpoint. Gives how many launches that had been kept it takes back.
+    pub fn roll_back(&mut self) -> usize {
+        let Checkpoint { saved, launches, .. } = std::mem::take(&mut self.checkpoint);
+        for (id, saved) in saved {
+            let copies = self.copies(id);
+            (copies.host, copies.gpu) = saved;
+        }
+        launches
     }
 
     /// Its buffer, if it has one on a GPU that still works.

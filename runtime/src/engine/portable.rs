@@ -1,10 +1,11 @@
 //! Runs each launch on the GPU or on the simulator, and chooses between them.
 
+use std::collections::VecDeque;
 use std::ops::Range;
 use std::sync::Arc;
 use std::time::Duration;
 
-use ptxplay_ptx::{AllocationId, Fault, FaultKind};
+use ptxplay_ptx::{Allocation, AllocationId, Fault, FaultKind};
 
 use super::gpu::{GpuEngine, GpuResult};
 use super::memory::Memory;
@@ -13,6 +14,7 @@ use super::simulator::Simulator;
 use super::webgpu::GpuPool;
 use super::{Failure, Results};
 use crate::call::{Call, Layout, QueuedLaunch};
+use crate::output::PrintedMark;
 use crate::{
     Control, Engine, Error, FaultContext, LaunchReport, MemoryView, Message, Options, Output,
     Result,
@@ -26,6 +28,31 @@ pub(crate) struct Portable {
     memory: Memory,
     /// The time that all launches have taken.
     clock: Duration,
+    /// Once it has run launches twice, each gets a checkpoint of its own.
+    has_rewound: bool,
+}
+
+/// How far a wait had come before one of its calls.
+struct Mark<'a> {
+    launches: usize,
+    events: usize,
+    printed: PrintedMark,
+    clock: Duration,
+    progress: Progress<'a>,
+    position: usize,
+}
+
+impl<'a> Mark<'a> {
+    fn new(results: &Results, clock: Duration, progress: Progress<'a>, position: usize) -> Self {
+        let (launches, events) = (results.output.launches.len(), results.event_times.len());
+        Self { launches, events, printed: results.output.printed.mark(), clock, progress, position }
+    }
+
+    fn restore(&self, results: &mut Results) {
+        results.output.launches.truncate(self.launches);
+        results.output.printed.cut_back(self.printed);
+        results.event_times.truncate(self.events);
+    }
 }
 
 impl Portable {
@@ -40,7 +67,7 @@ impl Portable {
         };
         let memory = Memory::new(layout, gpu.as_ref().ok().map(|engine| engine.gpu.clone()))?;
         let (options, simulator) = (options.clone(), Simulator::default());
-        Ok(Self { options, gpu, simulator, memory, clock: Duration::ZERO })
+        Ok(Self { options, gpu, simulator, memory, clock: Duration::ZERO, has_rewound: false })
     }
 
     pub fn gpu_name(&self) -> Option<String> {
@@ -57,34 +84,58 @@ impl Portable {
         control: &Control,
         results: &mut Results,
     ) -> Result<(), Failure> {
-        let mut progress = Progress::new(&calls, control);
-        let (mut launched, mut position) = (Ok(()), 0);
-        for call in calls {
+        let (mut progress, mut position) = (Progress::new(&calls, control), 0);
+        // `done` has the calls that can be taken back, each with how things stood before it.
+        let (mut calls, mut done, mut launched) = (VecDeque::from(calls), Vec::new(), Ok(0));
+        while let Some(call) = calls.pop_front() {
+            let mark = Mark::new(results, self.clock, progress, position);
             match call {
-                Call::Memory(call, _) => self.memory.apply(call).await.map_err(Failure::Device)?,
+                Call::Memory(call, _) => {
+                    self.memory.set_checkpoint();
+                    done.clear();
+                    self.memory.apply(call).await.map_err(Failure::Device)?;
+                    continue;
+                }
                 Call::Event => results.event_times.push(self.clock),
-                Call::Launch(queued) => {
+                Call::Launch(ref queued) => {
                     if launched.is_ok() && queued.launch.repeat > 0 {
                         let output = &mut results.output;
-                        launched = self.launch(&queued, position, &progress, output).await;
+                        launched = self.launch(queued, position, &progress, output).await;
                     }
                     progress.finish(&queued.launch);
                     position += 1;
                 }
             }
+            done.push((call, mark));
+            let Ok(rewound @ 1..) = launched else { continue };
+            let kept = results.output.launches.len() - rewound;
+            while let Some((call, mark)) = done.pop() {
+                calls.push_front(call);
+                if mark.launches == kept {
+                    mark.restore(results);
+                    (self.clock, progress, position) = (mark.clock, mark.progress, mark.position);
+                    break;
+                }
+            }
+            (launched, self.has_rewound) = (Ok(0), true);
         }
-        launched.map_err(Failure::Launch)
+        self.memory.set_checkpoint();
+        launched.map(drop).map_err(Failure::Launch)
     }
 
-    /// `position` is its place among the launches of this wait.
+    /// `position` is its place among the launches of this wait. Gives 0, or else how many launches
+    /// before it were taken back with it, and must run again.
     async fn launch(
         &mut self,
         queued: &QueuedLaunch,
         position: usize,
         progress: &Progress<'_>,
         output: &mut Output,
-    ) -> Result<()> {
+    ) -> Result<usize> {
         progress.report(&queued.launch, 0)?;
+        if self.has_rewound {
+            self.memory.set_checkpoint();
+        }
         let (id, memory) = (queued.id, &mut self.memory);
         let heap = queued.layout.addresses.malloc_heap();
         let fallback = match &mut self.gpu {
@@ -96,14 +147,16 @@ impl Portable {
                     GpuResult::Ran { shader, time, fault } => {
                         let (engine, shader) = (Engine::Gpu, Some(shader));
                         output.launches.push(LaunchReport { id, engine, shader, fallback: None });
-                        return self.conclude(queued, time, fault).await;
+                        return self.conclude(queued, time, fault).await.map(|()| 0);
                     }
+                    GpuResult::Rewound(launches) => return Ok(launches),
                     GpuResult::NotRun(error) if self.options.engine == Engine::Auto => {
                         error.summary()
                     }
                     GpuResult::NotRun(error) | GpuResult::Failed(error) => return Err(error),
                     GpuResult::Undone(fault) => self.describe(queued, &fault).summary(),
                 };
+                self.memory.set_checkpoint();
                 if let Some(heap) = heap.filter(|_| barred.is_none()) {
                     self.simulator.inherit_heap(heap, &mut self.memory).await?;
                 }
@@ -114,7 +167,7 @@ impl Portable {
         let launched = self.simulator.launch(queued, budget, &mut self.memory, progress, printed);
         let (time, fault) = launched.await?;
         output.launches.push(LaunchReport { id, engine: Engine::Sim, shader: None, fallback });
-        self.conclude(queued, time, fault).await
+        self.conclude(queued, time, fault).await.map(|()| 0)
     }
 
     async fn conclude(
@@ -162,6 +215,9 @@ impl MemoryView for View<'_> {
 
     fn place(&self, id: AllocationId, offset: i64) -> Option<String> {
         let name = self.layout.name(id);
+        if self.layout.kind(id) == Allocation::MallocHeap {
+            return None;
+        }
         Some(match self.memory.is_freed(id) {
             true => format!("byte {offset} of {name}, which has been freed"),
             false => crate::fault::byte_of(offset, &name, self.length(id)),

@@ -3,6 +3,7 @@
 use crate::call::Call;
 use crate::{Control, KernelLaunch, Result};
 
+#[derive(Clone, Copy)]
 pub(super) struct Progress<'a> {
     control: &'a Control,
     /// Threads, over all launches and repetitions.

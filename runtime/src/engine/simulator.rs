@@ -1,10 +1,9 @@
 //! Runs one launch on the simulator, in slices.
 
 use std::collections::hash_map::{Entry, HashMap};
-use std::sync::Arc;
 use std::time::Duration;
 
-use ptxplay_ptx::{AllocationId, Fault, FunctionId};
+use ptxplay_ptx::{AllocationId, Fault, FunctionId, heap};
 use ptxplay_simulator::{self as simulator, Heap, Program, Simulation};
 use web_time::Instant;
 
@@ -95,20 +94,9 @@ impl Simulator {
         self.heap != Heap::default()
     }
 
-    /// Takes over what `malloc` has handed out on the GPU, whose heap starts with the count of
-    /// those bytes. Which of them have been freed is not known, so the heap grows by as many.
+    /// Takes over the blocks that `malloc` has handed out on the GPU.
     pub async fn inherit_heap(&mut self, id: AllocationId, memory: &mut Memory) -> Result<()> {
-        /// The count and its padding.
-        const HEADER: usize = 16;
-        let bytes = memory.on_host(id).await?;
-        let taken = bytes.first_chunk().map_or(0, |&count| u32::from_le_bytes(count) as usize);
-        if taken != 0 {
-            let used = taken.saturating_add(HEADER).min(bytes.len());
-            let mut grown = Arc::unwrap_or_clone(std::mem::take(bytes));
-            grown.resize(grown.len() + used + HEADER, 0);
-            memory.set(id, Arc::new(grown));
-            self.heap = Heap::inheriting(used as u64);
-        }
+        self.heap = Heap::with_blocks(heap::recorded_blocks(memory.on_host(id).await?));
         Ok(())
     }
 }

@@ -30,6 +30,15 @@ fn the_gpu_engine_never_falls_back() {
 }
 
 #[test]
+fn the_simulator_knows_the_bounds_of_what_malloc_gave_on_the_gpu() {
+    let mut host = Host::on(Auto);
+    host.start("keep", 1, &[], &[7000]);
+    host.start("overrun", 1, &[], &[500]);
+    assert_refused(host.finish(), "write of 4 bytes at byte 4 of the heap");
+    assert_eq!(host.engines(), [Gpu, Sim]);
+}
+
+#[test]
 fn the_simulator_takes_over_what_malloc_gave_on_the_gpu() {
     let mut host = Host::on(Auto);
     let out = host.ints(&[0]);

@@ -47,3 +47,5 @@ __global__ void fetch(int *out, int levels) {
     *out += *kept + *other;
     free(other);
 }
+
+__global__ void overrun(int levels) { kept[1] = depth(levels); }

@@ -57,8 +57,7 @@ impl Executor<'_, '_, '_> {
     fn allocate(&mut self, bytes: u64) -> Option<u64> {
         let memory = &mut *self.context.memory;
         let heap = memory.addresses().malloc_heap()?;
-        let capacity = memory.bytes(heap).len() as u64;
-        let offset = memory.heap.allocate(bytes, capacity)?;
+        let offset = memory.heap.allocate(bytes, limits::MALLOC_BYTES)?;
         let address = memory.addresses().address(heap) + offset;
         self.tell(&Event::Allocates(offset..offset + bytes));
         Some(address)
@@ -98,6 +97,12 @@ impl Executor<'_, '_, '_> {
                 (coordinates, *float_coordinates, *ty)
             }
         };
+        // An integer index into linear memory is not clamped: outside, it reads zero.
+        if let (&[row], false) = (&coordinates[..], floats)
+            && file[row][lane] as u32 >= texture.width
+        {
+            return Some(0);
+        }
         let coordinate = |axis: usize, size: u32| {
             let bits = coordinates.get(axis).map_or(0, |&row| file[row][lane] as u32);
             let whole = if floats { f32::from_bits(bits) as i32 } else { bits as i32 };

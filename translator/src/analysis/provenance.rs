@@ -1,10 +1,10 @@
 //! Which regions each address may point into.
 //!
-//! An address that comes from a region's base, by sums and choices, points into that region. Any
-//! other may point into every allocation, and into each variable whose address has got out of
-//! sight: stored, or computed with.
+//! An address that comes from a region's base, by sums and choices, points into that region, unless
+//! [offsets may be far](Function::far_offsets). Any other may point into every allocation, and into
+//! each variable whose address has got out of sight: stored, or computed with.
 
-use ptxplay_ptx::{Space, window};
+use ptxplay_ptx::{FunctionId, Space, window};
 use smallvec::SmallVec;
 
 use super::reverse_postorder;
@@ -139,7 +139,7 @@ impl Provenance {
             let inst = &f[value];
             let harmless = match inst.op {
                 Op::Load(_) | Op::Store(_) | Op::Atomic(..) => 1,
-                Op::Check | Op::Sync(_) => inst.args.len(),
+                Op::Check | Op::Sync(_) | Op::WarpAccess => inst.args.len(),
                 _ if inst.ty == Ty::Bool || !origins[value.index()].is_lost() => continue,
                 _ => 0,
             };
@@ -165,7 +165,14 @@ impl Provenance {
             let region = &f[*id];
             let is_constant = window::CONST.contains(&region.address);
             let writes = !matches!(f[value].op, Op::Load(_));
+            let is_parameter = window::PARAM.contains(&region.address);
+            let scope = region.scope.as_ref().zip(access.function);
             match (region.kind, access.space) {
+                _ if scope.is_some_and(|(scope, at)| !scope.contains(&FunctionId(at.into()))) => {
+                    false
+                }
+                _ if is_parameter && writes && access.function.is_some() => false,
+                (RegionKind::Local, Some(Space::Global)) => is_parameter && !writes,
                 (RegionKind::Allocation(_), _) if is_constant && writes => false,
                 (RegionKind::Allocation(_), Some(Space::Const)) if !is_constant => false,
                 (RegionKind::Allocation(_), None | Some(Space::Global | Space::Const)) => {
@@ -180,7 +187,11 @@ impl Provenance {
         };
         let all = (0..f.regions.len() as u32).map(RegionId);
         match (&self.origins[address.index()], f.constant_of(address)) {
-            (Origin::Regions(regions), _) => regions.iter().copied().filter(possible).collect(),
+            (Origin::Regions(regions), _)
+                if !f.far_offsets || access.quiet || constant_offset(f, address).is_some() =>
+            {
+                regions.iter().copied().filter(possible).collect()
+            }
             (_, Some(known)) => {
                 let holds = |id: &RegionId| known.wrapping_sub(f[*id].address) < 1 << 32;
                 all.filter(holds)
@@ -191,7 +202,9 @@ impl Provenance {
             }
             _ => {
                 let visible = |id: &RegionId| {
-                    self.escaped[id.0 as usize] || matches!(f[*id].kind, RegionKind::Allocation(_))
+                    self.escaped[id.0 as usize]
+                        || matches!(f[*id].kind, RegionKind::Allocation(_))
+                        || self.regions(address).contains(id)
                 };
                 all.filter(visible).filter(possible).collect()
             }

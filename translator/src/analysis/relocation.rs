@@ -39,7 +39,7 @@ pub fn is_relocatable(f: &Function, request: &Request) -> bool {
         }
         let constant = || f.constant_of(args[1]);
         match op {
-            Op::Check | Op::Word(0) => true,
+            Op::Check | Op::WarpAccess | Op::Word(0) => true,
             // The low word of a 64-bit address is its offset, and no address when it is widened.
             Op::Unary(Unary::ZeroExtend) => request.module.address_bits == 32,
             Op::Select => is_address(value),
@@ -66,7 +66,8 @@ pub fn is_relocatable(f: &Function, request: &Request) -> bool {
         }
     };
     let mut moves = f.blocks.iter().flat_map(|block| block.end.moves());
-    f.placed().all(is_invariant)
+    !f.far_offsets
+        && f.placed().all(is_invariant)
         && moves.all(|(phi, source)| is_address(phi) || !is_in_buffer(source))
 }
 

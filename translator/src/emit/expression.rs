@@ -181,6 +181,7 @@ impl Emitter<'_> {
             | Op::Atomic(..)
             | Op::Write(_)
             | Op::Sync(_)
+            | Op::WarpAccess
             | Op::Fence { .. } => {
                 unreachable!("{:?} is no expression, or has been lowered", inst.op)
             }

@@ -8,6 +8,8 @@ const COMBINE: &str = include_str!("../../wgsl/templates/combine.wgsl");
 const COMBINE_HALF: &str = include_str!("../../wgsl/templates/combine_half.wgsl");
 const COMPARE_SWAP_WIDE: &str = include_str!("../../wgsl/templates/compare_swap_wide.wgsl");
 const COMBINE_WIDE: &str = include_str!("../../wgsl/templates/combine_wide.wgsl");
+const FREE: &str = include_str!("../../wgsl/templates/free.wgsl");
+const MALLOC: &str = include_str!("../../wgsl/templates/malloc.wgsl");
 const WRITE_PART_MERGED: &str = include_str!("../../wgsl/templates/write_part_merged.wgsl");
 const WRITE_PART: &str = include_str!("../../wgsl/templates/write_part.wgsl");
 
@@ -129,6 +131,14 @@ impl Emitter<'_> {
             AtomicOp::Cas => {
                 let template = if cell.bytes == 8 { COMPARE_SWAP_WIDE } else { COMPARE_SWAP };
                 let name = self.helper(cell, "compare_swap", template);
+                return self.call(&name, &operands);
+            }
+            AtomicOp::Malloc => {
+                let name = self.helper(cell, "allocate_in", MALLOC);
+                return self.call(&name, &operands);
+            }
+            AtomicOp::Free => {
+                let name = self.helper(cell, "free_in", FREE);
                 return self.call(&name, &operands);
             }
             AtomicOp::Add => "atomicAdd",

@@ -12,7 +12,7 @@ use std::collections::BTreeMap;
 use interface::Interface;
 use names::Names;
 use plan::Plan;
-use ptxplay_ptx::limits;
+use ptxplay_ptx::heap;
 use ptxplay_source::Span;
 use rustc_hash::FxHashSet;
 
@@ -26,6 +26,7 @@ pub struct Emitted {
     pub ptx_lines: Vec<u32>,
     pub bindings: Vec<Binding>,
     pub uniforms: Vec<Uniform>,
+    pub confirms_lanes: bool,
 }
 
 /// Lines of WGSL, each with the PTX line that it came from.
@@ -87,6 +88,7 @@ struct Emitter<'a> {
 struct Needs {
     faults: bool,
     budget: bool,
+    /// Whether subgroups must turn out to be warps.
     warps: bool,
     merges: bool,
     prints: bool,
@@ -119,14 +121,11 @@ pub fn emit(f: &Function, structured: &Structured, request: &Request, layout: La
         &emitter.code.text,
         [Intrinsic::Runaway, Intrinsic::Check, Intrinsic::PrintBegin].map(Intrinsic::name),
     );
-    let needs = Needs {
-        faults: budget || checks,
-        budget,
-        warps: f.placed().any(|value| is_subgroup_operation(f[value].op)),
-        merges: (f.placed())
-            .any(|v| matches!(f[v].op, Op::Write(cell) if emitter.merges_writes(cell))),
-        prints,
-    };
+    let merges =
+        f.placed().any(|v| matches!(f[v].op, Op::Write(cell) if emitter.merges_writes(cell)));
+    let warps = f.placed().any(|value| is_subgroup_operation(f[value].op))
+        || (merges && request.target.subgroups_vary);
+    let needs = Needs { faults: budget || checks, budget, warps, merges, prints };
     let main = emitter.main(needs);
     emitter.module(main, needs)
 }
@@ -258,7 +257,10 @@ impl Emitter<'_> {
         let constants = [
             ("BLOCK_THREADS", self.layout.threads),
             ("BLOCK_WARPS", self.layout.warps()),
-            ("MALLOC_ROOM", limits::MALLOC_BYTES as u32 - crate::lower::HEAP_GRAIN),
+            ("HEAP_FIRST", heap::FIRST),
+            ("HEAP_GRAINS", heap::GRAINS),
+            ("HEAP_REST_SHIFT", heap::REST_SHIFT),
+            ("HEAP_TAKEN", heap::TAKEN),
         ];
         for (name, number) in constants.into_iter().filter(|(name, _)| mentioned.contains(name)) {
             self.interface.text += &format!("const {name} = {number}u;\n");
@@ -280,6 +282,12 @@ impl Emitter<'_> {
         code.append(main);
         items.iter().for_each(|item| code.plain(&format!("\n{item}")));
         let Interface { bindings, uniforms, .. } = self.interface;
-        Emitted { wgsl: code.text, ptx_lines: code.ptx_lines, bindings, uniforms }
+        Emitted {
+            wgsl: code.text,
+            ptx_lines: code.ptx_lines,
+            bindings,
+            uniforms,
+            confirms_lanes: needs.warps,
+        }
     }
 }

@@ -9,7 +9,8 @@ use crate::library;
 /// WGSL's keywords, reserved words and built-in names, and the emitter's own.
 static RESERVED: LazyLock<FxHashSet<&str>> = LazyLock::new(|| {
     let own = "args Args report main thread turn invocation workgroup_number group groups \
-        block_x block_y block_z lane_count lane_number BLOCK_THREADS BLOCK_WARPS MALLOC_ROOM";
+        block_x block_y block_z lane_count lane_number BLOCK_THREADS BLOCK_WARPS \
+        HEAP_FIRST HEAP_GRAINS HEAP_REST_SHIFT HEAP_TAKEN";
     include_str!("reserved.txt").split_whitespace().chain(own.split_whitespace()).collect()
 });
 

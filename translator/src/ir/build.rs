@@ -231,6 +231,15 @@ impl Function {
         self.append(Op::Check, Ty::Unit, &args);
     }
 
+    /// Checks the alignment of an access that is made in smaller pieces.
+    pub fn check_alignment(&mut self, address: Value, bytes: u32, write: bool) {
+        let low = self.low(address);
+        let excess = self.and(low, bytes - 1);
+        let aligned = self.eq(excess, 0);
+        let kind = SiteKind::Access { bytes, write, origin: None, near: Vec::new() };
+        self.check(aligned, kind, address);
+    }
+
     pub fn var(&mut self, name: impl Into<String>, ty: Ty) -> Var {
         self.vars.push(VarData { name: name.into(), ty });
         Var(self.vars.len() as u32 - 1)

@@ -51,6 +51,8 @@ named! {
         // core/block.wgsl
         CastVote = "cast_vote",
         ClockTick = "clock_tick",
+        CopyVotes = "copy_votes",
+        CountCopiedVotes = "count_copied_votes",
         CountVotes = "count_votes",
         LanesOfWarp = "lanes_of_warp",
         OpenVote = "open_vote",
@@ -68,10 +70,11 @@ named! {
         LeastS32 = "least_s32",
         LeastS64 = "least_s64",
         SwapIfEqual16 = "swap_if_equal_16",
-        TakeFromHeap = "take_from_heap",
         TexelOf = "texel_of",
 
         // core/machine.wgsl
+        CopiedProgress = "copied_progress",
+        CopyProgress = "copy_progress",
         LatestProgress = "latest_progress",
         NoteProgress = "note_progress",
         PollBlock = "poll_block",
@@ -101,6 +104,7 @@ named! {
 
         // core/report.wgsl
         Check = "check",
+        FormatStep = "format_step",
         PrintBegin = "print_begin",
         PrintWord = "print_word",
         Runaway = "runaway",

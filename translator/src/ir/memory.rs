@@ -1,7 +1,11 @@
 //! Memory as PTX sees it (regions) and as WGSL does (stores), and the places that can fault.
 
-use ptxplay_ptx::{AllocationId, FaultKind, Space};
+use std::ops::Range;
+use std::rc::Rc;
+
+use ptxplay_ptx::{AllocationId, FaultKind, FunctionId, Space};
 use ptxplay_source::Span;
+use rustc_hash::FxHashSet;
 
 use super::{Intrinsic, Ty};
 use crate::Resource;
@@ -17,6 +21,28 @@ pub struct Region {
     pub address: u64,
     /// `None` for a buffer, whose length is a uniform.
     pub bytes: Option<u32>,
+    /// If it is a local variable of a recursive function: where its copies lie.
+    pub frames: Option<Frames>,
+    /// If it is a local variable of a function that returns: those that can run before then.
+    pub scope: Option<Rc<FxHashSet<FunctionId>>>,
+}
+
+/// A copy of a variable for each depth. Their bytes are packed, but their addresses lie far apart,
+/// so that an overrun faults.
+#[derive(Clone, Copy, Debug)]
+pub struct Frames {
+    /// The length of one copy.
+    pub bytes: u32,
+    /// The distance between two copies' bytes: a multiple of 16.
+    pub stride: u32,
+    /// The base-2 logarithm of the distance between their addresses.
+    pub shift: u32,
+}
+
+impl Region {
+    pub fn new(name: String, kind: RegionKind, address: u64, bytes: Option<u32>) -> Self {
+        Self { name, kind, address, bytes, frames: None, scope: None }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,13 +64,22 @@ pub struct Access {
     /// Whether it may race with other threads' accesses, as an atomic, `.relaxed` or `.volatile`
     /// one may.
     pub strong: bool,
-    /// Whether being out of bounds is no fault. A load then gives anything.
+    /// Whether being out of bounds is no fault. A byte is then read as 0, and more as anything.
     pub quiet: bool,
+    /// The number of the function whose `ld` or `st` it is.
+    pub function: Option<u16>,
 }
 
 impl Access {
     pub fn new(space: Option<Space>, bytes: u32) -> Self {
-        Self { space, bytes: bytes as u8, volatile: false, strong: false, quiet: false }
+        Self {
+            space,
+            bytes: bytes as u8,
+            volatile: false,
+            strong: false,
+            quiet: false,
+            function: None,
+        }
     }
 }
 
@@ -62,6 +97,10 @@ pub enum AtomicOp {
     Combine(Intrinsic),
     /// The same, for a function that a device's own f32 atomic add may stand in for.
     AddF32(Intrinsic),
+    /// On the heap's first record, with a size: gives the offset of a new block.
+    Malloc,
+    /// On the same, with an offset: gives 1 if a block started there.
+    Free,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -107,6 +146,9 @@ pub enum SiteKind {
         bytes: u32,
         write: bool,
         origin: Option<(u64, bool)>,
+        /// If the address may have been meant for other memory than the access can reach: the
+        /// addresses round what it can reach, which are plain overruns.
+        near: Vec<Range<u64>>,
     },
     /// The details are the address of the message.
     Assert,

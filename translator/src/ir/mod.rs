@@ -19,6 +19,7 @@ mod verify;
 
 use std::ops::{Index, IndexMut};
 
+use ptxplay_ptx::Space;
 use ptxplay_source::Span;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -27,7 +28,8 @@ pub use build::Arg;
 pub use intrinsic::{Builtin, Intrinsic};
 pub use lists::Lists;
 pub use memory::{
-    Access, AtomicOp, Cell, Home, Region, RegionId, RegionKind, Site, SiteKind, Store, StoreId,
+    Access, AtomicOp, Cell, Frames, Home, Region, RegionId, RegionKind, Site, SiteKind, Store,
+    StoreId,
 };
 pub use op::{Binary, Float, Input, Op, Sync, Ty, Unary};
 pub use operands::Operands;
@@ -63,6 +65,10 @@ pub struct Function {
     /// Set once control flow has been rearranged so that definitions need not dominate their
     /// uses. Each value then is a variable that holds what was last assigned to it.
     pub loose: bool,
+    /// Whether a load must stay though its result is unused, because it may fault.
+    pub checks_loads: bool,
+    /// Whether an address plus a number may lie in any other region.
+    pub far_offsets: bool,
     /// The block that new instructions are appended to.
     pub cursor: Block,
     /// The PTX that new instructions come from.
@@ -97,8 +103,8 @@ pub struct BlockData {
     pub end: End,
     /// The PTX of `end`.
     pub span: Span,
-    /// Whether a loop that starts here is known to end soon, and so needs no budget.
-    pub bounded: bool,
+    /// If a loop that starts here is known to end soon, and so needs no budget: its iterations.
+    pub bound: Option<u32>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -210,6 +216,16 @@ impl Function {
             args.chain(block.end.uses()).for_each(|used| counts[used.index()] += 1);
         }
         counts
+    }
+
+    /// Whether an instruction must stay even if its result is unused.
+    pub fn is_observable(&self, value: Value) -> bool {
+        match self[value].op {
+            Op::Load(access) => {
+                self.checks_loads && !access.quiet && access.space != Some(Space::Param)
+            }
+            op => op.has_effect(),
+        }
     }
 
     pub fn span_of(&self, value: Value) -> Span {

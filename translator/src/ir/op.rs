@@ -92,6 +92,8 @@ pub enum Op {
     Fence {
         device: bool,
     },
+    /// `(address)`: the start or the end of an access that a whole warp makes together.
+    WarpAccess,
     /// `(fine, site, low detail, high detail)`: records a fault unless `fine`.
     Check,
     /// A function with effects, or whose result depends on when it is called.
@@ -223,6 +225,7 @@ impl Op {
             | Update(..)
             | Sync(_)
             | Fence { .. }
+            | WarpAccess
             | Check
             | Effect(_)
             | Collective(_) => false,

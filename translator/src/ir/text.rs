@@ -53,7 +53,7 @@ impl Display for Function {
     fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
         for (index, block) in self.blocks.iter().enumerate() {
             let phis = block.phis.iter().map(|&phi| format!("v{}: {:?}", phi.0, self.ty(phi)));
-            let note = if block.bounded { " bounded" } else { "" };
+            let note = if block.bound.is_some() { " bounded" } else { "" };
             writeln!(out, "b{index}({}):{note}", phis.collect::<Vec<_>>().join(", "))?;
             for &value in &block.insts {
                 let inst = &self[value];

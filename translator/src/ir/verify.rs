@@ -81,7 +81,7 @@ fn well_typed(f: &Function, value: Value) -> bool {
         Op::Pack => all(Ty::U32) && 32 * types.len() as u32 == inst.ty.bits(),
         Op::Word(index) => 32 * u32::from(index) < types[0].bits() && types[0].bits() > 32,
         Op::Call(name) | Op::Effect(name) => library::parameter_types(name.name()) == types,
-        Op::Load(_) => types.len() == 1 && is_integer(types[0]),
+        Op::Load(_) | Op::WarpAccess => types.len() == 1 && is_integer(types[0]),
         Op::Store(access) | Op::Atomic(access, _) => {
             is_integer(types[0]) && types[1] == Ty::of_bytes(access.bytes.into())
         }

@@ -21,6 +21,9 @@ impl Lowerer<'_> {
         let elements = operands[operands.len() - 1].elements();
         let values: Vec<_> = elements.iter().map(|element| self.read(element, ty)).collect();
 
+        if values.len() > 1 && self.request.options.checked {
+            self.f.check_alignment(address, ty.bytes() * values.len() as u32, true);
+        }
         self.release(inst);
         for (index, value) in values.into_iter().enumerate() {
             let address = self.f.add(address, ty.bytes() * index as u32);

@@ -1,6 +1,6 @@
 //! Loads, stores, copies and fences.
 
-use ptxplay_ptx::{Instruction, Modifier, Operand, Space, Type, window};
+use ptxplay_ptx::{Instruction, Modifier, Opcode, Operand, Space, Type, window};
 
 use super::{Lowered, Lowerer};
 use crate::ir::{Access, Arg, Op, Ty, Value};
@@ -57,9 +57,24 @@ impl Lowerer<'_> {
         let access = Access {
             volatile: inst.has(Modifier::Volatile),
             strong: orders.into_iter().any(|order| inst.has(order)),
+            function: self.frame.function.0.try_into().ok(),
             ..Access::new(inst.space(), bytes.min(16))
         };
+        if bytes > 16 && self.request.options.checked {
+            self.f.check_alignment(address, bytes, inst.opcode == Opcode::St);
+        }
         (0..bytes).step_by(16).map(|offset| (access, self.f.add(address, offset))).collect()
+    }
+
+    /// A matrix goes to or from memory. The lanes meet before and after, so each sees what the
+    /// others wrote.
+    pub(super) fn warp_access(&mut self, inst: &Instruction) -> Lowered {
+        let loads = matches!(inst.opcode, Opcode::Ldmatrix | Opcode::WmmaLoad);
+        let address = self.address(&inst.operands[usize::from(loads)]);
+        self.f.append(Op::WarpAccess, Ty::Unit, &[address]);
+        self.matrix(inst)?;
+        self.f.append(Op::WarpAccess, Ty::Unit, &[address]);
+        Ok(())
     }
 
     /// `cp.async`: the bytes past the source's size are zeros, and are not read.

@@ -10,6 +10,7 @@ mod control;
 mod matrix;
 mod memory;
 mod operand;
+mod print;
 mod region;
 mod texture;
 mod warp;
@@ -23,7 +24,7 @@ use region::Regions;
 use crate::Request;
 use crate::ir::{Block, Function, Ty, Value, Var};
 
-pub use builtin::HEAP_GRAIN;
+pub use print::{printf_arguments, uses_printed_count};
 
 pub type Lowered<T = ()> = Result<T, Diagnostic>;
 
@@ -62,6 +63,7 @@ pub fn lower(request: &Request, lanes: Lanes) -> Result<Function, Vec<Diagnostic
     let mut f = Function::new();
     f.insts.reserve(VALUES * request.module[request.kernel].body.len());
     f.span = request.module[request.kernel].span;
+    (f.checks_loads, f.far_offsets) = (request.options.checked, request.options.force.far_offsets);
     let mut lowerer = Lowerer {
         exit: f.block(),
         carry: f.var("carry", Ty::U32),
@@ -118,7 +120,8 @@ impl Lowerer<'_> {
             Tex | Txq => Self::texture,
             BarArrive | BarRed | BarSync => Self::barrier,
             Activemask | BarWarp | Elect | Match | Redux | Shfl | Vote => Self::warp,
-            Ldmatrix | Mma | Movmatrix | Stmatrix | WmmaLoad | WmmaMma | WmmaStore => Self::matrix,
+            Mma | Movmatrix | WmmaMma => Self::matrix,
+            Ldmatrix | Stmatrix | WmmaLoad | WmmaStore => Self::warp_access,
         };
         match guard {
             Some(guard) => self.when(guard, |this| lower(this, inst)),
@@ -156,7 +159,7 @@ impl Lowerer<'_> {
         self.f.set(counter, zero);
         vars.iter().zip(start).for_each(|(&var, &value)| self.f.set(var, value));
         let (head, after) = (self.f.block(), self.f.block());
-        self.f[head].bounded = true;
+        self.f[head].bound = Some(count);
         self.f.jump(head);
 
         self.f.cursor = head;

@@ -1,16 +1,21 @@
 //! Gives each variable its region, and fills the kernel's parameters.
 
-use ptxplay_ptx::{Allocation, AllocationId, Space, VariableId, window};
+use std::rc::Rc;
+
+use ptxplay_ptx::limits::GPU_CALL_DEPTH;
+use ptxplay_ptx::{Allocation, AllocationId, FunctionId, Space, Variable, VariableId, window};
 use ptxplay_source::Diagnostic;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Lowered, Lowerer};
-use crate::ir::{Access, Function, Op, Region, RegionId, RegionKind, Ty, Value};
+use crate::ir::{Access, Frames, Function, Op, Region, RegionId, RegionKind, Ty, Value};
 use crate::{Pointer, Request, Uniform};
 
 /// The first regions are the allocations, in order.
 pub struct Regions {
     variables: FxHashMap<VariableId, RegionId>,
+    /// The functions that each can reach.
+    scopes: FxHashMap<FunctionId, Rc<FxHashSet<FunctionId>>>,
     dynamic_shared: Option<RegionId>,
     exchange: Option<RegionId>,
     next_shared: u64,
@@ -37,10 +42,11 @@ impl Regions {
                 }
             };
             let address = launch.addresses.address(id);
-            f.regions.push(Region { name, kind: RegionKind::Allocation(id), address, bytes });
+            f.regions.push(Region::new(name, RegionKind::Allocation(id), address, bytes));
         }
         Self {
             variables: FxHashMap::default(),
+            scopes: FxHashMap::default(),
             dynamic_shared: None,
             exchange: None,
             next_shared: window::SHARED.start + GAP,
@@ -75,7 +81,7 @@ impl Lowerer<'_> {
         let address = *next;
         *next += bytes.next_multiple_of(GAP) + gap;
         let bytes = Some(bytes.try_into().unwrap_or(u32::MAX));
-        self.f.regions.push(Region { name: name.to_owned(), kind, address, bytes });
+        self.f.regions.push(Region::new(name.to_owned(), kind, address, bytes));
         RegionId(self.f.regions.len() as u32 - 1)
     }
 
@@ -107,21 +113,46 @@ impl Lowerer<'_> {
             return self.base(region);
         }
         let depth = depth.filter(|_| variable.space != Space::Shared && variable.owner.is_some());
-        let stride = variable.bytes.next_multiple_of(variable.align.max(4).into());
-        let region = self.regions.variables.get(&id).copied().unwrap_or_else(|| {
-            let copies = u64::from(ptxplay_ptx::limits::GPU_CALL_DEPTH);
-            let bytes = if depth.is_some() { stride * copies } else { variable.bytes };
-            // Only a kernel's parameters are in the parameter window; a function's are local.
-            let is_local = variable.space == Space::Param
-                && !self.module.kernel_parameters(self.request.kernel).any(|other| other == id);
-            let space = if is_local { Space::Local } else { variable.space };
-            self.new_region(&variable.name, space, bytes)
-        });
+        let known = self.regions.variables.get(&id).copied();
+        let region = known.unwrap_or_else(|| self.variable_region(id, depth.is_some()));
         self.regions.variables.insert(id, region);
-        match depth {
-            Some(depth) => self.element_address(region, depth, stride as u32),
-            None => self.base(region),
-        }
+        let Some(depth) = depth else { return self.base(region) };
+        let distance = match self.f[region].frames {
+            Some(frames) => 1 << frames.shift,
+            None => self.f[region].bytes.unwrap_or(0) / GPU_CALL_DEPTH,
+        };
+        self.element_address(region, depth, distance)
+    }
+
+    fn variable_region(&mut self, id: VariableId, is_recursive: bool) -> RegionId {
+        let (module, kernel) = (self.module, self.request.kernel);
+        let (variable, copies) = (&module[id], u64::from(GPU_CALL_DEPTH));
+        let Variable { name, bytes, .. } = variable;
+        // Only a kernel's parameters are in the parameter window; a function's are local.
+        let is_passed = variable.space == Space::Param
+            && !module.kernel_parameters(kernel).any(|other| other == id);
+        let space = if is_passed { Space::Local } else { variable.space };
+        let region = match (is_recursive, is_passed) {
+            (false, _) => self.new_region(name, space, *bytes),
+            (true, true) => {
+                let stride = bytes.next_multiple_of(variable.align.max(4).into());
+                self.new_region(name, space, stride * copies)
+            }
+            (true, false) => {
+                let distance = (2 * bytes + 4 * GAP).next_power_of_two();
+                let region = self.new_region(name, space, distance * copies);
+                let (bytes, stride) = (*bytes as u32, bytes.next_multiple_of(16) as u32);
+                self.f[region].frames = Some(Frames { bytes, stride, shift: distance.ilog2() });
+                self.f[region].bytes = Some(stride.saturating_mul(GPU_CALL_DEPTH));
+                region
+            }
+        };
+        let owner = variable.owner.filter(|&it| it != kernel && variable.space == Space::Local);
+        self.f[region].scope = owner.map(|owner| {
+            let reachable = || Rc::new(module.reachable(owner).into_iter().collect());
+            self.regions.scopes.entry(owner).or_insert_with(reachable).clone()
+        });
+        region
     }
 
     pub(super) fn element_address(&mut self, region: RegionId, index: Value, size: u32) -> Value {

@@ -72,6 +72,7 @@ impl Lowerer<'_> {
         let address = self.element_address(RegionId(texture.allocation.0), index, element.bytes());
         let value = self.f.load(Access::new(Some(Space::Global), element.bytes().min(4)), address);
         let value = match element {
+            Type::Bf16 => self.f.shl(value, 16),
             Type::F16 => self.f.call(Intrinsic::F16ToF32, &[value]),
             _ => self.f.extend(value, element.bits(), element.is_signed()),
         };

@@ -4,16 +4,17 @@
 //! An access that may reach several places is made on each: a write only where the address lies,
 //! and a read everywhere, harmlessly where it does not. So no control flow is added.
 
-use ptxplay_ptx::window;
+use ptxplay_ptx::{limits, window};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::heap::respects_blocks;
 use super::index::Indexer;
 use super::narrow_proof::{Candidate, narrow_accesses};
 use super::place::Placement;
-use crate::analysis::{Provenance, Range, Ranges};
+use crate::analysis::{Provenance, Range, Ranges, given_offsets};
 use crate::ir::{
-    Access, Arg, Binary, Builtin, Cell, Edit, Function, Home, Input, Op, RegionId, RegionKind,
-    SiteKind, StoreId, Ty, Value,
+    Access, Arg, Binary, Builtin, Cell, Edit, Frames, Function, Home, Input, Op, RegionId,
+    RegionKind, SiteKind, StoreId, Ty, Value,
 };
 use crate::layout::Layout;
 use crate::{Request, Resource, Uniform};
@@ -37,6 +38,8 @@ struct Resolver<'a> {
     indexer: Indexer,
     /// The checked accesses whose 64-bit address may be cut to a 32-bit index.
     narrow: FxHashSet<Value>,
+    /// The accesses whose targets are right only if no offset leads to another region.
+    assumed: FxHashSet<Value>,
 }
 
 pub fn resolve_accesses(
@@ -50,6 +53,14 @@ pub fn resolve_accesses(
         .filter(|&value| f[value].op.access().is_some())
         .map(|value| (value, provenance.targets(f, value)))
         .collect();
+    // Unchecked, only the offsets that are likeliest to be distances are worth a test.
+    let given = (!request.options.checked).then(|| given_offsets(f, request.module.address_bits));
+    let is_assumed = |&value: &Value| {
+        let address = f[value].args[0];
+        let is_given = given.as_ref().is_none_or(|given| given[address.index()]);
+        is_given && !f.far_offsets && !provenance.regions(address).is_empty()
+    };
+    let assumed = targets.keys().copied().filter(is_assumed).collect();
     drop(provenance);
     fix_bases(f);
     let ranges = Ranges::new(f, request);
@@ -62,7 +73,7 @@ pub fn resolve_accesses(
     let candidates: Vec<_> = f.placed().filter_map(candidate).collect();
     let narrow = narrow_accesses(f, &ranges, &candidates).into_iter().collect();
     let indexer = Indexer::new(f, ranges);
-    let mut resolver = Resolver { request, placement, layout, indexer, narrow };
+    let mut resolver = Resolver { request, placement, layout, indexer, narrow, assumed };
     f.rewrite(|f, value| match targets.get(&value) {
         None => Edit::Keep,
         Some(targets) => resolver.resolve(f, value, targets).map_or(Edit::Drop, Edit::Replace),
@@ -84,22 +95,37 @@ impl Resolver<'_> {
         let (op, args) = (f[value].op, f[value].args);
         let (access, address) = (op.access()?, args[0]);
         let writes = !matches!(op, Op::Load(_));
-        let places = self.locate(f, access, address, targets, self.narrow.contains(&value));
+        let is_narrow = self.narrow.contains(&value);
+        let near = match self.assumed.contains(&value) && !is_narrow && !access.quiet {
+            true => self.surroundings(f, address, targets),
+            false => Vec::new(),
+        };
+        let is_checked = (self.request.options.checked || !near.is_empty()) && !access.quiet;
+        let is_tested = is_checked || access.quiet;
+        let mut places = self.locate(f, access, address, targets, is_tested, is_narrow);
+        if let Some(heap) = self.request.launch.addresses.malloc_heap().map(|id| RegionId(id.0))
+            && is_checked
+            && targets.contains(&heap)
+        {
+            let heap = (heap, self.placement.places[&heap].store, self.start(f, heap, 2));
+            let fine = respects_blocks(f, heap, address, access.bytes.into());
+            places.iter_mut().for_each(|place| place.inside = f.and(place.inside, fine));
+        }
         let mut reported = places.first().and_then(|place| place.reported);
         let mut fine = places.iter().fold(f.bool(false), |any, place| f.or(any, place.inside));
-        if self.request.options.checked && !access.quiet {
+        if is_checked {
             if self.indexer.zeros(f, address) < access.bytes.ilog2() {
                 let low = f.low(address);
                 let excess = f.and(low, u32::from(access.bytes) - 1);
                 let aligned = f.eq(excess, 0);
                 (fine, reported) = (f.and(fine, aligned), None);
             }
-            let origin = reported.map(|(_, origin)| origin);
-            let kind = SiteKind::Access { bytes: access.bytes.into(), write: writes, origin };
+            let (bytes, origin) = (access.bytes.into(), reported.map(|(_, origin)| origin));
+            let kind = SiteKind::Access { bytes, write: writes, origin, near };
             f.check(fine, kind, reported.map_or(address, |(index, _)| index));
         }
 
-        let mut result = None;
+        let mut result = (access.quiet && access.bytes == 1).then(|| f.u32(0));
         for place in &places {
             let given = match op {
                 Op::Store(_) => {
@@ -121,12 +147,33 @@ impl Resolver<'_> {
         }
     }
 
+    /// The addresses round each target that can be in no other allocation, or nothing if `address`
+    /// cannot leave them.
+    fn surroundings(
+        &mut self,
+        f: &Function,
+        address: Value,
+        targets: &[RegionId],
+    ) -> Vec<std::ops::Range<u64>> {
+        let margin = self.request.launch.addresses.global_spacing().1 - 3;
+        let around = |&region: &RegionId| match f[region].address {
+            start @ window::GLOBAL_START.. => start - (1 << margin)..start + (7 << margin),
+            _ => 0..window::GLOBAL_START,
+        };
+        let near = Vec::from_iter(targets.iter().map(around));
+        let possible = self.indexer.range(f, address).unsigned(f.ty(address));
+        let holds = |it: &std::ops::Range<u64>| possible.within(Range::new(it.start, it.end - 1));
+        let is_buffer = |&region: &RegionId| f[region].address >= window::GLOBAL_START;
+        if near.iter().any(holds) || !targets.iter().any(is_buffer) { Vec::new() } else { near }
+    }
+
     fn locate(
         &mut self,
         f: &mut Function,
         access: Access,
         address: Value,
         targets: &[RegionId],
+        is_tested: bool,
         is_narrow: bool,
     ) -> Vec<Located> {
         let shift = access.bytes.ilog2();
@@ -151,9 +198,12 @@ impl Resolver<'_> {
             tested.extend(looked_up);
         }
         let is_sole = places.len() + tested.len() == 1;
-        let is_tested = self.request.options.checked || access.quiet || !is_sole;
+        let is_tested = is_tested || !is_sole;
         for region in tested {
-            let mut place = self.in_region(f, region, address, shift, is_tested, is_narrow);
+            let mut place = match f[region].frames {
+                Some(frames) => self.in_frames(f, region, frames, address, shift),
+                None => self.in_region(f, region, address, shift, is_tested, is_narrow),
+            };
             place.reported = place.reported.filter(|_| is_sole);
             places.push(place);
         }
@@ -198,6 +248,27 @@ impl Resolver<'_> {
         let store = self.placement.places[&region].store;
         let private = f[region].kind == RegionKind::Local;
         Located { store, index: f.add(index, start), inside, private, reported }
+    }
+
+    fn in_frames(
+        &self,
+        f: &mut Function,
+        region: RegionId,
+        frames: Frames,
+        address: Value,
+        shift: u32,
+    ) -> Located {
+        let offset = f.sub(address, Arg::Number(f[region].address));
+        let in_some_frame =
+            f.lt(offset, Arg::Number(u64::from(limits::GPU_CALL_DEPTH) << frames.shift));
+        let offset = f.low(offset);
+        let (depth, within) = (f.shr(offset, frames.shift), f.extend(offset, frames.shift, false));
+        let (first, element) = (f.mul(depth, frames.stride >> shift), f.shr(within, shift));
+        let in_variable = f.lt(element, frames.bytes >> shift);
+        let (index, start) = (f.add(first, element), self.start(f, region, shift));
+        let (index, inside) = (f.add(index, start), f.and(in_some_frame, in_variable));
+        let store = self.placement.places[&region].store;
+        Located { store, index, inside, private: true, reported: None }
     }
 
     /// Where this thread's view of a region starts in its store.

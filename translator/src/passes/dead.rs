@@ -3,7 +3,7 @@
 use crate::ir::{Function, Value};
 
 pub fn remove_dead(f: &mut Function) {
-    let live = live_values(f, |value| f[value].op.has_effect(), |_, _| {});
+    let live = live_values(f, |value| f.is_observable(value), |_, _| {});
     keep_only(f, &live);
 }
 

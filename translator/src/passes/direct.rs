@@ -1,25 +1,31 @@
 //! The fast route for sync points: each becomes a workgroup barrier. It is right only if all
 //! invocations reach each one together, which the structured code is then checked for.
 
+use crate::Target;
 use crate::analysis::{Cfg, Loops};
 use crate::ir::{Block, Edit, Function, Home, Intrinsic, Op, Operands, Sync, Ty, Value};
 use crate::layout::Layout;
 
 /// Workgroup memory that counting a barrier's votes needs.
-pub const VOTE_BYTES: u32 = 16;
+pub const VOTE_BYTES: u32 = 32;
 
 /// For storage buffers, and for workgroup memory.
 const BLOCK_BARRIERS: [Intrinsic; 2] = [Intrinsic::StorageBarrier, Intrinsic::WorkgroupBarrier];
 const WARP_BARRIERS: [Intrinsic; 2] = [Intrinsic::WarpStorageBarrier, Intrinsic::WarpBarrier];
 
-/// Turns named barriers into plain ones if every one waits for the whole block.
-pub fn simplify_barriers(f: &mut Function, layout: Layout) {
+/// Turns named barriers into plain ones if every one waits for the whole block. Threads at two
+/// barriers must not let each other go, so their numbers may differ only if `in_step`: if the
+/// block will be shown to reach each one together.
+pub fn simplify_barriers(f: &mut Function, layout: Layout, in_step: bool) {
     let everyone =
         |threads: u64| threads == 0 || threads == layout.threads.next_multiple_of(32).into();
     let is_named = |f: &Function, value: Value| matches!(f[value].op, Op::Sync(Sync::Named { .. }));
     let named: Vec<_> = f.placed().filter(|&value| is_named(f, value)).collect();
     let is_plain = |&value: &Value| {
+        let number = f[value].args[1];
         f[value].op == Op::Sync(Sync::Named { wait: true })
+            && f.constant_of(number).is_some()
+            && (in_step || number == f[named[0]].args[1])
             && f.constant_of(f[value].args[2]).is_some_and(everyone)
     };
     if named.iter().all(is_plain) {
@@ -40,7 +46,7 @@ pub fn counts_votes(f: &Function) -> bool {
     f.placed().any(|value| f[value].op == Op::Sync(Sync::Barrier) && uses[value.index()] > 0)
 }
 
-pub fn syncs_to_barriers(f: &mut Function, layout: Layout) {
+pub fn syncs_to_barriers(f: &mut Function, layout: Layout, target: &Target) {
     let uses = f.use_counts();
     let orders_storage = orders_storage(f);
     // The block of the last barrier, and whether it was a warp's, if no memory was touched since.
@@ -69,12 +75,29 @@ pub fn syncs_to_barriers(f: &mut Function, layout: Layout) {
                 f.effect(Intrinsic::OpenVote, &[thread]);
                 barrier(f, false);
                 f.effect(Intrinsic::CastVote, &[f[value].args[0]]);
-                f.append(Op::Collective(Intrinsic::CountVotes), Ty::U32, &[])
+                let copied = [Intrinsic::CopyVotes, Intrinsic::CountCopiedVotes];
+                load_together(f, target, Intrinsic::CountVotes, copied)
             }
             Sync::Warp => f.and(f[value].args[0], lanes),
             _ => lanes,
         })
     });
+}
+
+/// Gives every invocation the value of an atomic: by `direct`, or else by a `copy` and its `load`.
+pub fn load_together(
+    f: &mut Function,
+    target: &Target,
+    direct: Intrinsic,
+    [copy, load]: [Intrinsic; 2],
+) -> Value {
+    if target.uniform_atomic_loads {
+        return f.append(Op::Collective(direct), Ty::U32, &[]);
+    }
+    barrier(f, false);
+    let thread = f.input(crate::ir::Input::Thread);
+    f.effect(copy, &[thread]);
+    f.append(Op::Collective(load), Ty::U32, &[])
 }
 
 pub fn barrier(f: &mut Function, orders_storage: bool) {

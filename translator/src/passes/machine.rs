@@ -7,7 +7,7 @@
 use ptxplay_ptx::FaultKind;
 use smallvec::smallvec;
 
-use super::direct::barrier;
+use super::direct::{barrier, load_together};
 use crate::ir::{
     Block, BlockData, Edge, End, Function, Input, Intrinsic, Op, Operands, SiteKind, Sync, Ty,
     Value,
@@ -101,7 +101,7 @@ pub fn scratch_bytes(f: &Function, layout: Layout) -> u32 {
         _ => 0,
     };
     let details = kinds(&waits(f)).into_iter().map(needs).max().unwrap_or(0);
-    details + 32 * layout.warps() + 256
+    details + 32 * layout.warps() + 272
 }
 
 /// A thread's state between rounds.
@@ -117,7 +117,8 @@ struct State {
     round: Value,
 }
 
-pub fn syncs_to_machine(f: &mut Function, request: &Request, layout: Layout) {
+/// If `counted`, the rounds are held to the loop budget.
+pub fn syncs_to_machine(f: &mut Function, request: &Request, layout: Layout, counted: bool) {
     let waits = waits(f);
     let order = loop_order(f);
     f.loose = true;
@@ -132,7 +133,7 @@ pub fn syncs_to_machine(f: &mut Function, request: &Request, layout: Layout) {
     };
     let [start, head, dispatch, meet] = [(); 4].map(|()| f.block());
     f[start] = std::mem::take(&mut f[Block::ENTRY]);
-    f[head].bounded = true;
+    f[head].bound = Some(1);
     let first_site = stuck_sites(f);
 
     let mut resumes = vec![Edge::from(start)];
@@ -162,7 +163,7 @@ pub fn syncs_to_machine(f: &mut Function, request: &Request, layout: Layout) {
     f.cursor = dispatch;
     f.switch(state.point, resumes);
     f.cursor = meet;
-    end_round(f, request, &kinds, &state, head, first_site);
+    end_round(f, request, &kinds, &state, head, first_site, counted);
 }
 
 /// The blocks in an order in which each loop is whole, and a branch's arms precede their join.
@@ -256,6 +257,7 @@ fn end_round(
     state: &State,
     head: Block,
     first_site: u32,
+    counted: bool,
 ) {
     let thread = f.input(Input::Thread);
     let waiter = f.pack(&[state.round, thread, state.wait, state.detail]);
@@ -281,10 +283,11 @@ fn end_round(
     }
     let ready = f.ne(over, 0);
     f.effect(Intrinsic::NoteProgress, &[state.round, ready]);
-    let latest = f.append(Op::Collective(Intrinsic::LatestProgress), Ty::U32, &[]);
+    let copied = [Intrinsic::CopyProgress, Intrinsic::CopiedProgress];
+    let latest = load_together(f, request.target, Intrinsic::LatestProgress, copied);
     let moving = f.eq(latest, state.round);
     let mut again = moving;
-    if request.options.checked {
+    if counted {
         let budget = f.uniform(Uniform::LoopBudget);
         let rounds = f.shr(budget, SYNC_TURN_COST.ilog2());
         // Sync points outside loops take a round each, and must not count.

@@ -6,6 +6,7 @@ mod comparisons;
 mod dead;
 mod direct;
 mod guards;
+mod heap;
 mod index;
 mod machine;
 mod narrow;
@@ -33,7 +34,7 @@ pub use direct::{
 pub use guards::{fixable_arguments, guards};
 pub use machine::{scratch_bytes, syncs_to_machine};
 pub use narrow::narrow;
-pub use ordering::order_memory;
+pub use ordering::{may_wait_for_blocks, order_memory};
 pub use place::place;
 pub use promote::promote;
 pub use quirks::avoid_quirks;

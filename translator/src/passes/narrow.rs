@@ -79,7 +79,7 @@ fn mark_short_loops(f: &mut Function, ranges: &Ranges) {
             .map(|iterations| iterations.saturating_mul(outer))
             .filter(|&t| t <= FEW_ITERATIONS);
         totals[index] = total.unwrap_or(outer);
-        f[head].bounded |= total.is_some();
+        f[head].bound = f[head].bound.or(total.and(iterations).map(|count| count as u32));
     }
 }
 

@@ -3,6 +3,7 @@
 //!
 //! - A fence yields. If it is for the whole device, blocks must also run one at a time.
 //! - A loop that polls memory yields on each iteration, so that the thread it waits for can run.
+//! - A warp meets before and after it moves a matrix, if its lanes can tell each other anything there.
 //! - Any other `volatile` access first waits for its warp, as older code expects.
 
 use rustc_hash::FxHashSet;
@@ -14,7 +15,9 @@ use crate::ir::{
 
 /// Gives a fence that makes blocks run one at a time, if there is one.
 pub fn order_memory(f: &mut Function) -> Option<Value> {
-    let matters = |op: Op| matches!(op, Op::Fence { .. }) || op.access().is_some_and(|a| a.strong);
+    let matters = |op: Op| {
+        matches!(op, Op::Fence { .. } | Op::WarpAccess) || op.access().is_some_and(|a| a.strong)
+    };
     if !f.placed().any(|value| matters(f[value].op)) {
         return None;
     }
@@ -39,6 +42,15 @@ pub fn order_memory(f: &mut Function) -> Option<Value> {
                 f.append(Op::Sync(Sync::Yield), Ty::U32, &[]);
                 return Edit::Drop;
             }
+            Op::WarpAccess => {
+                let regions = provenance.regions(f[value].args[0]);
+                let is_unknown = regions.is_empty() && !channels.is_empty();
+                if is_unknown || regions.iter().any(|region| channels.contains(region)) {
+                    let all = f.u32(u32::MAX);
+                    f.append(Op::Sync(Sync::Warp), Ty::U32, &[all]);
+                }
+                return Edit::Drop;
+            }
             _ if polls.contains(&value) => Sync::Yield,
             Op::Load(access) | Op::Store(access) if access.volatile && communicates(f, value) => {
                 in_step.extend(loops.innermost(f.cursor));
@@ -51,6 +63,23 @@ pub fn order_memory(f: &mut Function) -> Option<Value> {
     });
     keep_iterations_in_step(f, &cfg, &loops, &in_step, &polls);
     serial
+}
+
+/// Whether a loop looks at memory that another block may be changing, and so may wait for it.
+pub fn may_wait_for_blocks(f: &Function) -> bool {
+    let is_strong = |value: &Value| f[*value].op.access().is_some_and(|a| a.strong && !a.quiet);
+    if !f.placed().any(|value| is_strong(&value)) {
+        return false;
+    }
+    let (provenance, uses) = (Provenance::new(f), f.use_counts());
+    let mut channels = channels(f, &provenance);
+    channels.retain(|&region| f[region].kind != RegionKind::Shared);
+    let loops = Loops::new(f, &Cfg::new(f));
+    let looped = f.block_ids().filter(|&block| loops.innermost(block).is_some());
+    looped.flat_map(|block| f[block].insts.iter().copied()).filter(is_strong).any(|value| {
+        uses[value.index()] > 0
+            && provenance.targets(f, value).iter().any(|region| channels.contains(region))
+    })
 }
 
 /// The regions through which threads can tell each other anything: written, and read to some end.
@@ -94,7 +123,7 @@ fn polls(f: &Function, loops: &Loops) -> FxHashSet<Value> {
                 Op::Atomic(_, AtomicOp::Cas) => {
                     !varies(f, args[0], &inside, 8) && !is_retried(f, &sources, value)
                 }
-                op => op.access().is_some_and(|access| access.strong),
+                op => op.access().is_some_and(|access| access.strong && !access.quiet),
             };
             polls.extend(is_poll.then_some(value));
             pending.extend(args.iter().chain(sources.of(value)));

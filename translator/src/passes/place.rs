@@ -13,8 +13,8 @@ use crate::{Request, Resource};
 
 /// An access that may reach more buffers than this looks its buffer up in a table.
 const MOST_TESTED: usize = 4;
-/// WGSL's limit on a function's variables.
-const PRIVATE_BYTES: u32 = 8 << 10;
+/// WGSL's limit on all private variables together, less what the library's can take.
+const PRIVATE_BYTES: u32 = (8 << 10) - 256;
 
 #[derive(Clone, Copy)]
 pub struct Place {

@@ -109,7 +109,7 @@ fn share(f: &mut Function, block: Block, routine: Intrinsic, calls: &[Value]) ->
     });
     let shared: Args = shared.collect();
     let (head, step) = (f.block(), f.variable("step", Ty::U32));
-    f[head].bounded = true;
+    f[head].bound = Some(calls.len().min(32) as u32);
     f.cursor = head;
     let result = f.call(routine, &shared);
 

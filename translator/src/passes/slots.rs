@@ -27,7 +27,9 @@ pub fn promote_slots(f: &mut Function) -> bool {
         let bytes = i64::from(access.bytes);
         match constant_offset(f, f[value].args[0]) {
             Some((region, offset))
-                if f[region].kind == RegionKind::Local && targets[..] == [region] =>
+                if f[region].kind == RegionKind::Local
+                    && f[region].frames.is_none()
+                    && targets[..] == [region] =>
             {
                 let room = i64::from(f[region].bytes.unwrap_or(0)) - bytes;
                 if !(0..=room).contains(&offset) && access.quiet {
@@ -79,7 +81,7 @@ fn drop_unread_stores(f: &mut Function, provenance: &Provenance) {
             optional.insert(value);
         }
     }
-    let is_root = |value: Value| f[value].op.has_effect() && !optional.contains(&value);
+    let is_root = |value: Value| f.is_observable(value) && !optional.contains(&value);
     let live = live_values(f, is_root, |value, pending| {
         if let Op::Load(_) = f[value].op {
             let targets = provenance.targets(f, value);

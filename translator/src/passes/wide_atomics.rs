@@ -64,6 +64,9 @@ pub fn replace_wide_atomics(f: &mut Function, request: &Request) -> Option<Value
             && !targets.is_empty()
             && targets.iter().all(|region| sole[region].is_some())
         {
+            if request.options.checked {
+                f.check_alignment(args[0], 8, true);
+            }
             by_halves(f, access, op, args[0], args[1]);
             return Edit::Drop;
         }
@@ -90,6 +93,7 @@ pub fn replace_wide_atomics(f: &mut Function, request: &Request) -> Option<Value
             AtomicOp::Combine(routine) | AtomicOp::AddF32(routine) => {
                 f.call(routine, &[old, args[1]])
             }
+            AtomicOp::Malloc | AtomicOp::Free => unreachable!("the heap's records are words"),
         };
         f.store(access, args[0], new);
         Edit::Replace(old)
@@ -115,6 +119,8 @@ fn native_regions(f: &Function, request: &Request, provenance: &Provenance) -> F
             regions.extend(targets);
         }
     }
+    // Its records are read as words.
+    barred.extend(request.launch.addresses.malloc_heap().map(|heap| RegionId(heap.0)));
     &regions - &barred
 }
 

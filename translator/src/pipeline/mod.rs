@@ -5,18 +5,20 @@ mod tests;
 
 use ptxplay_source::{Diagnostic, Span};
 
-use crate::analysis::{Provenance, binds_only_named_buffers, is_relocatable};
+use crate::analysis::{
+    Provenance, binds_only_named_buffers, is_relocatable, measures_between_regions,
+};
 use crate::emit::{emit, is_subgroup_operation};
 use crate::fault::FaultTable;
 use crate::ir::{Function, Op, RegionKind, verify};
 use crate::layout::Layout;
-use crate::lower::{Lanes, lower};
+use crate::lower::{Lanes, lower, uses_printed_count};
 use crate::passes::*;
 use crate::structure::{
-    Structured, add_budgets, add_turns, collectives_are_uniform, gather_checks, lift_warp_barriers,
-    structure,
+    add_budgets, add_turns, collectives_are_uniform, estimate_work, gather_checks,
+    lift_warp_barriers, structure,
 };
-use crate::{Request, Shader, Uniform, notes};
+use crate::{Options, Request, Shader, notes};
 
 type Outcome<T> = Result<T, Vec<Diagnostic>>;
 
@@ -32,6 +34,7 @@ struct Prepared {
     f: Function,
     /// The instruction that makes blocks run one at a time, if any does.
     serial: Option<Span>,
+    may_wait: bool,
     layout: Layout,
     relocatable: bool,
 }
@@ -42,12 +45,20 @@ pub fn run(request: &Request) -> Outcome<Shader> {
     let subgroups = request.target.warp_subgroups
         && Layout::new(request).fits_subgroups()
         && !(force.memory_warps || force.state_machine);
-    let mut prepared = prepare(request, if subgroups { Lanes::Subgroup } else { Lanes::Memory })?;
+    let f = to_ssa(request, if subgroups { Lanes::Subgroup } else { Lanes::Memory })?;
+    let mut needed = force;
+    needed.far_offsets = force.far_offsets || measures_between_regions(&f);
+    needed.copied_strings = force.copied_strings || uses_printed_count(&f);
+    if needed != force {
+        let options = &Options { force: needed, ..request.options.clone() };
+        return run(&Request { options, ..*request });
+    }
+    let mut prepared = prepare(request, f);
     if prepared.f.placed().any(|value| is_subgroup_operation(prepared.f[value].op)) {
         if let Some(shader) = finish(request, prepared, Syncs::Direct)? {
             return Ok(shader);
         }
-        prepared = prepare(request, Lanes::Memory)?;
+        prepared = prepare(request, to_ssa(request, Lanes::Memory)?);
     }
     // Only a kernel with sync points can need a second try, and so a copy.
     let meets = prepared.f.placed().any(|value| matches!(prepared.f[value].op, Op::Sync(_)));
@@ -97,16 +108,16 @@ fn to_ssa(request: &Request, lanes: Lanes) -> Outcome<Function> {
     Ok(function)
 }
 
-fn prepare(request: &Request, lanes: Lanes) -> Outcome<Prepared> {
-    let mut function = to_ssa(request, lanes)?;
+fn prepare(request: &Request, mut function: Function) -> Prepared {
     let f = &mut function;
     let relocatable = is_relocatable(f, request);
     let mut layout = Layout::new(request);
     pass(f, "narrow", |f| narrow(f, request));
     pass(f, "simplify", simplify);
+    let polls = may_wait_for_blocks(f);
     let fence = pass(f, "order_memory", order_memory);
     let atomic = pass(f, "replace_wide_atomics", |f| replace_wide_atomics(f, request));
-    pass(f, "simplify_barriers", |f| simplify_barriers(f, layout));
+    pass(f, "simplify_barriers", |f| simplify_barriers(f, layout, false));
 
     let forced = request.options.force.serial_blocks.then_some(request.module[request.kernel].span);
     let serial = fence.or(atomic).map(|value| f.span_of(value)).or(forced);
@@ -116,13 +127,17 @@ fn prepare(request: &Request, lanes: Lanes) -> Outcome<Prepared> {
     if serial.is_none() && !shares && !is_forced && !f.placed().any(|value| meets(f[value].op)) {
         layout = layout.packed(request);
     }
-    Ok(Prepared { f: function, serial, layout, relocatable })
+    Prepared { f: function, serial, may_wait: polls || fence.is_some(), layout, relocatable }
 }
 
 /// Gives `None` if the kernel's sync points cannot be run that way.
 fn finish(request: &Request, prepared: Prepared, syncs: Syncs) -> Outcome<Option<Shader>> {
-    let Prepared { f: mut function, serial, layout, relocatable } = prepared;
+    let Prepared { f: mut function, serial, may_wait, layout, relocatable } = prepared;
     let (f, options) = (&mut function, request.options);
+    let counted = options.checked || may_wait;
+    if syncs == Syncs::Direct {
+        pass(f, "simplify_barriers", |f| simplify_barriers(f, layout, true));
+    }
     let reserved = match syncs {
         Syncs::Machine => scratch_bytes(f, layout),
         Syncs::Direct if !f.placed().all(|v| can_be_direct(f[v].op)) => {
@@ -141,7 +156,7 @@ fn finish(request: &Request, prepared: Prepared, syncs: Syncs) -> Outcome<Option
     pass(f, "compare_bits", compare_bits);
     pass(f, "narrow", |f| narrow(f, request));
     if syncs == Syncs::Direct {
-        pass(f, "syncs_to_barriers", |f| syncs_to_barriers(f, layout));
+        pass(f, "syncs_to_barriers", |f| syncs_to_barriers(f, layout, request.target));
     }
     pass(f, "simplify", simplify);
     pass(f, "avoid_quirks", |f| avoid_quirks(f, request));
@@ -150,13 +165,13 @@ fn finish(request: &Request, prepared: Prepared, syncs: Syncs) -> Outcome<Option
     pass(f, "remove_dead", remove_dead);
     let fixable = fixable_arguments(f);
     if syncs == Syncs::Machine {
-        pass(f, "syncs_to_machine", |f| syncs_to_machine(f, request, layout));
+        pass(f, "syncs_to_machine", |f| syncs_to_machine(f, request, layout, counted));
     }
     pass(f, "share_calls", share_calls);
     pass(f, "make_reducible", make_reducible);
 
     let mut structured = structure(f, options.force.flat_control).map_err(|error| vec![error])?;
-    add_budgets(f, &mut structured.body, options.checked);
+    add_budgets(f, &mut structured.body, counted);
     lift_warp_barriers(f, &mut structured.body);
     if !collectives_are_uniform(f, &structured.body) {
         return Ok(None);
@@ -166,22 +181,8 @@ fn finish(request: &Request, prepared: Prepared, syncs: Syncs) -> Outcome<Option
         add_turns(f, &mut structured.body);
     }
     let notes = notes::of(request, emulated, f, layout, syncs, serial);
-    let shader = assemble(request, f, &structured, layout, serial.is_some(), notes, fixable);
-    let relocatable = relocatable && binds_only_named_buffers(&shader, request);
-    Ok(Some(Shader { relocatable, ..shader }))
-}
-
-fn assemble(
-    request: &Request,
-    f: &Function,
-    structured: &Structured,
-    layout: Layout,
-    serial: bool,
-    notes: Vec<Diagnostic>,
-    fixable: Vec<Uniform>,
-) -> Shader {
-    let emitted = emit(f, structured, request, layout);
-    Shader {
+    let emitted = emit(f, &structured, request, layout);
+    let shader = Shader {
         wgsl: emitted.wgsl,
         bindings: emitted.bindings,
         uniforms: emitted.uniforms,
@@ -189,9 +190,15 @@ fn assemble(
         fixable,
         notes,
         blocks_per_workgroup: layout.blocks,
-        serial,
-        self_checked: request.options.checked,
+        serial: serial.is_some(),
+        may_wait,
+        confirms_lanes: emitted.confirms_lanes,
+        copies_strings: options.force.copied_strings,
+        work: estimate_work(f, &structured.body, syncs == Syncs::Machine),
+        self_checked: options.checked,
         relocatable: false,
         faults: FaultTable::new(f, request, layout),
-    }
+    };
+    let relocatable = relocatable && binds_only_named_buffers(&shader, request);
+    Ok(Some(Shader { relocatable, ..shader }))
 }

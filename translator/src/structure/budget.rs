@@ -36,7 +36,7 @@ impl Budgets<'_> {
             stmt.bodies_mut().for_each(|inner| self.visit(inner));
             let Stmt::Loop(inner, head) = stmt else { continue };
             self.f.span = self.f[*head].span;
-            let counted = self.checked && !self.f[*head].bounded;
+            let counted = self.checked && self.f[*head].bound.is_none();
             let start = match (counted, is_shared) {
                 (true, true) => self.count_together(),
                 (true, false) => self.count_alone(),

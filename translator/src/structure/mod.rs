@@ -7,6 +7,7 @@ mod checks;
 mod lift;
 mod turns;
 mod uniformity;
+mod work;
 
 use ptxplay_source::Span;
 
@@ -18,6 +19,7 @@ pub use checks::gather_checks;
 pub use lift::lift_warp_barriers;
 pub use turns::add_turns;
 pub use uniformity::collectives_are_uniform;
+pub use work::estimate_work;
 
 #[derive(Debug)]
 pub enum Stmt {

@@ -1,5 +1,6 @@
 //! What the translator writes. Whether it computes the right results is for `conformance/`.
 
+mod portability;
 mod routes;
 mod snapshots;
 

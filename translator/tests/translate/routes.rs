@@ -17,7 +17,7 @@ fn kernel(body: &str) -> String {
     )
 }
 
-fn shader(body: &str, target: &Target) -> Shader {
+pub fn shader(body: &str, target: &Target) -> Shader {
     try_translate(&kernel(body), [64, 1, 1], target, true).unwrap()
 }
 

@@ -28,6 +28,19 @@ fn count_votes() -> u32 {
     return workgroupUniformLoad(&block_votes);
 }
 
+// naga 28 and earlier refuse that load of an atomic, so for them one thread copies it first.
+var<workgroup> copied_votes: u32;
+
+fn copy_votes(thread: u32) {
+    if thread == 0u {
+        copied_votes = atomicLoad(&block_votes);
+    }
+}
+
+fn count_copied_votes() -> u32 {
+    return workgroupUniformLoad(&copied_votes);
+}
+
 // Nonzero once a subgroup has turned out not to be the warp that the kernel named.
 var<private> lanes_missing: u32;
 

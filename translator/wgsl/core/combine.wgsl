@@ -28,10 +28,6 @@ fn swap_if_equal_16(old: u32, both: u32) -> u32 {
     return select(old, both & 0xffffu, old == both >> 16u);
 }
 
-fn take_from_heap(taken: u32, bytes: u32) -> u32 {
-    return select(taken, taken + bytes, taken + bytes <= MALLOC_ROOM);
-}
-
 // The texel that an f32 coordinate lies in: 0 if it is negative or NaN.
 fn texel_of(bits: u32) -> u32 {
     return select(u32(bitcast<f32>(min(bits, 0x4e800000u))), 0u, bits > 0x7f800000u);

@@ -57,6 +57,19 @@ fn latest_progress() -> u32 {
     return workgroupUniformLoad(&progress_round);
 }
 
+// naga 28 and earlier refuse that load of an atomic, so for them one thread copies it first.
+var<workgroup> copied_round: u32;
+
+fn copy_progress(thread: u32) {
+    if thread == 0u {
+        copied_round = atomicLoad(&progress_round);
+    }
+}
+
+fn copied_progress() -> u32 {
+    return workgroupUniformLoad(&copied_round);
+}
+
 fn poll_round(w: vec4<u32>) -> vec2<u32> {
     return vec2(u32(w.z == WAIT_ROUND), 0u);
 }

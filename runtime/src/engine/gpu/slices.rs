@@ -1,10 +1,8 @@
 //! Sends one launch to the device in slices of whole blocks.
 //!
-//! A slice is one submission. The first is small, and each next one is sized from the time that
-//! the last took, so a quick kernel soon goes out in one piece, while a slow one shows progress,
-//! can be cancelled, stops soon after a fault and does not trip the system's watchdog.
+//! A slice is one submission, sized by the launch's [`Pace`]. So a quick kernel soon goes out in one
+//! piece, while a slow one shows progress, can be cancelled, and stops soon after a fault.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::time::Duration;
 
 use ptxplay_ptx::Fault;
@@ -14,13 +12,9 @@ use web_time::Instant;
 use super::bindings::{Bindings, DISPATCHES};
 use crate::dispatch::workgroups;
 use crate::engine::progress::Progress;
-use crate::engine::webgpu::{Compiled, Gpu, words};
+use crate::engine::webgpu::{Compiled, Gpu, Pace, Slice, words};
 use crate::{KernelLaunch, Result};
 
-/// How long a slice should take. Watchdogs wait two seconds or more.
-const SLICE_TIME: Duration = Duration::from_millis(60);
-/// How much larger than the last a slice may be, since early blocks may be the cheap ones.
-const GROWTH: f64 = 16.0;
 /// Two timestamps, then the fault record.
 const STAMP_BYTES: u64 = 16;
 const STATUS_BYTES: u64 = STAMP_BYTES + 4 * Shader::FAULT_WORDS as u64;
@@ -38,6 +32,8 @@ pub(super) struct Slices<'a> {
     pub launch: &'a KernelLaunch,
     pub bindings: &'a Bindings,
     pub uniforms: &'a [u32],
+    /// It takes the place of the one in `uniforms`.
+    pub loop_budget: u32,
     pub status: &'a Status,
 }
 
@@ -82,52 +78,41 @@ impl Status {
 }
 
 impl Slices<'_> {
-    /// Runs every repetition. Gives the device's time, and the fault if one ended it.
-    pub async fn run(&self, progress: &Progress<'_>) -> Result<(Duration, Option<Fault>)> {
-        let (gpu, launch, repetitions) = (self.gpu, self.launch, self.launch.repeat);
-        let key = self.pace_key();
-        // Enough to fill the device once.
-        let least = if gpu.info.is_software || self.kernel.shader.serial { 8 } else { 1024 };
-        let known = gpu.caches().paces.get(&key);
-        if known.is_none() && gpu.info.is_software {
+    /// Runs every repetition. Gives the device's time, and the fault if one ended it, with its slice.
+    pub async fn run(
+        &self,
+        pace: &mut Pace,
+        progress: &Progress<'_>,
+    ) -> Result<(Duration, Option<(Fault, Slice)>)> {
+        let (launch, repetitions) = (self.launch, self.launch.repeat);
+        if !pace.has_finished && self.gpu.info.is_software {
             // Software drivers finish compiling at the first dispatch, which would be timed.
             let mut empty = self.kernel.shader.dispatch(launch.grid, [0; 3], 1).0;
             empty.workgroups[0] = 0;
             self.submit(&[empty], false, false).await?;
         }
-        let mut pace = known.unwrap_or(least);
-        let (mut position, mut total) = (Position::default(), Duration::ZERO);
+        let (mut position, mut start, mut total) = (Position::default(), 0, Duration::ZERO);
         while position.repetition < repetitions {
             let [x, y, z] = position.block.map(u64::from);
             let done = (z * u64::from(launch.grid[1]) + y) * u64::from(launch.grid[0]) + x;
             progress.report(launch, u64::from(position.repetition) * launch.blocks() + done)?;
 
-            let is_first = position == Position::default();
-            let (dispatches, sent) = self.cut(&mut position, repetitions, pace);
+            let (dispatches, workgroups) =
+                self.cut(&mut position, repetitions, pace.slice_at(start));
             let is_last = position.repetition == repetitions;
-            let (time, fault) = self.submit(&dispatches, is_first, is_last).await?;
-            total += time;
-            if fault.is_some() {
+            let (time, fault) = self.submit(&dispatches, start == 0, is_last).await?;
+            let slice = Slice { start, workgroups, time };
+            (start, total) = (start + workgroups, total + time);
+            if let Some(fault) = fault {
                 if !is_last && !self.bindings.heaps.is_empty() {
                     self.submit(&[], false, true).await?;
                 }
-                return Ok((total, fault));
+                return Ok((total, Some((fault, slice))));
             }
-            let room = SLICE_TIME.as_secs_f64() / time.as_secs_f64().max(1e-6);
-            let next = (sent as f64 * room.min(GROWTH)) as u64;
-            // A short last slice says nothing against the pace, unless it was slow. A slice
-            // smaller than the device takes no less time than a full one.
-            pace = if room < 1.0 { next.max(least.min(sent)) } else { next.max(pace) };
+            pace.record(slice);
         }
-        gpu.caches().paces.insert(key, pace);
+        pace.finish(start, total);
         Ok((total, None))
-    }
-
-    /// The same kernel may be far slower with other arguments.
-    fn pace_key(&self) -> u64 {
-        let mut hasher = DefaultHasher::new();
-        (&self.kernel.pipeline, self.uniforms).hash(&mut hasher);
-        hasher.finish()
     }
 
     /// The next slice's dispatches and their number of workgroups, which is at most `pace`.
@@ -208,6 +193,7 @@ impl Slices<'_> {
             for (cell, (uniform, &word)) in block.as_chunks_mut().0.iter_mut().zip(words) {
                 *cell = match *uniform {
                     Uniform::FirstBlock(axis) => dispatch.first_block[axis as usize],
+                    Uniform::LoopBudget => self.loop_budget,
                     _ => word,
                 }
                 .to_le_bytes();

@@ -2,11 +2,13 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, OnceLock};
+use std::time::Duration;
 
 use futures_channel::oneshot;
 use ptxplay_translator::Target;
 use wgpu::Features;
 
+use super::pace::LONGEST_BLOCK;
 use super::pipeline::Caches;
 use super::probe;
 use crate::dispatch::padded;
@@ -32,6 +34,10 @@ pub struct Adapter {
 pub(crate) struct Gpu {
     pub info: Adapter,
     pub(crate) limits: Limits,
+    /// About how many instructions it runs in a second, over all threads.
+    pub(crate) speed: u64,
+    /// How long a block may run, if a watchdog may reset the device.
+    pub(crate) longest_block: Option<Duration>,
     pub(crate) device: wgpu::Device,
     pub(crate) queue: wgpu::Queue,
     pub(crate) caches: Mutex<Caches>,
@@ -43,37 +49,31 @@ pub(crate) struct Gpu {
 
 impl Gpu {
     pub async fn open(limits: Limits) -> Result<Self> {
-        let unavailable = |text: String| Error::plain(ErrorKind::Unavailable, text);
-        let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle();
-        // Debug builds would otherwise load validation layers, and behave unlike releases.
-        descriptor.flags = wgpu::InstanceFlags::empty();
-        let missing = match cfg!(target_arch = "wasm32") {
-            true => "this browser offers no WebGPU adapter",
-            false => "no GPU adapter was found",
-        };
-        #[cfg(target_arch = "wasm32")]
-        if !wgpu::util::is_browser_webgpu_supported().await {
-            return Err(unavailable(missing.to_owned()));
-        }
-        let instance = wgpu::Instance::new(descriptor.with_env());
-        let power_preference =
-            wgpu::PowerPreference::from_env().unwrap_or(wgpu::PowerPreference::HighPerformance);
-        let request = wgpu::RequestAdapterOptions { power_preference, ..Default::default() };
-        let adapter = instance.request_adapter(&request).await;
-        let adapter = adapter.map_err(|_| unavailable(missing.to_owned()))?;
-        let about = adapter.get_info();
+        let adapter = find_adapter().await?;
+        Self::open_as(&adapter, &adapter.get_info(), limits).await
+    }
 
+    /// `about` is what the adapter says of itself.
+    pub async fn open_as(
+        adapter: &wgpu::Adapter,
+        about: &wgpu::AdapterInfo,
+        limits: Limits,
+    ) -> Result<Self> {
         let (wanted, required_limits) = match limits {
-            Limits::Adapter => (optional_features(&about), adapter.limits()),
+            Limits::Adapter => (optional_features(about), adapter.limits()),
             Limits::Baseline => (Features::empty(), wgpu::Limits::defaults()),
         };
         let required_features = adapter.features() & (wanted | Features::TIMESTAMP_QUERY);
         let request =
             wgpu::DeviceDescriptor { required_features, required_limits, ..Default::default() };
-        let name = name(&about);
-        let opened = adapter.request_device(&request).await;
-        let (device, queue) =
-            opened.map_err(|error| unavailable(format!("cannot open {name}: {error}")))?;
+        let name = name(about);
+        let refusal = |why: String| unavailable(format!("cannot open {name}: {why}"));
+        #[cfg(not(target_arch = "wasm32"))]
+        let opened = adapter.request_device(&request);
+        #[cfg(target_arch = "wasm32")]
+        let opened = super::older_browsers::with_needed_limits(|| adapter.request_device(&request))
+            .map_err(|error| refusal(format!("{error:?}")))?;
+        let (device, queue) = opened.await.map_err(|error| refusal(error.to_string()))?;
 
         let lost = Arc::new(OnceLock::new());
         let (on_loss, on_error) = (lost.clone(), lost.clone());
@@ -81,10 +81,13 @@ impl Gpu {
         // No run can be told of an error outside every scope, so none may trust the device.
         device.on_uncaptured_error(Arc::new(move |error| _ = on_error.set(error.to_string())));
         let is_software = about.device_type == wgpu::DeviceType::Cpu;
-        let info = Adapter { name, is_software, target: target(&device) };
+        let info = Adapter { name, is_software, target: target(&device, about, limits) };
+        let has_watchdog = !is_software || cfg!(target_arch = "wasm32");
         let mut gpu = Self {
             info,
             limits,
+            speed: 0,
+            longest_block: has_watchdog.then_some(LONGEST_BLOCK),
             device,
             queue,
             caches: Mutex::default(),
@@ -92,6 +95,7 @@ impl Gpu {
             lost,
         };
         gpu.info.target = probe::run(&gpu).await?;
+        gpu.speed = probe::speed(&gpu).await?;
         Ok(gpu)
     }
 
@@ -194,14 +198,57 @@ impl Gpu {
     }
 }
 
+pub(crate) async fn find_adapter() -> Result<wgpu::Adapter> {
+    let missing = || {
+        unavailable(match () {
+            () if cfg!(target_arch = "wasm32") => "this browser offers no WebGPU adapter",
+            () if cfg!(windows) => {
+                "no GPU adapter was found: Vulkan has no driver here, and DirectX 12 needs \
+                 dxcompiler.dll beside the program"
+            }
+            () => "no GPU adapter was found",
+        })
+    };
+    #[cfg(target_arch = "wasm32")]
+    if !wgpu::util::is_browser_webgpu_supported().await
+        || super::older_browsers::supply_adapter_info().is_err()
+    {
+        return Err(missing());
+    }
+    let instance = wgpu::Instance::new(instance_descriptor());
+    let power_preference =
+        wgpu::PowerPreference::from_env().unwrap_or(wgpu::PowerPreference::HighPerformance);
+    let request = wgpu::RequestAdapterOptions { power_preference, ..Default::default() };
+    instance.request_adapter(&request).await.map_err(|_| missing())
+}
+
+fn instance_descriptor() -> wgpu::InstanceDescriptor {
+    let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle();
+    // Debug builds would otherwise load validation layers, and behave unlike releases.
+    descriptor.flags = wgpu::InstanceFlags::empty();
+    // Without DXC, wgpu would fall back to FXC, on which our shaders have never been tried. This
+    // way DirectX offers no adapter, and Vulkan or the simulator does the work.
+    descriptor.backend_options.dx12.shader_compiler = wgpu::Dx12Compiler::default_dynamic_dxc();
+    descriptor.with_env()
+}
+
+fn unavailable(text: impl Into<String>) -> Error {
+    Error::plain(ErrorKind::Unavailable, text)
+}
+
 fn optional_features(about: &wgpu::AdapterInfo) -> Features {
     let types = Features::SHADER_F64 | Features::SHADER_INT64;
     let atomics = Features::SHADER_FLOAT32_ATOMIC | Features::SHADER_INT64_ATOMIC_ALL_OPS;
-    let has_warps = (about.subgroup_min_size, about.subgroup_max_size) == (32, 32);
+    // Metal reports 4 to 64 lanes whatever the GPU, so there a probe decides.
+    let has_warps = !subgroups_vary(about) || about.backend == wgpu::Backend::Metal;
     types | atomics | if has_warps { Features::SUBGROUP } else { Features::empty() }
 }
 
-fn target(device: &wgpu::Device) -> Target {
+fn subgroups_vary(about: &wgpu::AdapterInfo) -> bool {
+    (about.subgroup_min_size, about.subgroup_max_size) != (32, 32)
+}
+
+fn target(device: &wgpu::Device, about: &wgpu::AdapterInfo, asked: Limits) -> Target {
     let (limits, features) = (device.limits(), device.features());
     let mut target = Target::default();
     target.max_invocations =
@@ -210,6 +257,9 @@ fn target(device: &wgpu::Device) -> Target {
     target.max_storage_buffers = limits.max_storage_buffers_per_shader_stage;
     target.browser = cfg!(target_arch = "wasm32");
     target.warp_subgroups = features.contains(Features::SUBGROUP);
+    target.subgroups_vary = target.warp_subgroups && subgroups_vary(about);
+    // A browser may have any version of naga.
+    target.uniform_atomic_loads = !target.browser && asked == Limits::Adapter;
     // Metal leaves that to wgpu's own checks, which a checked shader is compiled without.
     target.robust_buffers = !cfg!(target_vendor = "apple");
     target.f64 = features.contains(Features::SHADER_F64);
@@ -232,6 +282,12 @@ fn name(about: &wgpu::AdapterInfo) -> String {
 #[cfg(test)]
 mod tests {
     use crate::{GpuPool, Limits};
+
+    #[test]
+    fn directx_never_falls_back_to_fxc() {
+        let compiler = super::instance_descriptor().backend_options.dx12.shader_compiler;
+        assert!(matches!(compiler, wgpu::Dx12Compiler::DynamicDxc { .. }), "{compiler:?}");
+    }
 
     #[test]
     fn a_lost_device_is_an_error_and_is_then_replaced() {

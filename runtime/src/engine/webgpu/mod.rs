@@ -2,6 +2,9 @@
 
 mod cache;
 mod device;
+#[cfg(target_arch = "wasm32")]
+mod older_browsers;
+mod pace;
 mod pipeline;
 mod pool;
 #[cfg(target_arch = "wasm32")]
@@ -13,6 +16,9 @@ mod variants;
 
 pub use device::Adapter;
 pub(super) use device::Gpu;
+#[cfg(test)]
+pub(super) use device::find_adapter;
+pub(super) use pace::{Pace, Slice};
 pub(super) use pipeline::Compiled;
 pub use pool::GpuPool;
 pub(super) use shaders::{Relocation, ShaderKey, ShaderRequest, Translation};

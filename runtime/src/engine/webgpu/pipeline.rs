@@ -8,6 +8,7 @@ use web_time::Instant;
 
 use super::cache::Cache;
 use super::device::Gpu;
+use super::pace::Pace;
 use super::variants::Variants;
 use crate::{Error, Limits, Result};
 
@@ -23,8 +24,8 @@ pub(crate) struct Compiled {
 pub(crate) struct Caches {
     /// By text, so that an edit which leaves the WGSL as it was compiles nothing.
     pipelines: Cache<(String, HostChecks), (wgpu::ComputePipeline, wgpu::BindGroupLayout)>,
-    /// How many workgroups one submission ran, by a hash of the launch.
-    pub(crate) paces: Cache<u64, u64>,
+    /// By a hash of the launch.
+    pub(crate) paces: Cache<u64, Pace>,
     pub(crate) variants: Variants,
 }
 

@@ -31,6 +31,14 @@ impl GpuPool {
         Self::default()
     }
 
+    /// A pool whose GPU a test has opened, and given the behaviour of some other device.
+    #[cfg(test)]
+    pub(crate) fn of(gpu: Gpu) -> Self {
+        let pool = Self::new();
+        pool.state().gpus.insert(gpu.limits, Ok(Shared::new(gpu)));
+        pool
+    }
+
     /// Opens the GPU, if it is not open yet.
     ///
     /// # Errors

@@ -3,7 +3,10 @@
 mod doubles;
 mod floats;
 
+use std::time::Duration;
+
 use ptxplay_translator::Target;
+use web_time::Instant;
 
 use super::device::Gpu;
 use crate::Result;
@@ -15,6 +18,9 @@ const ROWS: usize = 256;
 pub(super) async fn run(gpu: &Gpu) -> Result<Target> {
     let mut target = gpu.info.target.clone();
     target.cuts_loops = cuts_loops(gpu).await?;
+    if target.subgroups_vary && !has_warps(gpu).await? {
+        (target.warp_subgroups, target.subgroups_vary) = (false, false);
+    }
     let results = execute(gpu, floats::SHADER, &floats::operands(), ROWS * floats::RESULTS).await?;
     target.floats = floats::judge(&results);
     if gpu.info.is_software {
@@ -33,6 +39,30 @@ pub(super) async fn run(gpu: &Gpu) -> Result<Target> {
     Ok(target)
 }
 
+/// At least how many instructions the device runs in a second, over all threads.
+pub(super) async fn speed(gpu: &Gpu) -> Result<u64> {
+    /// Those of one workgroup of `speed.wgsl`.
+    const INSTRUCTIONS: u64 = 256 * 256 * 8;
+    /// A little more than the tick of Firefox's timer.
+    const LONG_ENOUGH: Duration = Duration::from_millis(125);
+    let mut speed = 1 << 30;
+    for workgroups in [64, 512, 4096].into_iter().filter(|_| !gpu.info.is_software) {
+        let (_, time) = dispatch(gpu, include_str!("speed.wgsl"), &[256], 1, workgroups).await?;
+        let instructions = INSTRUCTIONS * u64::from(workgroups);
+        speed = (instructions as f64 / time.as_secs_f64().max(1e-4)) as u64;
+        if time > LONG_ENOUGH {
+            break;
+        }
+    }
+    Ok(speed)
+}
+
+/// Whether a plain shader gets subgroups of 32 lanes in order.
+async fn has_warps(gpu: &Gpu) -> Result<bool> {
+    let lanes = execute(gpu, include_str!("lanes.wgsl"), &[32], 128).await?;
+    Ok((0..).zip(lanes).all(|(invocation, lane)| lane == invocation % 32))
+}
+
 /// Fixed, well-mixed bits.
 fn noise(index: usize) -> u64 {
     let spread = (index as u64 + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
@@ -49,6 +79,17 @@ async fn cuts_loops(gpu: &Gpu) -> Result<bool> {
 /// Runs one workgroup of a shader that reads `input` at binding 0 and writes `output_words` at
 /// binding 1. Both are padded to a multiple of four words.
 async fn execute(gpu: &Gpu, wgsl: &str, input: &[u32], output_words: usize) -> Result<Vec<u32>> {
+    Ok(dispatch(gpu, wgsl, input, output_words, 1).await?.0)
+}
+
+/// As [`execute`], for some workgroups. Also gives how long it waited for them.
+async fn dispatch(
+    gpu: &Gpu,
+    wgsl: &str,
+    input: &[u32],
+    output_words: usize,
+    workgroups: u32,
+) -> Result<(Vec<u32>, Duration)> {
     let device = &gpu.device;
     let bytes: Vec<_> = input.iter().flat_map(|word| word.to_le_bytes()).collect();
     let length = 4 * output_words as u64;
@@ -80,9 +121,11 @@ async fn execute(gpu: &Gpu, wgsl: &str, input: &[u32], output_words: usize) -> R
         let mut pass = encoder.begin_compute_pass(&Default::default());
         pass.set_pipeline(&pipeline);
         pass.set_bind_group(0, &group, &[]);
-        pass.dispatch_workgroups(1, 1, 1);
+        pass.dispatch_workgroups(workgroups, 1, 1);
         drop(pass);
         encoder.copy_buffer_to_buffer(&output, 0, &staging, 0, length);
     };
-    gpu.submit_and_read(&staging, length, record, super::transfer::words).await
+    let start = Instant::now();
+    let words = gpu.submit_and_read(&staging, length, record, super::transfer::words).await?;
+    Ok((words, start.elapsed()))
 }

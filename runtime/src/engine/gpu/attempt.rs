@@ -1,0 +1,211 @@
+//! One try at a launch, and whether what came of it may stand.
+//!
+//! A shader can find that it was the wrong one, or that its loops need more turns than are known to
+//! be safe. The launch is then taken back, for another try here or for the simulator.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::time::Duration;
+
+use ptxplay_ptx::{Fault, FaultKind, limits};
+use ptxplay_translator::{Resource, Routes, Shader, Uniform};
+
+use super::slices::Slices;
+use super::{GpuEngine, GpuResult, Prepared, printf};
+use crate::call::QueuedLaunch;
+use crate::engine::memory::Memory;
+use crate::engine::progress::Progress;
+use crate::engine::webgpu::{Pace, Slice};
+use crate::{Engine, Error, ErrorKind, KernelLaunch, Output, Printed, Result, Specialise};
+
+/// How long a block may wait for others, if the simulator could take over.
+const LONGEST_WAIT: Duration = Duration::from_millis(300);
+/// How long any block may then run where there is no watchdog. It cannot be stopped meanwhile.
+const LONGEST_UNWATCHED: Duration = Duration::from_secs(10);
+
+enum Verdict {
+    /// The kernel itself ended so.
+    Stands(Option<Fault>, Printed),
+    /// The next try will go otherwise. This is what to report if there can be none.
+    Again(Error),
+    /// NVIDIA hardware might have gone on.
+    Limit(Fault),
+}
+
+impl GpuEngine {
+    /// Gives nothing if the launch has been taken back for another try.
+    pub(super) async fn attempt(
+        &mut self,
+        queued: &QueuedLaunch,
+        position: usize,
+        prepared: Prepared,
+        memory: &mut Memory,
+        progress: &Progress<'_>,
+        output: &mut Output,
+    ) -> Option<GpuResult> {
+        let (launch, kernel, key) =
+            (&*queued.launch, &prepared.kernel, pace_key(queued, &prepared));
+        let known = self.gpu.caches().paces.get(&key);
+        let mut pace = known.unwrap_or_else(|| self.first_pace(launch, &kernel.shader));
+        let can_undo =
+            match memory.save(&prepared.written, self.may_undo(&kernel.shader, pace)).await {
+                Ok(can_undo) => can_undo,
+                Err(error) => return Some(GpuResult::NotRun(error)),
+            };
+        let safe_budget = pace.loop_budget;
+        if !can_undo {
+            pace.loop_budget = self.options.loop_budget;
+        }
+        let run = self.run(queued, &prepared, &mut pace, memory, progress, &output.printed).await;
+        if !can_undo {
+            pace.loop_budget = safe_budget;
+        }
+        self.gpu.caches().paces.insert(key, pace);
+
+        let falls_back = can_undo && self.options.engine == Engine::Auto;
+        let (time, fault, printed) = match run {
+            Ok((_, Verdict::Again(_))) if can_undo => return take_back(memory, None),
+            Ok((_, Verdict::Limit(fault))) if falls_back => {
+                return take_back(memory, Some(GpuResult::Undone(fault)));
+            }
+            Err(error) if falls_back && error.kind() != ErrorKind::Cancelled => {
+                return take_back(memory, Some(GpuResult::NotRun(error)));
+            }
+            Err(error) | Ok((_, Verdict::Again(error))) => {
+                memory.keep_launch(&prepared.written);
+                return Some(GpuResult::Failed(error));
+            }
+            Ok((time, Verdict::Limit(fault))) => (time, Some(fault), Printed::default()),
+            Ok((time, Verdict::Stands(fault, printed))) => (time, fault, printed),
+        };
+        memory.keep_launch(&prepared.written);
+        if self.options.specialise == Specialise::WhenSteady {
+            self.gpu.caches().variants.record(kernel, position, time / launch.repeat);
+        }
+        output.printed.append(&printed);
+        let fault = fault.map(|fault| prepared.relocation.fault(fault));
+        Some(GpuResult::Ran { shader: prepared.general, time, fault })
+    }
+
+    fn first_pace(&self, launch: &KernelLaunch, shader: &Shader) -> Pace {
+        let threads = launch.block.iter().product::<u32>() * shader.blocks_per_workgroup;
+        Pace::new(shader.work, threads.into(), self.gpu.speed, self.options.loop_budget)
+    }
+
+    /// Whether a run is likely enough to be taken back that its input is worth a copy.
+    fn may_undo(&self, shader: &Shader, pace: Pace) -> bool {
+        let has_budget = shader.uniforms.contains(&Uniform::LoopBudget);
+        let is_on_trial = shader.confirms_lanes || shader.tests_for(&FaultKind::FarOffset);
+        let may_meet_limit = shader.tests_for(&FaultKind::StackOverflow)
+            || shader.tests_for(&FaultKind::HeapExhausted)
+            || self.gpu.info.target.cuts_loops;
+        prints(shader)
+            || match self.options.engine {
+                Engine::Auto => has_budget || is_on_trial || may_meet_limit,
+                // A benchmark repeats its launches, and a copy would disturb the caches.
+                _ => (has_budget || is_on_trial) && !pace.has_finished,
+            }
+    }
+
+    /// Gives the GPU's time, and what to make of the run.
+    async fn run(
+        &mut self,
+        queued: &QueuedLaunch,
+        Prepared { kernel, bindings, uniforms, .. }: &Prepared,
+        pace: &mut Pace,
+        memory: &mut Memory,
+        progress: &Progress<'_>,
+        earlier: &Printed,
+    ) -> Result<(Duration, Verdict)> {
+        let (launch, shader, loop_budget) = (&*queued.launch, &*kernel.shader, pace.loop_budget);
+        let (gpu, status) = (&*self.gpu, &self.status);
+        let slices = Slices { gpu, kernel, launch, bindings, uniforms, loop_budget, status };
+        let (time, fault) = slices.run(pace, progress).await?;
+        let again = |why: &str| {
+            let text = format!("`{}` needs another shader: {why}", launch.kernel.short_name);
+            Verdict::Again(Error::plain(ErrorKind::Device, text))
+        };
+        let verdict = match fault {
+            None => Verdict::Stands(None, Printed::default()),
+            Some((fault, slice)) => match fault.kind {
+                FaultKind::Runaway => self.judge_runaway(fault, slice, launch, shader, pace),
+                FaultKind::LaneLayout => {
+                    self.wrong_lanes.insert(kernel.pipeline.clone());
+                    again("the device's subgroups are not its warps")
+                }
+                FaultKind::FarOffset => {
+                    self.routes_of(launch).far_offsets = true;
+                    again("an offset leads out of its buffer")
+                }
+                FaultKind::StackOverflow | FaultKind::HeapExhausted | FaultKind::LoopCut => {
+                    Verdict::Limit(fault)
+                }
+                _ => Verdict::Stands(Some(fault), Printed::default()),
+            },
+        };
+        let report = bindings.report.as_ref().filter(|_| prints(shader));
+        let (fault, report) = match (verdict, report) {
+            (Verdict::Stands(fault, _), Some(report)) => (fault, report),
+            (verdict, _) => return Ok((time, verdict)),
+        };
+        match printf::read(&self.gpu, report, shader, queued, memory, earlier).await? {
+            Some(printed) => Ok((time, Verdict::Stands(fault, printed))),
+            None => {
+                self.routes_of(launch).copied_strings = true;
+                Ok((time, again("`printf` is given a string that may change")))
+            }
+        }
+    }
+
+    fn judge_runaway(
+        &self,
+        mut fault: Fault,
+        slice: Slice,
+        launch: &KernelLaunch,
+        shader: &Shader,
+        pace: &mut Pace,
+    ) -> Verdict {
+        let (most, falls_back) = (self.options.loop_budget, self.options.engine == Engine::Auto);
+        let may_wait = shader.may_wait && launch.blocks() > 1;
+        let longest = match self.gpu.longest_block {
+            _ if may_wait && falls_back => Some(LONGEST_WAIT),
+            // Whoever raises the budget asks for long blocks.
+            _ if most > limits::DEFAULT_LOOP_BUDGET => None,
+            longest => longest.or(falls_back.then_some(LONGEST_UNWATCHED)),
+        };
+        let was_whole = pace.loop_budget >= most;
+        if pace.raise_budget(slice, longest, most) {
+            return Verdict::Again(Error::plain(ErrorKind::Device, "a loop needs more turns"));
+        }
+        if may_wait {
+            fault.kind = FaultKind::BlockWait;
+        } else if !was_whole {
+            fault.kind = FaultKind::SlowBlock;
+        } else if shader.work.counts_turns || !falls_back {
+            return Verdict::Stands(Some(fault), Printed::default());
+        }
+        Verdict::Limit(fault)
+    }
+
+    fn routes_of(&mut self, launch: &KernelLaunch) -> &mut Routes {
+        self.routes.entry(launch.kernel.id).or_insert(self.options.force)
+    }
+}
+
+/// Gives `result`, unless earlier launches had to be taken back too.
+fn take_back(memory: &mut Memory, result: Option<GpuResult>) -> Option<GpuResult> {
+    match memory.roll_back() {
+        0 => result,
+        launches => Some(GpuResult::Rewound(launches)),
+    }
+}
+
+/// The same kernel may be far slower with other arguments.
+fn pace_key(QueuedLaunch { launch, .. }: &QueuedLaunch, prepared: &Prepared) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    (&prepared.kernel.pipeline, &prepared.uniforms, launch.grid, launch.repeat).hash(&mut hasher);
+    hasher.finish()
+}
+
+fn prints(shader: &Shader) -> bool {
+    shader.bindings.iter().any(|binding| binding.resource == Resource::Report { prints: true })
+}
