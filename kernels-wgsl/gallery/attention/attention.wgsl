@@ -576,7 +576,9 @@ fn main(
         let t_94 = t_93.y;
         let t_95 = t_93.x != 0u;
         note_progress(round_number, t_95);
-        let t_96 = latest_progress();
+        workgroupBarrier();
+        copy_progress(thread);
+        let t_96 = copied_progress();
         t_18 = t_96 == round_number;
         let t_97 = select(wait, 0u, t_95);
         let t_98 = round_number + 1u;
@@ -685,8 +687,14 @@ fn note_progress(round_number: u32, ready: bool) {
     }
 }
 
-fn latest_progress() -> u32 {
-    return workgroupUniformLoad(&progress_round);
+fn copy_progress(thread: u32) {
+    if thread == 0u {
+        copied_round = atomicLoad(&progress_round);
+    }
+}
+
+fn copied_progress() -> u32 {
+    return workgroupUniformLoad(&copied_round);
 }
 
 // The first invocation to get here with a fault writes the record.
@@ -765,6 +773,9 @@ var<workgroup> lane_masks: array<atomic<u32>, 8 * BLOCK_WARPS>;
 const WAIT_WARP = 5u;
 
 const WAIT_NAMED = 8u;
+
+// naga 28 and earlier refuse that load of an atomic, so for them one thread copies it first.
+var<workgroup> copied_round: u32;
 
 fn float_is_negative(x: u32, format: u32) -> bool {
     return x >= float_sign_bit(format);

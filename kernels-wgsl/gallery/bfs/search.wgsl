@@ -301,7 +301,9 @@ fn main(
         let t_18 = t_16.y | t_17.y;
         let t_19 = (t_16.x | t_17.x) != 0u;
         note_progress(round_number, t_19);
-        let t_20 = latest_progress();
+        workgroupBarrier();
+        copy_progress(thread);
+        let t_20 = copied_progress();
         t_1 = t_20 == round_number;
         let t_21 = select(wait, 0u, t_19);
         let t_22 = round_number + 1u;
@@ -374,8 +376,14 @@ fn note_progress(round_number: u32, ready: bool) {
     }
 }
 
-fn latest_progress() -> u32 {
-    return workgroupUniformLoad(&progress_round);
+fn copy_progress(thread: u32) {
+    if thread == 0u {
+        copied_round = atomicLoad(&progress_round);
+    }
+}
+
+fn copied_progress() -> u32 {
+    return workgroupUniformLoad(&copied_round);
 }
 
 // The first invocation to get here with a fault writes the record.
@@ -414,3 +422,6 @@ const WAIT_BLOCK = 3u;
 const WAIT_VOTE = 4u;
 
 const WAIT_ROUND = 2u;
+
+// naga 28 and earlier refuse that load of an atomic, so for them one thread copies it first.
+var<workgroup> copied_round: u32;

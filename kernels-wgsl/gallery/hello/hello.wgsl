@@ -22,12 +22,12 @@ fn main(
     if block_x < args.grid_x {
         let r4 = block_x * 4u + thread;
         let t = print_begin(vec2(0u, 256u), 6u);
-        print_word(t, thread);
-        print_word(t + 1u, block_x);
-        print_word(t + 2u, r4);
-        print_word(t + 3u, 0u);
-        print_word(t + 4u, 0u);
-        print_word(t + 5u, 0u);
+        print_word(t, 0u, thread);
+        print_word(t, 1u, block_x);
+        print_word(t, 2u, r4);
+        print_word(t, 3u, 0u);
+        print_word(t, 4u, 0u);
+        print_word(t, 5u, 0u);
         let t_1 = r4 < args.ids_bytes / 4u;
         if t_1 { ids[r4] = r4; }
         check(t_1, 1u, r4, 0u);
@@ -42,15 +42,15 @@ fn print_begin(format: vec2<u32>, words: u32) -> u32 {
         return room;
     }
     let at = 9u + atomicAdd(&report[8], words + 3u);
-    print_word(at, words);
-    print_word(at + 1u, format.x);
-    print_word(at + 2u, format.y);
+    print_word(at, 0u, words);
+    print_word(at, 1u, format.x);
+    print_word(at, 2u, format.y);
     return at + 3u;
 }
 
-fn print_word(at: u32, word: u32) {
-    if at < arrayLength(&report) {
-        atomicStore(&report[at], word);
+fn print_word(record: u32, index: u32, word: u32) {
+    if record + index < arrayLength(&report) {
+        atomicStore(&report[record + index], word);
     }
 }
 
