@@ -1,7 +1,7 @@
 //! CUDA source to PTX, with a compiler that is installed.
 
 use std::io::ErrorKind::NotFound;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use ptxplay_runtime::{Error, ErrorKind, Message, Result};
@@ -23,8 +23,41 @@ impl Compiler {
     /// # Errors
     /// The compiler's messages, or [`ErrorKind::Unavailable`] if it is not installed.
     pub fn compile(self, path: &Path, options: &CompileOptions, folder: &Path) -> Result<String> {
-        let missing = || unavailable(format!("{} is not installed", self.command().0));
-        run(self, path, &self.flags(options, folder)?)?.ok_or_else(missing)
+        run(self, path, &self.flags(options, folder)?)?.ok_or_else(|| self.missing())
+    }
+
+    /// As [`Self::compile`], and also gives the files that it read, other than the system's headers.
+    /// Its own macros may lead it to files that ptxplay's compiler never looks at.
+    ///
+    /// # Errors
+    /// As [`Self::compile`].
+    pub fn compile_and_list(
+        self,
+        path: &Path,
+        options: &CompileOptions,
+        folder: &Path,
+    ) -> Result<(String, Vec<PathBuf>)> {
+        let failed = |why| Error::input(format!("cannot list the headers: {why}"));
+        let scratch = tempfile::tempdir().map_err(failed)?;
+        let (empty, rule) = (scratch.path().join("empty.cu"), scratch.path().join("rule.d"));
+        std::fs::write(&empty, "").map_err(failed)?;
+        let list = |path: &Path, mut flags: Vec<String>| -> Result<_> {
+            flags.extend(["-MD".to_owned(), "-MF".to_owned(), rule.display().to_string()]);
+            let ptx = run(self, path, &flags)?.ok_or_else(|| self.missing())?;
+            let read = prerequisites(&crate::read_text(&rule)?).into_iter();
+            Ok((ptx, Vec::from_iter(read.flat_map(|path| Path::new(&path).canonicalize()))))
+        };
+        let (ptx, mut read) = list(path, self.flags(options, folder)?)?;
+        // Even an empty source includes headers of the compiler, of C and of C++.
+        let (_, system) = list(&empty, Vec::new())?;
+        read.retain(|path| {
+            !system.iter().flat_map(|it| it.parent()).any(|it| path.starts_with(it))
+        });
+        Ok((ptx, read))
+    }
+
+    fn missing(self) -> Error {
+        unavailable(format!("{} is not installed", self.command().0))
     }
 
     /// `-I` and `-D`. Each is joined to its value, so that no value can pass for another flag.
@@ -84,6 +117,14 @@ fn split_defines(list: &str) -> impl Iterator<Item = &str> {
     list.split(is_separator).filter(|define| !define.is_empty())
 }
 
+/// The paths after the target of a rule for `make`.
+fn prerequisites(rule: &str) -> Vec<String> {
+    let (_, list) = rule.split_once(": ").unwrap_or_default();
+    let list = list.replace("\\ ", "\0").replace("\\#", "#").replace("$$", "$");
+    let paths = list.split_ascii_whitespace().filter(|&word| word != "\\");
+    paths.map(|path| path.replace('\0', " ")).collect()
+}
+
 fn unavailable(text: String) -> Error {
     let help = "make PTX elsewhere with `nvcc --ptx -lineinfo FILE.cu`, and open that".to_owned();
     Error::new(ErrorKind::Unavailable, [Message::error(text).help(help)])
@@ -127,6 +168,12 @@ mod tests {
         let (include_dirs, defines) = (vec![include_dir.to_owned()], vec![define.to_owned()]);
         let options = CompileOptions { include_dirs, defines, ..CompileOptions::default() };
         Compiler::Nvcc.flags(&options, Path::new("lab"))
+    }
+
+    #[test]
+    fn a_rule_lists_paths_with_spaces_and_drives() {
+        let rule = "C:/k.ptx : k.cu \\\r\n    C:/my\\ files/\\#1.csv ../a.h\n";
+        assert_eq!(prerequisites(rule), ["k.cu", "C:/my files/#1.csv", "../a.h"]);
     }
 
     #[test]

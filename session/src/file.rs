@@ -8,7 +8,8 @@ use ptxplay_ptx::Content;
 use serde::{Deserialize, Serialize};
 
 /// What a file dialog offers for code, and for data.
-pub const CODE_EXTENSIONS: [&str; 8] = ["ptx", "toml", "cu", "cuh", "h", "txt", "log", "sass"];
+pub const CODE_EXTENSIONS: [&str; 9] =
+    ["ptx", "toml", "cu", "cuh", "h", "txt", "log", "sass", "json"];
 pub const DATA_EXTENSIONS: [&str; 6] = ["npy", "csv", "tsv", "png", "jpg", "jpeg"];
 
 /// How the fragments of the playground's links begin. Only the first holds any code.

@@ -7,6 +7,16 @@ use crate::protocol::Transport;
 /// Receives the answer to a request, on any thread and at any later time.
 pub type Reply<T> = Box<dyn FnOnce(T) + Send>;
 
+/// How a write that the store has accepted stands.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum WriteState {
+    /// It would outlast the process.
+    Done,
+    Pending,
+    /// With the reason. The store is as it was before the write.
+    Failed(String),
+}
+
 /// The playground's surroundings. No method may block on the user or the network. Errors are
 /// sentences for the user.
 pub trait Host {
@@ -23,6 +33,38 @@ pub trait Host {
     fn write(&mut self, key: &str, text: &str) -> Result<(), String>;
 
     fn remove(&mut self, key: &str);
+
+    /// Asked every frame.
+    fn contains(&self, key: &str) -> bool {
+        self.keys().iter().any(|known| known == key)
+    }
+
+    /// Stores `text`, and removes the key `old` only if that succeeds.
+    ///
+    /// # Errors
+    /// Why nothing changed.
+    fn replace(&mut self, key: &str, text: &str, old: &str) -> Result<(), String> {
+        self.write(key, text)?;
+        self.remove(old);
+        Ok(())
+    }
+
+    /// For a store that finishes its writes later. It reads as if a pending one were done, and has
+    /// the playground draw a frame when one ends.
+    fn write_state(&self, _key: &str) -> WriteState {
+        WriteState::Done
+    }
+
+    /// Whether the store may be emptied without the user being asked, as a browser's may.
+    fn may_clear_store(&self) -> bool {
+        false
+    }
+
+    /// Puts `text` on the clipboard, and replies whether it is there. A host whose clipboard cannot
+    /// refuse returns `false`, and leaves the copying to egui.
+    fn copy_text(&mut self, _text: &str, _reply: Reply<Result<(), String>>) -> bool {
+        false
+    }
 
     /// The page's address without its query and fragment, if the playground is a page.
     fn page_url(&self) -> Option<String> {

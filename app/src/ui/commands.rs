@@ -35,7 +35,8 @@ pub fn describe(command: Command) -> Description {
         Command::Paste => ("Paste code…", None, None, "Start from CUDA, PTX, a launch file or a link that you have copied"),
         Command::Name => ("Name this work…", None, ctrl(Key::S), "Keep this work under a name. Edits are kept as you make them"),
         Command::Download => ("Save as a launch file", None, held(Modifiers::COMMAND | Modifiers::SHIFT, Key::S), "Save one file that holds the code, the data and the launches"),
-        Command::Share => ("Share", Some(Icon::Share), None, "Get a link that holds everything you see. Nothing is uploaded"),
+        Command::DownloadAll => ("Download all works", None, None, "Save every work that is stored here as one file. Open that file to get them back"),
+        Command::Share => ("Share", Some(Icon::Share), None, "Get a link to this work, or to this exercise without your code. Nothing is uploaded"),
         Command::Revert => ("Open the original", None, None, "Open the gallery's version. Your edits stay among your works"),
         Command::EnlargeResult => ("Enlarge the result", None, bare(Key::F), "Hide the code, or bring it back"),
         Command::EnlargeCode => ("Enlarge the code", None, bare(Key::C), "Give the code the whole window, or bring the rest back"),
@@ -79,6 +80,13 @@ pub fn button(ui: &mut Ui, workspace: &mut Workspace, command: Command, look: Lo
     let available = workspace.is_available(command);
     if ui.add_enabled_ui(available, |ui| draw_button(ui, command, look)).inner.clicked() {
         workspace.execute(command);
+    }
+}
+
+/// Puts `text` on the clipboard, and says so once it is there. `what` begins that sentence.
+pub fn copy(ui: &Ui, workspace: &mut Workspace, what: &str, text: String) {
+    if !workspace.copy(what, &text) {
+        ui.ctx().copy_text(text);
     }
 }
 

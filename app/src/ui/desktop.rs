@@ -65,6 +65,10 @@ impl Host for Desktop {
         entries.filter_map(|entry| key(entry.file_name().to_str()?)).collect()
     }
 
+    fn contains(&self, key: &str) -> bool {
+        self.path(key).exists()
+    }
+
     fn read(&self, key: &str) -> Option<String> {
         std::fs::read_to_string(self.path(key)).ok()
     }

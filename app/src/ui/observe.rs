@@ -6,7 +6,7 @@ use serde_json::{Map, Value, json};
 use crate::ui::code::Language;
 use crate::ui::panels::code::CodePanel;
 use crate::ui::tools::Tools;
-use ptxplay_session::workspace::{Dialog, Workspace};
+use ptxplay_session::workspace::{Dialog, SaveState, Workspace};
 
 /// Of each buffer, only this many elements are listed.
 const LISTED: usize = 4096;
@@ -25,6 +25,7 @@ pub fn state(workspace: &Workspace, tools: &Tools, code: &CodePanel) -> Value {
         "name": workspace.work.name,
         "entry": workspace.work.entry.map(|entry| entry.name),
         "edited": workspace.work.is_edited(),
+        "saved": workspace.save_state() == SaveState::Saved,
         "busy": workspace.is_busy() || tools.is_busy(),
         "held": runs.is_held(),
         "compiling": runs.progress().is_some_and(|progress| progress.share.is_none()),

@@ -12,7 +12,7 @@ use crate::ui::tools::{Tool, Tools, rail};
 use crate::ui::{observe, widgets};
 use ptxplay_session::client::{Task, Waker};
 use ptxplay_session::host::{File, Host};
-use ptxplay_session::workspace::{Enlarged, Preferences, Workspace};
+use ptxplay_session::workspace::{Dialog, Enlarged, Preferences, Workspace};
 
 /// Below this width, one panel shows at a time.
 const PHONE: f32 = 700.0;
@@ -108,6 +108,22 @@ impl Playground {
         dialogs::ui(ui.ctx(), &mut self.workspace);
         status::overlays(ui, &self.workspace);
         self.apply_preferences(ui.ctx());
+        self.ask_before_closing(ui.ctx());
+    }
+
+    /// Stores the latest edits, and says whether the playground can close with nothing lost. A page
+    /// calls this when it is hidden or left. A window that is asked to close does so by itself.
+    pub fn prepare_to_close(&mut self) -> bool {
+        self.workspace.prepare_to_close()
+    }
+
+    fn ask_before_closing(&mut self, ctx: &egui::Context) {
+        if ctx.input(|input| input.viewport().close_requested()) && !self.prepare_to_close() {
+            ctx.send_viewport_cmd(egui::ViewportCommand::CancelClose);
+            ctx.send_viewport_cmd(egui::ViewportCommand::Minimized(false));
+            self.workspace.dialog = Some(Dialog::Close);
+            ctx.request_repaint();
+        }
     }
 
     fn apply_preferences(&mut self, ctx: &egui::Context) {
@@ -130,7 +146,7 @@ impl Playground {
         bar(Panel::top("top"), Margin::symmetric(10, 8))
             .show(ui, |ui| top_bar::ui(ui, &mut self.workspace));
         bar(Panel::bottom("status"), Margin::symmetric(12, 2))
-            .show(ui, |ui| status::ui(ui, &self.workspace));
+            .show(ui, |ui| status::ui(ui, &mut self.workspace));
         let frame = backdrop.inner_margin(Margin::symmetric(gap, 0));
         CentralPanel::no_frame().frame(frame).show(ui, |ui| match phone {
             true => self.phone(ui),
@@ -285,6 +301,13 @@ async fn read(dropped: Vec<egui::DroppedFileHandle>) -> Result<Vec<File>, String
 }
 
 impl eframe::App for Playground {
+    /// A window that is out of sight draws no frames, but can be closed.
+    fn logic(&mut self, ctx: &egui::Context, _frame: &mut eframe::Frame) {
+        if ctx.input(|input| input.viewport().visible()) == Some(false) {
+            self.ask_before_closing(ctx);
+        }
+    }
+
     fn ui(&mut self, ui: &mut Ui, _frame: &mut eframe::Frame) {
         self.show(ui);
     }

@@ -1,6 +1,6 @@
 //! Solving, keeping and handing in an exercise.
 
-use egui::{Event, Key, Modifiers};
+use egui::Event;
 use ptxplay_kernels::{Exercise, find_exercise};
 use ptxplay_launch::{LaunchFile, MemoryFiles, Source};
 use serde_json::json;
@@ -16,13 +16,7 @@ fn opened() -> Window {
 }
 
 impl Window {
-    fn answer(&mut self, code: &str) {
-        self.click("CUDA code");
-        self.press(Modifiers::COMMAND, Key::A);
-        self.send(Event::Paste(code.to_owned()));
-    }
-
-    fn passed(&self) -> Option<u64> {
+    pub fn passed(&self) -> Option<u64> {
         self.state()["marks"]["passed"].as_u64()
     }
 
@@ -47,7 +41,7 @@ fn a_failure_leads_to_its_input_and_line_and_the_mended_code_passes() {
     window.click("Show hint 1 of 3");
     window.assert_shows("blockIdx.x * blockDim.x");
 
-    window.answer(&shipped().solution.replace("i < n", "i <= 999"));
+    window.paste_over(&shipped().solution.replace("i < n", "i <= 999"));
     assert_eq!(window.state()["mismatches"], json!([]));
     window.click("Mark");
     window.assert_shows("Not yet: 1 of 5 checks pass");
@@ -56,7 +50,7 @@ fn a_failure_leads_to_its_input_and_line_and_the_mended_code_passes() {
     assert_eq!(window.values("a").len(), 100);
     assert!(window.state()["error"].as_str().unwrap().contains("out-of-bounds"));
 
-    window.answer(shipped().solution);
+    window.paste_over(shipped().solution);
     window.assert_shows("The code has changed since");
     assert_eq!(
         (&window.state()["expectations"], &window.state()["mismatches"]),
@@ -71,7 +65,7 @@ fn a_failure_leads_to_its_input_and_line_and_the_mended_code_passes() {
 #[test]
 fn code_and_progress_outlast_a_reload_and_other_exercises() {
     let mut window = opened();
-    window.answer(shipped().solution);
+    window.paste_over(shipped().solution);
     window.click("Mark");
     let mut window = window.duplicate();
     assert_eq!(window.passed(), Some(5));
@@ -97,12 +91,12 @@ fn code_and_progress_outlast_a_reload_and_other_exercises() {
 #[test]
 fn neither_another_launch_nor_another_kernel_changes_the_exercise() {
     let mut window = opened();
-    window.answer(&shipped().solution.replace("i < n", "true"));
+    window.paste_over(&shipped().solution.replace("i < n", "true"));
     window.fill("Grid", "1");
     let mut window = window.duplicate();
     window.click("Mark");
     assert_eq!(window.passed(), Some(1));
-    window.answer("__global__ void other(int *x) {}");
+    window.paste_over("__global__ void other(int *x) {}");
     window.click("Mark");
     window.assert_shows("Keep the kernel's name and parameters");
 }
@@ -110,7 +104,7 @@ fn neither_another_launch_nor_another_kernel_changes_the_exercise() {
 #[test]
 fn a_link_that_is_handed_in_is_short_and_opens_unmarked_with_its_exercise() {
     let mut window = opened();
-    window.answer(shipped().solution);
+    window.paste_over(shipped().solution);
     window.click("Mark");
     let (fragment, file) = window.handed_in();
     assert_eq!(file.cuda, Some(Source::Text(shipped().solution.to_owned())));
@@ -135,7 +129,7 @@ fn a_teachers_file_is_shared_without_its_solution_and_resumed_after_a_correction
     assert!(!file.to_toml().unwrap().contains("a[i] + b[i]"));
 
     let mut student = Window::open(&Store::default(), &fragment);
-    student.answer(shipped().solution);
+    student.paste_over(shipped().solution);
     student.click("Mark");
     assert_eq!(student.passed(), Some(5));
     student.click("Gallery");

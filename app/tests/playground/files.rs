@@ -20,7 +20,7 @@ impl egui::DroppedFile for Dropped {
     }
 }
 
-fn drop_file(window: &mut Window, path: &Path, text: &str) {
+pub fn drop_file(window: &mut Window, path: &Path, text: &str) {
     std::fs::write(path, text).unwrap();
     window.harness.input_mut().dropped_files.push(Arc::new(Dropped(path.to_owned())));
     window.settle();

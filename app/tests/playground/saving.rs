@@ -7,13 +7,6 @@ use ptxplay_session::saved::link::LINK_BYTES;
 
 use crate::window::{Store, Window, scale};
 
-fn share(window: &mut Window) -> String {
-    window.click("Share");
-    window.click("Copy the link");
-    window.click("Close");
-    window.clipboard.strip_prefix("https://example.org/#").unwrap().to_owned()
-}
-
 fn pack(json: &str) -> String {
     let packed = miniz_oxide::deflate::compress_to_vec_zlib(json.as_bytes(), 1);
     format!("v1={}", base64::engine::general_purpose::URL_SAFE_NO_PAD.encode(packed))
@@ -92,14 +85,14 @@ fn a_saved_launch_file_needs_no_other_and_opens_again() {
 #[test]
 fn a_link_holds_the_whole_state_and_waits_for_a_click() {
     let mut window = Window::on_entry("vector-add");
-    assert_eq!(share(&mut window), "gallery=vector-add");
+    assert_eq!(window.link_from("Share"), "gallery=vector-add");
     window.send(egui::Event::Paste(scale()));
     window.fill("factor", "3");
     window.choose("Kind of view", "Bars");
     window.click("Engine");
     window.choose("Run on", "Simulator");
 
-    let mut stranger = Window::open(&Store::default(), &share(&mut window));
+    let mut stranger = Window::open(&Store::default(), &window.link_from("Share"));
     stranger.fill("n", "3");
     assert_eq!(stranger.duplicate().state()["step"], 0, "neither an edit nor a reload runs it");
     assert_eq!(stranger.values("x"), [1.0, 2.0, 3.0, 4.0]);

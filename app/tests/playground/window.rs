@@ -8,9 +8,10 @@ use std::time::{Duration, Instant};
 use egui::{Event, Key, Modifiers};
 use egui_kittest::kittest::{NodeT, Queryable};
 use egui_kittest::{Harness, Node};
-use ptxplay::host::{File, Reply};
+use ptxplay::host::{File, Reply, WriteState};
 use ptxplay::{Host, Playground};
 use ptxplay_session::protocol::Transport;
+use ptxplay_session::saved::Saved;
 use serde_json::Value;
 
 use crate::wire::{Wire, WireTransport};
@@ -38,12 +39,32 @@ pub type Store = Rc<RefCell<BTreeMap<String, String>>>;
 pub struct Outside {
     pub store: Store,
     pub store_is_full: bool,
+    /// Whether writes wait for [`Outside::finish_writes`], as a browser's large ones do.
+    pub store_is_slow: bool,
+    /// Each pending key, with the record that it replaces.
+    pending: Vec<(String, Option<(String, String)>)>,
+    failed: Vec<String>,
+    pub may_clear_store: bool,
+    pub refuses_to_copy: bool,
+    pub query: BTreeMap<String, String>,
     pub fragment: String,
     fragment_is_new: bool,
     pub downloads: Vec<(String, Vec<u8>)>,
     /// What the next file dialog gives.
     pub to_pick: Option<File>,
     pub wire: Rc<Wire>,
+}
+
+impl Outside {
+    pub fn finish_writes(&mut self, succeed: bool) {
+        for (key, replaced) in
+            std::mem::take(&mut self.pending).into_iter().rev().filter(|_| !succeed)
+        {
+            self.store.borrow_mut().remove(&key);
+            self.store.borrow_mut().extend(replaced);
+            self.failed.push(key);
+        }
+    }
 }
 
 struct TestHost(Rc<RefCell<Outside>>);
@@ -61,8 +82,47 @@ impl Host for TestHost {
         if self.0.borrow().store_is_full {
             return Err("the store is full".to_owned());
         }
-        self.0.borrow().store.borrow_mut().insert(key.to_owned(), text.to_owned());
+        let mut outside = self.0.borrow_mut();
+        outside.store.borrow_mut().insert(key.to_owned(), text.to_owned());
+        if outside.store_is_slow {
+            outside.pending.push((key.to_owned(), None));
+        }
         Ok(())
+    }
+
+    fn replace(&mut self, key: &str, text: &str, old: &str) -> Result<(), String> {
+        self.write(key, text)?;
+        let mut outside = self.0.borrow_mut();
+        let replaced = outside.store.borrow_mut().remove_entry(old);
+        if let Some(pending) = outside.pending.iter_mut().find(|it| it.0 == key) {
+            pending.1 = replaced;
+        }
+        Ok(())
+    }
+
+    fn write_state(&self, key: &str) -> WriteState {
+        let outside = self.0.borrow();
+        match outside.failed.iter().any(|it| it == key) {
+            true => WriteState::Failed("the store is full".to_owned()),
+            false if outside.pending.iter().any(|it| it.0 == key) => WriteState::Pending,
+            false => WriteState::Done,
+        }
+    }
+
+    fn may_clear_store(&self) -> bool {
+        self.0.borrow().may_clear_store
+    }
+
+    fn copy_text(&mut self, _: &str, reply: Reply<Result<(), String>>) -> bool {
+        let refuses = self.0.borrow().refuses_to_copy;
+        if refuses {
+            reply(Err("the clipboard is locked".to_owned()));
+        }
+        refuses
+    }
+
+    fn query(&self, key: &str) -> Option<String> {
+        self.0.borrow().query.get(key).cloned()
     }
 
     fn remove(&mut self, key: &str) {
@@ -117,6 +177,21 @@ impl Window {
             fragment_is_new: true,
             ..Outside::default()
         };
+        Self::on(outside)
+    }
+
+    /// A frame in another page, with its code and its task.
+    pub fn embedded(store: &Store, fragment: &str) -> Self {
+        Self::on(Outside {
+            store: store.clone(),
+            fragment: fragment.to_owned(),
+            fragment_is_new: true,
+            query: [("embed".to_owned(), "code,about".to_owned())].into(),
+            ..Outside::default()
+        })
+    }
+
+    fn on(outside: Outside) -> Self {
         let outside = Rc::new(RefCell::new(outside));
         let shared = outside.clone();
         let frame = move |ui: &mut egui::Ui, app: &mut Option<Playground>| match app {
@@ -147,6 +222,45 @@ impl Window {
         Self::open(&outside.store, &outside.fragment)
     }
 
+    pub fn store(&self) -> Store {
+        self.outside.borrow().store.clone()
+    }
+
+    /// The name and the launch file of each stored work, in the order of their names.
+    pub fn works(&self) -> Vec<(String, String)> {
+        let store = self.store().borrow().clone();
+        let records = store.iter().filter(|(key, _)| key.starts_with("work-"));
+        let saved = records.map(|(_, record)| Saved::from_json(record.as_bytes()).unwrap());
+        let mut works = Vec::from_iter(saved.map(|saved| (saved.name, saved.launch)));
+        works.sort();
+        works
+    }
+
+    /// What a page does when it is left. Says whether it may go without asking.
+    pub fn prepare_to_close(&mut self) -> bool {
+        self.harness.state_mut().as_mut().unwrap().prepare_to_close()
+    }
+
+    /// Selects all the CUDA, and pastes `code` over it.
+    pub fn paste_over(&mut self, code: &str) {
+        self.click("CUDA code");
+        self.press(Modifiers::COMMAND, Key::A);
+        self.send(Event::Paste(code.to_owned()));
+    }
+
+    pub fn cuda(&mut self) -> String {
+        self.choose("CUDA options", "Copy all");
+        self.clipboard.clone()
+    }
+
+    /// The fragment of the link that `button` offers.
+    pub fn link_from(&mut self, button: &str) -> String {
+        self.click(button);
+        self.click("Copy the link");
+        self.click("Close");
+        self.clipboard.strip_prefix("https://example.org/#").unwrap().to_owned()
+    }
+
     pub fn state(&self) -> Value {
         serde_json::from_str(&self.harness.state().as_ref().unwrap().observe()).unwrap()
     }
@@ -158,7 +272,7 @@ impl Window {
         values.iter().map(|value| value.as_f64().unwrap()).collect()
     }
 
-    fn step(&mut self) {
+    pub fn step(&mut self) {
         self.harness.step();
         for command in &self.harness.output().platform_output.commands {
             if let egui::OutputCommand::CopyText(text) = command {

@@ -25,6 +25,8 @@ pub struct Exercise {
     /// Never empty in a file that was read.
     pub inputs: Vec<Input>,
     pub rules: Rules,
+    /// Whether the file is someone's answer, even though its code is still the starter.
+    pub is_answer: bool,
 }
 
 /// One of the runs by which an answer is marked.
@@ -59,6 +61,8 @@ pub(super) struct ExerciseKeys {
     task: String,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     hints: Vec<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    answer: bool,
     starter: Option<String>,
     starter_text: Option<String>,
     solution: Option<String>,
@@ -131,15 +135,34 @@ impl ExerciseKeys {
                 .map_err(|why| format!("in input {number} of the exercise: {why}"))
         });
         let inputs = inputs.collect::<Result<_, _>>()?;
-        let Self { task, hints, rules, .. } = self;
+        let Self { task, hints, rules, answer: is_answer, .. } = self;
         let compile = self.compile.unwrap_or_else(|| top.compile.clone());
         let compile_solution = self.compile_solution.unwrap_or_else(|| compile.clone());
-        Ok(Exercise { task, hints, starter, solution, compile, compile_solution, inputs, rules })
+        Ok(Exercise {
+            task,
+            hints,
+            starter,
+            solution,
+            compile,
+            compile_solution,
+            inputs,
+            rules,
+            is_answer,
+        })
     }
 
     pub fn write(exercise: Exercise, top: &LaunchFile) -> Self {
-        let Exercise { task, hints, starter, solution, compile, compile_solution, inputs, rules } =
-            exercise;
+        let Exercise {
+            task,
+            hints,
+            starter,
+            solution,
+            compile,
+            compile_solution,
+            inputs,
+            rules,
+            is_answer,
+        } = exercise;
         let compile_solution =
             (solution.is_some() && compile_solution != compile).then_some(compile_solution);
         let compile = (compile != top.compile).then_some(compile);
@@ -150,6 +173,7 @@ impl ExerciseKeys {
         Self {
             task,
             hints,
+            answer: is_answer,
             starter,
             starter_text,
             solution,

@@ -69,6 +69,7 @@ impl LaunchFile {
             self.exercise.as_ref().ok_or(Error::input("there is no [exercise] table"))?;
         let mut exercise = exercise.solved(control).await?.into_owned();
         exercise.inputs.retain(|input| !input.hidden);
+        exercise.is_answer = false;
         let mut file = self.clone();
         file.forget_comments();
         // The top level may hold the solution's code, or a hidden input.

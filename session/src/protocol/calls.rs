@@ -89,10 +89,11 @@ calls! {
     commands::Compile -> Result<commands::Compiled, Failure>;
     commands::Translate -> Result<commands::Translated, Failure>;
     commands::Export -> Result<MemoryFiles, Failure>;
+    commands::FindOutside -> Result<Vec<std::path::PathBuf>, Failure>;
     commands::Inspect -> Result<commands::Inspection, Failure>;
     commands::ReadExercise -> Result<LaunchFile, Failure>;
     commands::MarkAll -> Result<commands::ClassMarks, Failure>;
-    commands::CompileOutside -> Result<String, Failure>;
+    commands::CompileOutside -> Result<(String, Vec<std::path::PathBuf>), Failure>;
 }
 
 #[cfg(not(target_arch = "wasm32"))]

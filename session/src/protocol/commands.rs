@@ -96,6 +96,15 @@ pub struct RunReport {
     pub is_expected: bool,
 }
 
+/// Asks which files a command would copy into its output from outside the folders of the files that
+/// the user named.
+#[derive(Serialize, Deserialize)]
+pub struct FindOutside {
+    pub named: Named,
+    /// Whether the output leaves out PTX, expected results and the exercise, as an export does.
+    pub is_export: bool,
+}
+
 /// Opens the GPU, and asks for its name.
 #[derive(Serialize, Deserialize)]
 pub struct OpenGpu(pub Limits);

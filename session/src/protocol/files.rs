@@ -31,6 +31,8 @@ pub struct OpenedWork {
     pub path: Option<PathBuf>,
     /// `path`, and the files that it names.
     pub watched: Vec<PathBuf>,
+    /// The files that it holds from outside the folder of `path`.
+    pub outside: Vec<String>,
 }
 
 /// What `ptxas` or `cuobjdump` says of some kernels.

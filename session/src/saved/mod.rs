@@ -1,5 +1,6 @@
 //! A work as the store and links hold it. Version 1 must stay readable: add only optional fields.
 
+pub mod archive;
 pub mod link;
 
 use ptxplay_launch::View;
@@ -27,6 +28,12 @@ pub struct Saved {
     pub by_hand: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub attempt: Option<Attempt>,
+    /// In a link: whether it sets an exercise, and so gives way to the reader's own code.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_handout: bool,
+    /// In the store: the files that it holds from outside its launch file's folder.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub outside: Vec<String>,
 }
 
 impl Saved {
@@ -42,6 +49,8 @@ impl Saved {
             waits: false,
             by_hand: false,
             attempt: None,
+            is_handout: false,
+            outside: Vec::new(),
         }
     }
 
@@ -75,6 +84,9 @@ pub struct Attempt {
     pub exercise: String,
     /// When it was last marked.
     pub score: Option<Score>,
+    /// In the store: whether the code came in a link or a file, and has not been edited since.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_received: bool,
 }
 
 /// How to run, as far as the launch file does not say.

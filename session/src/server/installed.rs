@@ -2,9 +2,10 @@
 
 use std::path::{Component, Path, PathBuf};
 
-use ptxplay_launch::{Compiler, Files, LaunchFile, Source};
+use ptxplay_launch::{CompileOptions, Compiler, Files, LaunchFile, Source};
 use ptxplay_runtime::{Error, Result};
 
+use super::outside::{is_inside, real};
 use crate::protocol::text_of;
 
 /// Has `compiler` make PTX of the CUDA of `file`, which lies in `folder` if it is on disk.
@@ -14,11 +15,37 @@ pub(super) fn compile(
     files: &dyn Files,
     folder: Option<&Path>,
 ) -> Result<String> {
+    on_disk(file, files, folder, |path, options, folder| compiler.compile(path, options, folder))
+}
+
+/// As [`compile`], and also gives the user's files that the compiler read outside `folder`.
+pub(super) fn compile_and_list_outside(
+    compiler: Compiler,
+    file: &LaunchFile,
+    files: &dyn Files,
+    folder: Option<&Path>,
+) -> Result<(String, Vec<PathBuf>)> {
+    let (ptx, mut read) = on_disk(file, files, folder, |path, options, folder| {
+        compiler.compile_and_list(path, options, folder)
+    })?;
+    // The copies that were made for the compiler are gone by now.
+    let root = folder.map(real);
+    read.retain(|path| path.is_file() && !root.iter().any(|root| is_inside(path, root)));
+    Ok((ptx, read))
+}
+
+/// Gives `compile` the path of the CUDA of `file`, its options, and the folder that they start from.
+fn on_disk<T>(
+    file: &LaunchFile,
+    files: &dyn Files,
+    folder: Option<&Path>,
+    compile: impl FnOnce(&Path, &CompileOptions, &Path) -> Result<T>,
+) -> Result<T> {
     // In its place, it finds its own headers.
     if let Some((folder, path)) = folder.zip(file.cuda.as_ref().and_then(Source::path))
         && file.compile.headers.is_empty()
     {
-        return compiler.compile(&folder.join(path), &file.compile, folder);
+        return compile(&folder.join(path), &file.compile, folder);
     }
     let file = file.self_contained(files)?;
     let failed = |why: std::io::Error| Error::input(format!("cannot copy the source: {why}"));
@@ -45,5 +72,5 @@ pub(super) fn compile(
         options.include_dirs.iter().map(|dir| folder.join(dir)).chain([folder.join(".")])
     });
     options.include_dirs = copied.chain(real).map(|dir| dir.display().to_string()).collect();
-    compiler.compile(&place(main), &options, Path::new(""))
+    compile(&place(main), &options, Path::new(""))
 }

@@ -10,6 +10,7 @@ mod jobs;
 mod named;
 mod open;
 mod outline;
+mod outside;
 mod prepare;
 mod replay;
 mod resources;
@@ -206,6 +207,7 @@ impl State {
                 Reply::Translate(boxed(commands::translate(runner, &*job(call.job)?, &call).await))
             }
             Call::Export(call) => Reply::Export(boxed(commands::export(&*job(call.0)?))),
+            Call::FindOutside(call) => Reply::FindOutside(boxed(commands::find_outside(&call))),
             Call::Inspect(call) => Reply::Inspect(boxed(commands::inspect(&call))),
             Call::ReadExercise(call) => Reply::ReadExercise(boxed(commands::read_exercise(&call))),
             Call::MarkAll(call) => Reply::MarkAll(boxed(commands::mark_all(&call, control).await)),

@@ -7,6 +7,7 @@ use ptxplay_launch::{Array, Files, Folder, LaunchFile, MemoryFiles, Source};
 use ptxplay_ptx::report;
 use ptxplay_runtime::Program;
 
+use super::outside::WatchedFolder;
 use super::resources::row;
 use crate::file::{File, FileKind};
 use crate::protocol::{FindNeeds, Needs, Open, Opened, OpenedReport, OpenedWork, ReadData};
@@ -59,11 +60,15 @@ fn read_work(
         }
     }
     let folder = main.path.as_deref().map(Folder::of);
-    let neighbours: Box<dyn Files> = match folder.clone() {
-        Some(folder) => Box::new(folder),
-        None => Box::new(in_memory(files)),
+    let watched = folder.clone().map(WatchedFolder::new);
+    let whole = match &watched {
+        Some(folder) => {
+            folder.note(&main.name);
+            file.self_contained(folder)
+        }
+        None => file.self_contained(&in_memory(files)),
     };
-    let whole = file.self_contained(&*neighbours).map_err(|error| match main.path {
+    let whole = whole.map_err(|error| match main.path {
         Some(_) => error.to_string(),
         None => format!("{error}\nDrop the launch file and the files that it names together."),
     })?;
@@ -73,6 +78,9 @@ fn read_work(
         name: whole.title.clone().unwrap_or_else(|| main.name.clone()),
         path: main.path.clone(),
         watched: main.path.clone().into_iter().chain(named).collect(),
+        outside: (watched.into_iter().flat_map(WatchedFolder::outside))
+            .map(|path| path.display().to_string())
+            .collect(),
         file: whole,
     })
 }

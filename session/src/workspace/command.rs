@@ -18,6 +18,7 @@ pub enum Command {
     Paste,
     Name,
     Download,
+    DownloadAll,
     Share,
     Revert,
     EnlargeResult,
@@ -32,7 +33,7 @@ pub enum Command {
 
 impl Command {
     /// Of two with the same key, the one with more modifiers comes first.
-    pub const ALL: [Self; 26] = [
+    pub const ALL: [Self; 27] = [
         Self::Run,
         Self::Stop,
         Self::Play,
@@ -48,6 +49,7 @@ impl Command {
         Self::Open,
         Self::Paste,
         Self::Download,
+        Self::DownloadAll,
         Self::Name,
         Self::Share,
         Self::Revert,

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use ptxplay_launch::{LaunchFile, Source};
 
+use super::versions::removes_much;
 use super::work::BeforeEdit;
 use super::{Work, Workspace};
 use crate::file::FileKind;
@@ -11,6 +12,8 @@ use crate::protocol::Code;
 
 /// Long enough that a word is finished before it is called wrong.
 const TYPING: Duration = Duration::from_millis(300);
+
+pub(super) const NEW_KERNEL: &str = include_str!("new-kernel.toml");
 
 impl Workspace {
     /// The PTX to show: the work's own, or else the last that could be read.
@@ -42,19 +45,33 @@ impl Workspace {
     }
 
     pub fn edit_cuda(&mut self, text: String) {
+        self.keep_ptx_or_warn();
+        if removes_much(self.work.cuda().unwrap_or_default(), &text) {
+            self.keep_version();
+        }
+        self.set_cuda(text);
+    }
+
+    fn set_cuda(&mut self, text: String) {
         if !self.work.file.compiles_cuda() {
             let before_edit = self.before_edit(self.work.cuda().unwrap_or_default());
-            self.compile_here();
-            self.work.before_edit = Some(before_edit);
+            (self.work.by_hand, self.work.before_edit) = (false, Some(before_edit));
         }
         if !self.undo_to_before_edit(&text) {
             self.work.file.set_cuda(Source::Text(text));
         }
         self.arguments.is_due = true;
-        self.edited(TYPING);
+        self.code_edited();
     }
 
     pub fn edit_ptx(&mut self, text: String) {
+        if removes_much(self.work.ptx(), &text) {
+            self.keep_version();
+        }
+        self.set_ptx(text);
+    }
+
+    fn set_ptx(&mut self, text: String) {
         if !self.work.by_hand {
             self.work.before_edit = Some(self.before_edit(self.ptx()));
         }
@@ -62,6 +79,11 @@ impl Workspace {
             self.work.file.set_ptx(Source::Text(text));
             self.work.by_hand = true;
         }
+        self.code_edited();
+    }
+
+    fn code_edited(&mut self) {
+        (self.work.is_received, self.autosave.is_newest) = (false, true);
         self.edited(TYPING);
     }
 
@@ -88,7 +110,9 @@ impl Workspace {
     /// Lets the CUDA run in place of the PTX that the work has.
     pub fn compile_here(&mut self) {
         let Some(cuda) = self.work.file.cuda.clone() else { return };
-        self.keep_ptx();
+        if !self.keep_ptx_or_refuse() {
+            return;
+        }
         self.work.file.set_cuda(cuda);
         (self.work.by_hand, self.work.before_edit) = (false, None);
         self.arguments.is_due = true;
@@ -96,21 +120,39 @@ impl Workspace {
     }
 
     /// PTX that exists nowhere else stays behind as a stored work, and editing goes on in a copy.
-    fn keep_ptx(&mut self) {
+    ///
+    /// # Errors
+    /// Why it is not stored.
+    fn keep_ptx(&mut self) -> Result<(), String> {
         let work = &self.work;
-        let is_elsewhere = work.can_reopen() && work.file.ptx == work.original.ptx;
+        let is_elsewhere =
+            (work.can_reopen() || self.embedded.is_some()) && work.file.ptx == work.original.ptx;
         if work.file.compiles_cuda() || is_elsewhere || work.kept_ptx == work.ptx() {
-            return;
+            return Ok(());
         }
-        self.save();
-        if self.unsaved.is_some() || self.work.slot.take().is_none() {
-            return self.notify("The CUDA now runs in place of the PTX. Undo brings that back.");
-        }
-        self.work.kept_ptx = self.work.ptx().to_owned();
+        self.store_now()?;
+        (self.work.slot, self.work.kept_ptx) = (None, self.work.ptx().to_owned());
         self.notify(format!(
             "The PTX that you had is kept in the gallery as “{}”.",
             self.work.name
         ));
+        Ok(())
+    }
+
+    /// For an edit, which Undo takes back.
+    fn keep_ptx_or_warn(&mut self) {
+        if self.keep_ptx().is_err() {
+            // The PTX that was last stored stays.
+            self.work.slot = None;
+            self.notify("The CUDA now runs in place of the PTX. Undo brings that back.");
+        }
+    }
+
+    /// For a command, which Undo does not take back. Says whether to go on.
+    fn keep_ptx_or_refuse(&mut self) -> bool {
+        let Err(why) = self.keep_ptx() else { return true };
+        self.fail("Compiling would lose your PTX", format!("It is not stored, since {why}"));
+        false
     }
 
     /// Takes a text that was pasted over all of a pane, if it is a whole program. The launch stays
@@ -124,20 +166,31 @@ impl Workspace {
             self.open_text(text);
             return true;
         }
-        self.flush();
-        if kind == FileKind::Cuda {
-            self.edit_cuda(text.to_owned());
-        } else {
-            self.edit_ptx(text.to_owned());
+        let is_cuda = kind == FileKind::Cuda;
+        let old = if is_cuda { self.work.cuda().unwrap_or_default() } else { self.ptx() };
+        if old == text {
+            return true;
         }
-        (self.needs_proposal, self.stored_is_replaced) = (true, self.work.file.exercise.is_none());
+        let was_blank = old.trim().is_empty();
+        if is_cuda {
+            self.keep_ptx_or_warn();
+        }
+        self.replaced =
+            if was_blank { Some(self.replaced_without_copy()) } else { self.keep_version() };
+        if is_cuda {
+            self.set_cuda(text.to_owned());
+        } else {
+            self.set_ptx(text.to_owned());
+        }
+        // Another kernel would become a new work, and Undo is the only way back to an unstored one.
+        self.needs_proposal |= self.replaced.is_some();
         self.edited(Duration::ZERO);
         true
     }
 
     pub(super) fn start_new_kernel(&mut self) {
         const NAME: &str = "New kernel";
-        let file = LaunchFile::parse(NAME, include_str!("new-kernel.toml"));
+        let file = LaunchFile::parse(NAME, NEW_KERNEL);
         self.replace_work(Work::new(NAME, file.expect("a test opens it")));
     }
 
@@ -149,17 +202,17 @@ impl Workspace {
             file: self.work.file.clone(),
             folder: self.work.path.as_deref().map(|path| ptxplay_launch::Folder::of(path).0),
         };
-        self.ask("The CUDA was not compiled", question, move |this, ptx| {
-            this.take_compiled(&cuda, ptx)
+        self.ask("The CUDA was not compiled", question, move |this, (ptx, outside)| {
+            this.take_compiled(&cuda, ptx, &outside)
         });
     }
 
     #[cfg(not(target_arch = "wasm32"))]
-    fn take_compiled(&mut self, cuda: &str, ptx: String) {
-        if self.work.cuda() != Some(cuda) {
+    fn take_compiled(&mut self, cuda: &str, ptx: String, outside: &[std::path::PathBuf]) {
+        if self.work.cuda() != Some(cuda) || !self.keep_ptx_or_refuse() {
             return;
         }
-        self.keep_ptx();
+        self.work.add_outside(outside.iter().map(|path| path.display().to_string()).collect());
         // The compiler can make it again, so it needs no keeping.
         self.work.kept_ptx.clone_from(&ptx);
         self.work.file.set_ptx(Source::Text(ptx));

@@ -87,7 +87,7 @@ impl Workspace {
 
     /// The address of the work, as it stands, in a whole playground. A dialog says why there is none.
     pub fn address_in_full(&mut self) -> Option<String> {
-        let link = self.fragment().map(|fragment| self.shared_link(&fragment));
+        let link = self.link().and_then(|link| link.fragment()).map(|it| self.shared_link(&it));
         link.map_err(|why| self.fail("This work is too large for a link", why)).ok()
     }
 }

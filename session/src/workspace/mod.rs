@@ -1,9 +1,11 @@
 //! The open work, and all that can be done to it. It is the client that the playground draws.
 //!
-//! It lives beside the window and not in the session, since a worker has no `localStorage` and may
-//! be replaced at any time. So it does only what is quick, and asks the session for the rest.
+//! It lives beside the window and not in the session, since a worker may be replaced at any time.
+//! So it does only what is quick, and asks the session for the rest.
 
 mod arguments;
+mod attempts;
+mod backup;
 mod command;
 mod device_test;
 mod editing;
@@ -17,8 +19,11 @@ mod prepared;
 mod proposing;
 mod runs;
 mod saving;
+mod sharing;
 mod site;
 mod store;
+mod switching;
+mod versions;
 #[cfg(not(target_arch = "wasm32"))]
 mod watch;
 mod work;
@@ -37,6 +42,8 @@ pub use gallery::Download;
 pub use marking::{ListedExercise, Marking};
 pub use prepared::{Prepared, RunnableJob};
 pub use runs::{Progress, Runs, Snapshot};
+pub use saving::SaveState;
+pub use sharing::Consent;
 pub use store::{Preferences, Slot};
 pub use work::Work;
 
@@ -72,14 +79,18 @@ pub struct Workspace {
     pub site: site::Site,
     /// Whether a field holds text that the work does not.
     pub invalid_field: bool,
-    /// When to store the latest edits.
-    save_due: Option<Instant>,
-    /// Why the latest edits are not stored.
-    pub unsaved: Option<String>,
+    /// What is typed in [`Dialog::Paste`]. It outlasts the dialog, until it has been opened.
+    pub draft: String,
+    /// Whether the user has chosen to close the window, and lose what is not stored.
+    pub is_given_up: bool,
+    autosave: saving::Autosave,
+    /// What opens once the open work is stored.
+    next_work: Option<Work>,
+    import: Option<backup::Import>,
     /// Whether the code is new, and gets a proposed launch if the present one does not fit it.
     needs_proposal: bool,
-    /// Whether that code has replaced all of the code that is stored.
-    stored_is_replaced: bool,
+    /// What that code has replaced, if it replaced everything.
+    replaced: Option<versions::Replaced>,
     proposing: Option<proposing::Proposing>,
     arguments: arguments::ArgumentSync,
     download: Option<Download>,
@@ -88,6 +99,7 @@ pub struct Workspace {
     inbox: Vec<inbox::Awaited>,
     file_dialog: Option<opening::FileDialog>,
     saving: Option<Task<Result<bool, String>>>,
+    copying: Option<sharing::Copying>,
 }
 
 pub enum Dialog {
@@ -97,7 +109,7 @@ pub enum Dialog {
         exercises: Vec<ListedExercise>,
         deleting: Option<Slot>,
     },
-    Paste(String),
+    Paste,
     Name(String),
     /// The link's fragment, or why there is none.
     Share(Result<String, String>),
@@ -105,6 +117,16 @@ pub enum Dialog {
     HandIn(Result<String, String>),
     /// The work that would replace edits that could not be stored.
     Discard(Box<Work>),
+    /// The window was asked to close, which would lose edits.
+    Close,
+    Consent(Consent),
+    /// Whether to save an exercise with the user's earlier code, or with its starter.
+    SaveExercise,
+    /// Text that the clipboard refused.
+    NotCopied {
+        why: String,
+        text: String,
+    },
     Error {
         title: String,
         detail: String,
@@ -148,10 +170,13 @@ impl Workspace {
             embedded: None,
             site: Default::default(),
             invalid_field: false,
-            save_due: None,
-            unsaved: None,
+            draft: String::new(),
+            is_given_up: false,
+            autosave: Default::default(),
+            next_work: None,
+            import: None,
             needs_proposal: false,
-            stored_is_replaced: false,
+            replaced: None,
             proposing: None,
             arguments: Default::default(),
             download: None,
@@ -160,6 +185,7 @@ impl Workspace {
             inbox: Vec::new(),
             file_dialog: None,
             saving: None,
+            copying: None,
         };
         workspace.start_embedded();
         workspace.start_from_site();
@@ -182,21 +208,19 @@ impl Workspace {
         }
         self.receive_from_site();
         self.receive_files();
+        self.receive_sent();
         self.receive_answers();
         self.receive_proposal();
         self.receive_marks();
         self.runs.tick(&self.work, self.settings, self.proposing.as_ref().map(|it| it.started));
         self.propose_if_unfit();
         self.sync_arguments();
+        self.save_if_due();
+        self.open_next_work();
+        self.finish_import();
         let now = Instant::now();
-        // New code is stored with its proposed launch, unless that is slow to come.
-        let is_slow = self.is_stopped() || self.runs.progress().is_some();
-        let save_due = self.save_due.filter(|_| !self.needs_proposal || is_slow);
-        if save_due.is_some_and(|due| due <= now) {
-            self.save();
-        }
         self.notice.take_if(|notice| notice.until <= now);
-        let deadlines = [save_due, self.notice.as_ref().map(|it| it.until)];
+        let deadlines = [self.autosave.due, self.notice.as_ref().map(|it| it.until)];
         for deadline in deadlines.into_iter().flatten() {
             self.waker.wake_after(deadline.saturating_duration_since(now));
         }
@@ -207,27 +231,24 @@ impl Workspace {
             || self.site.is_loading()
             || !self.inbox.is_empty()
             || self.proposing.is_some()
+            || self.next_work.is_some()
     }
 
     /// Whether anything will change without the user doing more.
     pub fn is_busy(&self) -> bool {
         let testing = matches!(&self.dialog, Some(Dialog::DeviceTest(test)) if !test.is_over());
         let running = self.runs.is_busy() || self.marking.progress().is_some();
-        self.is_loading() || running || self.save_due.is_some() || testing
+        let storing = self.autosave.due.is_some() || self.import.is_some();
+        self.is_loading() || running || storing || testing || self.save_state() == SaveState::Saving
     }
 
     /// Follows up a change to the work, after `delay` without another.
     pub fn edited(&mut self, delay: Duration) {
         self.runs.edited(delay);
         self.needs_proposal |= self.work.file.launches.is_empty();
-        self.save_due = Some(Instant::now() + Duration::from_millis(400));
-    }
-
-    /// Follows up a change to how the work is run or shown, which alone makes no new work.
-    pub fn adjusted(&mut self) {
-        if self.work.slot.is_some() {
-            self.save_due = Some(Instant::now());
-        }
+        // An attempt becomes the one to resume only when its code is edited.
+        self.autosave.is_newest |= self.work.file.exercise.is_none();
+        self.save_soon();
     }
 
     pub fn notify(&mut self, text: impl Into<String>) {
@@ -288,6 +309,7 @@ impl Workspace {
             Command::Revert => self.work.entry.is_some() && self.work.pristine_entry().is_none(),
             Command::Name | Command::Download | Command::Share => self.generation > 0,
             Command::Gallery
+            | Command::DownloadAll
             | Command::New
             | Command::Open
             | Command::Paste
@@ -318,9 +340,10 @@ impl Workspace {
             Command::Revert => self.work.entry.into_iter().for_each(|it| self.open_entry(it)),
             Command::New => self.start_new_kernel(),
             Command::Open => self.pick(None),
-            Command::Paste => self.dialog = Some(Dialog::Paste(String::new())),
+            Command::Paste => self.dialog = Some(Dialog::Paste),
             Command::Name => self.dialog = Some(Dialog::Name(self.work.name.clone())),
-            Command::Download => self.download_launch_file(),
+            Command::Download => self.download_or_ask(),
+            Command::DownloadAll => self.download_all(),
             Command::Share => self.share(),
             Command::EnlargeResult => self.toggle(Enlarged::Result),
             Command::EnlargeCode => self.toggle(Enlarged::Code),

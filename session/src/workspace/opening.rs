@@ -10,6 +10,7 @@ use super::{Download, Work, Workspace};
 use crate::client::Task;
 use crate::file::{CODE_EXTENSIONS, DATA_EXTENSIONS, File, FileKind};
 use crate::protocol::{Open, Opened, OpenedWork, ReadData};
+use crate::saved::archive::is_archive;
 
 /// A file dialog that is open, and the buffer that its file is for.
 pub(super) struct FileDialog(Option<Task<Result<File, String>>>, Option<String>);
@@ -17,8 +18,8 @@ pub(super) struct FileDialog(Option<Task<Result<File, String>>>, Option<String>)
 const CANNOT_OPEN: &str = "This cannot be opened";
 
 impl From<OpenedWork> for Work {
-    fn from(OpenedWork { name, file, path, watched }: OpenedWork) -> Self {
-        Self { path, watched, ..Self::new(&name, file) }
+    fn from(OpenedWork { name, file, path, watched, outside }: OpenedWork) -> Self {
+        Self { path, watched, outside, ..Self::new(&name, file) }
     }
 }
 
@@ -59,7 +60,7 @@ impl Workspace {
 
     /// Text that was pasted where no field would take it.
     pub fn paste(&mut self, text: &str) {
-        if FileKind::of_text(text) != FileKind::Unknown {
+        if FileKind::of_text(text) != FileKind::Unknown || is_archive(text) {
             self.open_text(text);
         } else {
             self.notify("That is no kernel, launch file or link, so nothing was pasted.");
@@ -74,9 +75,22 @@ impl Workspace {
         self.file_dialog = Some(FileDialog(Some(task), buffer));
     }
 
-    fn open_files(&mut self, files: Vec<File>) {
+    fn open_files(&mut self, mut files: Vec<File>) {
+        let holds_works = |file: &mut File| {
+            FileKind::of_name(&file.name) != FileKind::Data && is_archive(&file.text())
+        };
+        files.extract_if(.., holds_works).for_each(|file| self.import(&file.text()));
+        if files.is_empty() {
+            return;
+        }
         self.leave_slow_work();
-        self.ask(CANNOT_OPEN, Open(files), |this, opened| this.take_opened(opened, false));
+        let is_draft = files[0].bytes == self.draft.as_bytes();
+        self.ask(CANNOT_OPEN, Open(files), move |this, opened| {
+            if is_draft {
+                this.draft.clear();
+            }
+            this.take_opened(opened, false);
+        });
     }
 
     /// `is_served` is whether it came from the page's site.
@@ -113,11 +127,6 @@ impl Workspace {
                 (Some(Err(why)), _) => self.fail(CANNOT_OPEN, why),
                 (None, _) => {}
             }
-        }
-        match Task::finish(&mut self.saving) {
-            Some(Ok(true)) => self.notify("The file is saved."),
-            Some(Err(why)) => self.fail("The file was not saved", why),
-            Some(Ok(false)) | None => {}
         }
         if let Some(result) = self.download.as_mut().and_then(Download::poll) {
             self.download = None;

@@ -5,6 +5,7 @@ use std::time::Duration;
 use ptxplay_launch::{Argument, LaunchFile};
 use web_time::Instant;
 
+use super::store::free_name;
 use super::{Work, Workspace};
 use crate::client::{JobHandle, Pending, Poll};
 use crate::protocol::{Code, Failure, Propose};
@@ -41,7 +42,7 @@ impl Workspace {
         if !self.runs.is_prepared() || self.is_loading() {
             return;
         }
-        self.stored_is_replaced = false;
+        let replaced = self.replaced.take();
         let prepared = &self.runs.prepared;
         if !std::mem::take(&mut self.needs_proposal)
             || !prepared.parsed
@@ -58,11 +59,23 @@ impl Workspace {
             return self.propose(&kernel.name, None);
         }
         // Another kernel is another work, and the last one stays as it was stored.
+        let is_on_disk =
+            self.work.path.is_some() && Code::of(&self.work.file) == Code::of(&self.work.original);
         let mut file = LaunchFile::default();
         Code::of(&self.work.file).put_in(&mut file);
         file.cuda.take_if(|_| !self.work.file.compiles_cuda() && self.work.path.is_none());
-        let (path, watched) = (self.work.path.clone(), self.work.watched.clone());
-        self.discard_for(Work { path, watched, ..Work::new(&kernel.short_name, file) });
+        let mut work = Work::new(&kernel.short_name, file).with_files_of(&self.work);
+        match replaced {
+            Some(replaced) => work.slot = self.restore_replaced(replaced),
+            None => self.flush(),
+        }
+        if work.slot.is_some() {
+            work.name = free_name(&*self.host, &work.name);
+        }
+        self.discard_for(work);
+        if !is_on_disk || self.work.slot.is_some() {
+            self.edited(Duration::ZERO);
+        }
     }
 
     pub(super) fn receive_proposal(&mut self) {
@@ -76,6 +89,10 @@ impl Workspace {
             }
             Poll::Ready(Err(why)) => self.fail(CANNOT_PROPOSE, why.to_string()),
             Poll::Ready(Ok(file)) => {
+                let has_set_up = !self.work.file.buffers.is_empty() && !self.work.is_proposed;
+                if has_set_up && proposing.index.is_none() {
+                    self.keep_version();
+                }
                 self.work.adopt(named(file, &proposing.parameters), proposing.index);
                 self.generation += 1;
                 self.runs.edited(Duration::ZERO);

@@ -1,72 +1,211 @@
-//! Storing, naming, linking to and replacing the open work, without ever losing an edit.
+//! Stores the open work as it is edited, and tells truly how that stands.
+
+use std::time::Duration;
+
+use ptxplay_launch::LaunchFile;
+use web_time::Instant;
 
 use super::store::{Slot, free_name};
-use super::{Dialog, Work, Workspace};
-use crate::client::Task;
-use crate::saved::link::{self, LINK_BYTES, Link};
+use super::{Dialog, Workspace};
+use crate::host::WriteState;
+use crate::protocol::Code;
+use crate::saved::Saved;
+use crate::saved::link::{LINK_BYTES, Link};
+
+/// The longest that an edit waits to be stored, however many others follow it.
+const SAVE_DELAY: Duration = Duration::from_millis(400);
+/// A large work waits so many times as long as its last save took, so that typing stays smooth.
+const DELAY_PER_COST: u32 = 5;
+
+/// How the open work stands to the store.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum SaveState {
+    /// It is not stored, and holds nothing of the user's that needs to be.
+    Unstored,
+    Saving,
+    Saved,
+    /// With the reason.
+    Failed(String),
+    /// Another tab has deleted it, or the browser has.
+    Deleted,
+    /// Another tab has gone on from this version.
+    ChangedElsewhere,
+    /// Its code was edited in a frame, which stores nothing.
+    InFrame,
+}
+
+impl SaveState {
+    /// Why leaving the work now would lose it, if it would.
+    pub fn risk(&self) -> Option<&str> {
+        match self {
+            Self::Unstored | Self::Saved | Self::ChangedElsewhere => None,
+            Self::Saving => Some("it is still being stored"),
+            Self::Failed(why) => Some(why),
+            Self::Deleted => Some("its stored copy was deleted, in another tab or by the browser"),
+            Self::InFrame => Some("a frame in another page stores nothing"),
+        }
+    }
+}
+
+/// What is yet to be stored of the open work.
+#[derive(Default)]
+pub(super) struct Autosave {
+    pub due: Option<Instant>,
+    /// Why the latest edits are not stored.
+    pub failure: Option<String>,
+    /// Whether the next save makes it the newest work. Looking at a work leaves it in its place.
+    pub is_newest: bool,
+    /// How long the last save took.
+    cost: Duration,
+}
 
 impl Workspace {
+    pub fn save_state(&self) -> SaveState {
+        let (work, host) = (&self.work, &*self.host);
+        match (&self.autosave.failure, &work.slot) {
+            _ if self.embedded.is_some() => {
+                match Code::of(&work.file) == Code::of(&work.original) {
+                    true => SaveState::Unstored,
+                    false => SaveState::InFrame,
+                }
+            }
+            (Some(why), _) => SaveState::Failed(why.clone()),
+            _ if self.autosave.due.is_some() => SaveState::Saving,
+            (None, None) => SaveState::Unstored,
+            (None, Some(slot)) => match slot.write_state(host) {
+                WriteState::Pending => SaveState::Saving,
+                WriteState::Failed(why) => SaveState::Failed(why),
+                WriteState::Done if slot.exists(host) => SaveState::Saved,
+                WriteState::Done if Slot::find(host, &slot.id).is_some() => {
+                    SaveState::ChangedElsewhere
+                }
+                WriteState::Done => SaveState::Deleted,
+            },
+        }
+    }
+
     /// Stores the work if it has edits that are not stored yet.
     pub fn flush(&mut self) {
-        if self.save_due.is_some() || self.unsaved.is_some() {
+        self.notice_failed_write();
+        if self.autosave.due.is_some() || self.autosave.failure.is_some() {
             self.save();
         }
     }
 
-    pub(super) fn save(&mut self) {
-        self.save_due = None;
-        if self.embedded.is_some() {
-            return;
+    /// Stores what it can, and says whether the playground can close with nothing lost.
+    pub fn prepare_to_close(&mut self) -> bool {
+        self.flush();
+        let has_draft =
+            matches!(&self.dialog, Some(Dialog::Paste) if !self.draft.trim().is_empty());
+        self.is_given_up
+            || self.save_state().risk().is_none() && !has_draft && self.import.is_none()
+    }
+
+    pub(super) fn save_soon(&mut self) {
+        // The first save gives the page the address by which a reload finds the work.
+        let is_first = self.work.slot.is_none() && self.autosave.failure.is_none();
+        let delay = SAVE_DELAY.max(self.autosave.cost * DELAY_PER_COST);
+        let delay = if is_first { Duration::ZERO } else { delay };
+        self.autosave.due.get_or_insert_with(|| Instant::now() + delay);
+        self.waker.wake();
+    }
+
+    /// Follows up a change to how the work is run or shown, which alone makes no new work.
+    pub fn adjusted(&mut self) {
+        if self.work.slot.as_ref().is_some_and(|slot| slot.exists(&*self.host)) {
+            self.autosave.due = Some(Instant::now());
+            self.waker.wake();
         }
+    }
+
+    pub(super) fn save_if_due(&mut self) {
+        self.notice_failed_write();
+        if self.autosave.due.is_some_and(|due| due <= Instant::now()) {
+            self.save();
+        }
+    }
+
+    /// Goes back to the record that a failed write was to replace, so that the next one does.
+    fn notice_failed_write(&mut self) {
+        if let Some(slot) = &self.work.slot
+            && let WriteState::Failed(why) = slot.write_state(&*self.host)
+        {
+            self.work.slot = Slot::find(&*self.host, &slot.id);
+            (self.autosave.failure, self.autosave.is_newest) = (Some(why), true);
+        }
+    }
+
+    /// Makes sure that the store holds the work as it stands, edited or not.
+    ///
+    /// # Errors
+    /// Why it does not.
+    pub(super) fn store_now(&mut self) -> Result<(), String> {
+        self.flush();
+        if let SaveState::Unstored | SaveState::Deleted | SaveState::ChangedElsewhere =
+            self.save_state()
+        {
+            self.save();
+        }
+        let state = if self.embedded.is_some() { SaveState::InFrame } else { self.save_state() };
+        state.risk().map_or(Ok(()), |why| Err(why.to_owned()))
+    }
+
+    pub fn save(&mut self) {
+        self.autosave.due = None;
+        if self.embedded.is_none() {
+            let started = Instant::now();
+            self.autosave.failure = self.write_work().err();
+            self.autosave.cost = started.elapsed();
+        }
+    }
+
+    /// The open work as the store would hold it.
+    ///
+    /// # Errors
+    /// Why it cannot be stored.
+    pub(super) fn record(&self) -> Result<Saved, String> {
         // Writing more after every edit would stall the window.
         if self.work.bulk() > LINK_BYTES {
-            self.unsaved = Some(format!(
+            return Err(format!(
                 "a work is kept only up to {} MiB of code and data",
                 LINK_BYTES >> 20
             ));
-            return;
         }
-        // Code that is yet to be compiled may be another kernel, and must not take this one's place.
-        if std::mem::take(&mut self.stored_is_replaced) {
-            self.work.slot = None;
-        }
-        let host = &mut *self.host;
-        let previous = self.work.slot.as_ref().filter(|slot| slot.exists(host));
-        let forked = self.work.slot.is_some() && previous.is_none();
-        let mut saved = match self.work.to_saved(self.settings) {
-            Ok(saved) => saved,
-            Err(why) => return self.unsaved = Some(why),
-        };
+        let saved = self.work.to_saved(self.settings)?;
+        // A record that will not open must not take the place of one that does.
+        LaunchFile::parse(&saved.name, &saved.launch).map_err(|error| error.summary())?;
+        Ok(saved)
+    }
+
+    fn write_work(&mut self) -> Result<(), String> {
+        let mut saved = self.record()?;
+        let (host, open) = (&mut *self.host, self.work.slot.as_ref());
+        let previous = open.filter(|slot| slot.exists(host));
+        let latest = open.and_then(|slot| Slot::find(host, &slot.id));
         if previous.is_none() {
             let from_gallery = self.work.entry.is_some_and(|entry| entry.title == saved.name);
             let suffix = if from_gallery { " (edited)" } else { "" };
             saved.name = free_name(host, &format!("{}{suffix}", saved.name));
         }
-        match Slot::save(host, &saved, previous) {
-            Ok(slot) => {
-                self.point_at(&Link::Stored(slot.id.clone()));
-                (self.work.slot, self.work.name, self.unsaved) = (Some(slot), saved.name, None);
-                if forked {
-                    self.notify(format!(
-                        "Another tab changed this work, so yours is now “{}”.",
-                        self.work.name
-                    ));
-                }
-            }
-            Err(why) => self.unsaved = Some(why),
+        let time = match open {
+            Some(slot) if !self.autosave.is_newest => slot.time,
+            _ => Slot::next_time(host),
+        };
+        // Two tabs that saved at the same moment share an id, which the earlier gives up.
+        let kept = previous.filter(|&slot| Some(slot) == latest.as_ref());
+        let slot = kept.map_or_else(|| Slot::new(time), |slot| slot.successor(time));
+        slot.write(host, &saved.to_json(), previous)?;
+        let cause = match (open, previous, latest) {
+            (Some(_), None, Some(_)) => Some("Another tab changed this work, so yours is now"),
+            (Some(_), None, None) => Some("This work had been deleted, and is stored again as"),
+            _ => None,
+        };
+        if let Some(cause) = cause {
+            self.notify(format!("{cause} “{}”.", saved.name));
         }
-    }
-
-    fn point_at(&mut self, link: &Link) {
-        if let Ok(fragment) = link.fragment() {
-            self.host.set_fragment(&fragment);
-        }
-    }
-
-    fn point_at_work(&mut self) {
-        if let Ok(fragment) = self.fragment() {
-            self.host.set_fragment(&fragment);
-        }
+        self.point_at(Ok(Link::Stored(slot.id.clone())));
+        (self.work.slot, self.work.name, self.autosave.is_newest) = (Some(slot), saved.name, false);
+        Ok(())
     }
 
     pub fn rename(&mut self, name: &str) {
@@ -74,186 +213,13 @@ impl Workspace {
             self.work.name = free_name(&*self.host, name);
         }
         self.save();
-        match self.unsaved.clone() {
-            None => self.notify(format!("Kept as “{}”. Find it in the gallery.", self.work.name)),
-            Some(why) => self.fail("This work cannot be kept here", why),
-        }
-    }
-
-    /// Opens `work`, unless that would lose edits: then the user decides.
-    pub(super) fn replace_work(&mut self, work: Work) {
-        self.download = None;
-        let Some(work) = self.admit(work) else { return };
-        self.flush();
-        if self.unsaved.is_some() {
-            self.dialog = Some(Dialog::Discard(Box::new(work)));
-            return;
-        }
-        if self.work.slot.is_some() && self.work.is_edited() && self.work.shipped.is_none() {
-            self.notify(format!("Your edits are kept in the gallery as “{}”.", self.work.name));
-        }
-        self.discard_for(work);
-    }
-
-    pub fn discard_for(&mut self, work: Work) {
-        // The two halves of a lesson are meant to be seen side by side.
-        let (old, new) = (self.work.entry, work.entry);
-        let related =
-            old.zip(new).is_some_and(|(old, new)| old == new || old.partner == Some(new.name));
-        if !related {
-            self.pins.clear();
-        }
-        self.work = work;
-        self.generation += 1;
-        (self.save_due, self.unsaved, self.invalid_field) = (None, None, false);
-        (self.arguments, self.proposing) = Default::default();
-        (self.needs_proposal, self.stored_is_replaced) =
-            (self.work.file.launches.is_empty(), false);
-        self.runs.open(&self.work);
-        self.start_marking();
-        #[cfg(not(target_arch = "wasm32"))]
-        self.start_watching();
-        match (&self.work.slot, self.work.pristine_entry()) {
-            (Some(slot), _) => self.point_at(&Link::Stored(slot.id.clone())),
-            (None, _) if self.work.waits => self.point_at_work(),
-            (None, Some(entry)) => self.point_at(&Link::Gallery(entry.name.to_owned())),
-            (None, None) if self.work.shipped.is_some() => self.point_at_work(),
-            (None, None) if self.work.is_served => self.host.set_fragment(""),
-            // What was pasted or uploaded is nowhere else, so a reload would lose it.
-            (None, None) if self.work.path.is_none() => {
-                self.save_due = Some(web_time::Instant::now())
+        match self.save_state() {
+            SaveState::Failed(why) => self.fail("This work cannot be kept here", why),
+            SaveState::Saved => {
+                self.notify(format!("Kept as “{}”. Find it in the gallery.", self.work.name))
             }
-            (None, None) => {}
+            // The status line tells how it ends.
+            _ => {}
         }
-        self.waker.wake();
-    }
-
-    /// The fragment of the shortest link to the work as it stands.
-    pub(super) fn fragment(&self) -> Result<String, String> {
-        let plain =
-            self.work.view.is_none() && self.settings == Default::default() && !self.work.waits;
-        let link = match self.work.pristine_entry().filter(|_| plain) {
-            Some(entry) => Link::Gallery(entry.name.to_owned()),
-            None if let Some(exercise) =
-                self.work.pristine_exercise().filter(|_| !self.work.waits) =>
-            {
-                Link::Exercise(exercise.name.to_owned())
-            }
-            None => Link::Whole(Box::new(self.work.to_saved(self.settings)?)),
-        };
-        link.fragment()
-    }
-
-    pub(super) fn share(&mut self) {
-        let fragment = match self.work.bulk() > LINK_BYTES {
-            true => Err(link::too_large()),
-            false => self.fragment(),
-        };
-        self.dialog = Some(Dialog::Share(fragment));
-    }
-
-    /// The whole address that ends in `fragment`.
-    pub fn shared_link(&self, fragment: &str) -> String {
-        format!(
-            "{}#{fragment}",
-            self.host.page_url().unwrap_or_else(|| self.preferences.page.clone())
-        )
-    }
-
-    pub fn open_link(&mut self, fragment: &str) {
-        let opened = Link::parse(fragment).and_then(|link| match link {
-            Link::Gallery(name) => {
-                let entry = ptxplay_kernels::find(&name);
-                self.open_entry(entry.ok_or(format!("The gallery has no entry called `{name}`."))?);
-                Ok(())
-            }
-            Link::Exercise(name) => {
-                let exercise = ptxplay_kernels::find_exercise(&name);
-                self.open_exercise(exercise.ok_or(format!("No exercise is called `{name}`."))?);
-                Ok(())
-            }
-            Link::Stored(id) => {
-                self.flush();
-                let slot = Slot::all(&*self.host).into_iter().find(|slot| slot.id == id);
-                self.open_stored(&slot.ok_or(
-                    "This address names a work that was deleted, or is kept in another browser. \
-                     To send a work to someone, use Share.",
-                )?);
-                Ok(())
-            }
-            Link::Whole(saved) => {
-                let work = Work { waits: true, ..Work::from_saved(&saved)? };
-                self.flush();
-                self.settings = saved.settings;
-                self.replace_work(work);
-                Ok(())
-            }
-        });
-        if let Err(why) = opened {
-            self.fail(
-                "This link cannot be opened",
-                format!("{why} Your saved works are untouched."),
-            );
-        }
-    }
-
-    pub fn open_stored(&mut self, slot: &Slot) {
-        if self.work.slot.as_ref() == Some(slot) {
-            return;
-        }
-        let loaded = slot
-            .load(&*self.host)
-            .and_then(|saved| Ok((Work::from_saved(&saved)?, saved.settings)));
-        match loaded {
-            Ok((work, settings)) => {
-                self.flush();
-                self.settings = settings;
-                self.replace_work(Work { slot: Some(slot.clone()), ..work });
-            }
-            Err(why) => self.fail("This work cannot be opened", why),
-        }
-    }
-
-    pub(super) fn show_gallery(&mut self) {
-        self.flush();
-        let (mut works, mut attempts) = (Vec::new(), Vec::new());
-        for slot in Slot::all(&*self.host) {
-            let saved = slot.load(&*self.host).map(|work| (work.name, work.attempt));
-            let (name, attempt) = saved.unwrap_or(("Unreadable work".to_owned(), None));
-            works.push((slot, name));
-            attempts.extend(attempt);
-        }
-        let (search, exercises) = (String::new(), super::marking::list(&attempts));
-        self.dialog = Some(Dialog::Gallery { search, works, exercises, deleting: None });
-    }
-
-    pub fn delete(&mut self, slot: &Slot) {
-        slot.delete(&mut *self.host);
-        if self.work.slot.take_if(|open| open == slot).is_some() {
-            self.host.set_fragment("");
-        }
-    }
-
-    pub(super) fn download_launch_file(&mut self) {
-        let mut file = self.work.launch_file();
-        file.title = Some(self.work.name.clone());
-        if let Some(view) = &self.work.view {
-            file.views.retain(|other| other != view);
-            file.views.insert(0, view.clone());
-        }
-        let name = self.work.name.clone();
-        let stem = [".toml", ".ptx", ".cu"].iter().find_map(|end| name.strip_suffix(end));
-        match file.to_toml() {
-            Ok(text) => self.save_file(stem.unwrap_or(&name), "toml", text.into_bytes()),
-            Err(error) => self.fail("The file was not saved", error.summary()),
-        }
-    }
-
-    /// `name` may be any text.
-    pub fn save_file(&mut self, name: &str, extension: &str, bytes: Vec<u8>) {
-        let stem = ptxplay_launch::file_stems([name]).concat();
-        let (task, reply) = Task::reply(&self.waker);
-        self.host.save_file(&format!("{stem}.{extension}"), bytes, reply);
-        self.saving = Some(task);
     }
 }

@@ -4,12 +4,13 @@
 //! that it replaces. So a crash leaves one of the two, and tabs that share a work cannot overwrite
 //! each other, with no lock.
 
+use std::collections::HashSet;
 use std::hash::BuildHasher;
 
 use serde::{Deserialize, Serialize};
 use web_time::{SystemTime, UNIX_EPOCH};
 
-use crate::host::Host;
+use crate::host::{Host, WriteState};
 use crate::saved::Saved;
 
 const PREFERENCES: &str = "preferences";
@@ -18,8 +19,8 @@ pub(super) const ZOOMS: [f32; 9] = [0.7, 0.85, 1.0, 1.15, 1.3, 1.5, 1.75, 2.0, 2
 /// Where one save of a work lies.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Slot {
-    /// Milliseconds since 1970.
-    time: u64,
+    /// Of the last edit, in milliseconds since 1970.
+    pub(super) time: u64,
     /// The same for every save of the work.
     pub id: String,
     nonce: String,
@@ -35,6 +36,21 @@ fn nonce() -> String {
 }
 
 impl Slot {
+    /// For a new work.
+    pub(super) fn new(time: u64) -> Self {
+        Self { time, id: nonce(), nonce: nonce() }
+    }
+
+    /// For the next save of the same work.
+    pub(super) fn successor(&self, time: u64) -> Self {
+        Self { time, id: self.id.clone(), nonce: nonce() }
+    }
+
+    /// Later than every stored work, even if the clock has been set back.
+    pub(super) fn next_time(host: &dyn Host) -> u64 {
+        now().max(Self::all(host).first().map_or(0, |newest| newest.time.saturating_add(1)))
+    }
+
     fn key(&self) -> String {
         format!("work-{}-{}-{}", self.id, self.time, self.nonce)
     }
@@ -51,34 +67,44 @@ impl Slot {
         slots
     }
 
+    /// The latest save of a work.
+    pub fn find(host: &dyn Host, id: &str) -> Option<Self> {
+        Self::all(host).into_iter().find(|slot| slot.id == id)
+    }
+
     /// Whether no other tab has replaced or deleted it.
     pub fn exists(&self, host: &dyn Host) -> bool {
-        host.keys().contains(&self.key())
+        host.contains(&self.key())
+    }
+
+    pub(super) fn read(&self, host: &dyn Host) -> Option<String> {
+        host.read(&self.key())
     }
 
     /// # Errors
     /// Why the record cannot be read.
     pub fn load(&self, host: &dyn Host) -> Result<Saved, String> {
-        Saved::from_json(host.read(&self.key()).ok_or("it is no longer there")?.as_bytes())
+        Saved::from_json(self.read(host).ok_or("it is no longer there")?.as_bytes())
     }
 
-    /// Stores `work` in place of `previous`.
+    /// Stores `record` here, in place of `previous`.
     ///
     /// # Errors
     /// Why nothing changed.
-    pub fn save(
+    pub(super) fn write(
+        &self,
         host: &mut dyn Host,
-        work: &Saved,
+        record: &str,
         previous: Option<&Self>,
-    ) -> Result<Self, String> {
-        let id = previous.map_or_else(nonce, |slot| slot.id.clone());
-        let time = now().max(previous.map_or(0, |slot| slot.time + 1));
-        let slot = Self { time, id, nonce: nonce() };
-        host.write(&slot.key(), &work.to_json())?;
-        if let Some(previous) = previous {
-            previous.delete(host);
+    ) -> Result<(), String> {
+        match previous {
+            Some(previous) => host.replace(&self.key(), record, &previous.key()),
+            None => host.write(&self.key(), record),
         }
-        Ok(slot)
+    }
+
+    pub(super) fn write_state(&self, host: &dyn Host) -> WriteState {
+        host.write_state(&self.key())
     }
 
     pub fn delete(&self, host: &mut dyn Host) {
@@ -98,7 +124,10 @@ impl Slot {
 /// `wanted`, numbered if a stored work has that name.
 pub fn free_name(host: &dyn Host, wanted: &str) -> String {
     let works = Slot::all(host).into_iter().filter_map(|slot| slot.load(host).ok());
-    let taken: Vec<String> = works.map(|work| work.name).collect();
+    unused_name(&works.map(|work| work.name).collect(), wanted)
+}
+
+pub(super) fn unused_name(taken: &HashSet<String>, wanted: &str) -> String {
     let mut name = wanted.to_owned();
     let mut number = 1;
     while taken.contains(&name) {

@@ -43,12 +43,20 @@ impl Workspace {
 
     fn take_reloaded(&mut self, work: Work) {
         self.dialog.take_if(|dialog| matches!(dialog, super::Dialog::Error { .. }));
-        self.notify(format!("{} changed on disk, and was reloaded.", work.name));
+        let reloaded = format!("{} changed on disk, and was reloaded.", work.name);
         let code_only = work.file.launches.is_empty();
-        if !code_only || Code::of(&self.work.file) != Code::of(&self.work.original) {
+        self.flush();
+        let is_safe = self.save_state().risk().is_none();
+        if is_safe {
+            self.notify(reloaded);
+        }
+        if !code_only || !is_safe || Code::of(&self.work.file) != Code::of(&self.work.original) {
             return self.replace_work(work);
         }
-        self.flush();
+        if !work.file.compiles_cuda() {
+            self.replaced = Some(self.replaced_without_copy());
+        }
+        self.work.add_outside(work.outside);
         if std::mem::replace(&mut self.work.watched, work.watched) != self.work.watched {
             self.start_watching();
         }
@@ -56,10 +64,10 @@ impl Workspace {
         Code::of(&work.file).put_in(&mut self.work.file);
         match work.file.compiles_cuda() {
             true => self.arguments.is_due = true,
-            false => (self.needs_proposal, self.stored_is_replaced) = (true, true),
+            false => self.needs_proposal = true,
         }
         self.edited(Duration::ZERO);
-        self.save_due.take_if(|_| self.work.slot.is_none());
+        self.autosave.due.take_if(|_| self.work.slot.is_none());
     }
 }
 

@@ -15,6 +15,8 @@ pub struct Work {
     pub file: LaunchFile,
     /// `file` as it was opened or proposed.
     pub original: LaunchFile,
+    /// Whether the launch of `original` was proposed, and so is nobody's work.
+    pub is_proposed: bool,
     pub entry: Option<&'static Entry>,
     /// Its exercise, if that comes with the playground.
     pub shipped: Option<&'static ptxplay_kernels::Exercise>,
@@ -26,6 +28,19 @@ pub struct Work {
     pub watched: Vec<PathBuf>,
     /// Whether it came from the page's site, where a reload finds it again.
     pub is_served: bool,
+    /// The files that it holds from outside the folder of the file that was opened.
+    pub outside: Vec<String>,
+    /// The files that the user has agreed may leave the machine.
+    pub agreed: Vec<String>,
+    /// Whether its answer to an exercise came in a link or a file, and has not been edited since.
+    /// Such an answer neither gives way to the user's own nor takes its place.
+    pub is_received: bool,
+    /// The user's own attempt at the exercise, if this answer was received.
+    pub own_attempt: Option<Slot>,
+    /// Whether the user's earlier code took the place of the starter that was opened.
+    pub is_resumed: bool,
+    /// Those that it was saved with, until it is open.
+    pub settings: Option<Settings>,
     /// Its latest save.
     pub slot: Option<Slot>,
     /// The picture that the user chose, if they did.
@@ -69,6 +84,8 @@ impl Work {
             view: saved.view.clone(),
             waits: saved.waits,
             by_hand: saved.by_hand,
+            outside: saved.outside.clone(),
+            settings: Some(saved.settings),
             ..Self::new(&saved.name, file)
         };
         work.with_attempt(saved.attempt.as_ref())
@@ -83,10 +100,22 @@ impl Work {
         file.exercise.take_if(|_| self.shipped.is_some());
         let mut saved =
             Saved::new(&self.name, file.to_toml().map_err(|error| error.summary())?, settings);
-        saved.attempt = self.attempt();
+        (saved.attempt, saved.outside) = (self.attempt(), self.outside.clone());
         saved.entry = self.entry.map(|entry| entry.name.to_owned());
         (saved.view, saved.waits, saved.by_hand) = (self.view.clone(), self.waits, self.by_hand);
         Ok(saved)
+    }
+
+    /// For a work that is made of parts of `other`, and so comes from the same files.
+    pub(super) fn with_files_of(self, other: &Self) -> Self {
+        let Self { path, watched, outside, .. } = other;
+        Self { path: path.clone(), watched: watched.clone(), outside: outside.clone(), ..self }
+    }
+
+    pub(super) fn add_outside(&mut self, paths: Vec<String>) {
+        self.outside.extend(paths);
+        self.outside.sort();
+        self.outside.dedup();
     }
 
     /// Empty if the CUDA is compiled here.
@@ -130,8 +159,12 @@ impl Work {
 
     /// The entry, if this is still exactly what the gallery holds.
     pub fn pristine_entry(&self) -> Option<&'static Entry> {
-        self.entry
-            .filter(|entry| self.slot.is_none() && self.name == entry.title && !self.is_edited())
+        self.entry.filter(|entry| {
+            self.is_from_gallery
+                && self.slot.is_none()
+                && self.name == entry.title
+                && !self.is_edited()
+        })
     }
 
     pub fn has_original_launch(&self) -> bool {
@@ -229,7 +262,7 @@ impl Work {
                 (file.expect, file.play) = (Default::default(), false);
                 file.about.clone_from(&proposal.about);
             }
-            (self.view, self.entry) = (None, None);
+            (self.view, self.entry, self.is_proposed) = (None, None, true);
             return;
         };
         let Some(old) = self.file.launches.get_mut(index) else { return };

@@ -63,6 +63,10 @@ pub struct CodePanel {
     typing: Option<Language>,
 }
 
+fn selects_all(event: &egui::Event) -> bool {
+    matches!(event, egui::Event::Key { key: egui::Key::A, pressed: true, modifiers, .. } if modifiers.command)
+}
+
 impl Default for CodePanel {
     fn default() -> Self {
         Self {
@@ -346,7 +350,9 @@ impl CodePanel {
             == self.linked_lines
             || language != Language::Cuda;
         let editor = &mut self.editors[language as usize];
-        let replaces_all = editor.selection().len() == editor.text().as_str().len();
+        // In a slow frame, the keys that select all and paste arrive together.
+        let replaces_all = editor.selection().len() == editor.text().as_str().len()
+            || ui.input(|input| input.events.iter().any(selects_all));
 
         let faulted = workspace.runs.error().is_some_and(|error| error.kind == ErrorKind::Fault);
         let on_source = |mark: &Mark| Mark {

@@ -3,6 +3,7 @@
 use egui::{Label, Response, RichText, TextEdit, Ui};
 
 use super::gallery::{self, Choice};
+use super::sharing;
 use crate::ui::commands;
 use crate::ui::theme::Palette;
 use crate::ui::widgets::{self, Look, paragraph};
@@ -10,17 +11,17 @@ use crate::ui::wording::sentence;
 use ptxplay_session::workspace::Command;
 use ptxplay_session::workspace::{DeviceTest, Dialog, Workspace};
 
-/// Longer links break in some mail and chat programs.
-const LONG_LINK: usize = 8000;
-
 pub fn title(dialog: &Dialog) -> &str {
     match dialog {
         Dialog::Gallery { .. } => "Choose a kernel",
-        Dialog::Paste(_) => "Paste CUDA, PTX or a report",
+        Dialog::Paste => "Paste CUDA, PTX or a report",
         Dialog::Name(_) => "Name this work",
         Dialog::Share(_) => "Share a link",
         Dialog::HandIn(_) => "Hand in",
-        Dialog::Discard(_) => "Throw your edits away?",
+        Dialog::Discard(_) | Dialog::Close => "Throw your edits away?",
+        Dialog::Consent(_) => "Include files from elsewhere?",
+        Dialog::SaveExercise => "Save your code too?",
+        Dialog::NotCopied { .. } => "Nothing was copied",
         Dialog::Error { title, .. } => title,
         Dialog::DeviceTest(_) => "Test this device",
         Dialog::Help => "Keyboard shortcuts",
@@ -32,11 +33,14 @@ pub fn ui(ctx: &egui::Context, workspace: &mut Workspace) {
     let Some(mut dialog) = workspace.dialog.take() else { return };
     let widest: f32 = match dialog {
         Dialog::Gallery { .. } => 1080.0,
-        Dialog::Paste(_) | Dialog::Error { .. } | Dialog::DeviceTest(_) => 620.0,
+        Dialog::Paste | Dialog::Consent(_) | Dialog::Error { .. } | Dialog::DeviceTest(_) => 620.0,
         Dialog::Name(_)
         | Dialog::Share(_)
         | Dialog::HandIn(_)
         | Dialog::Discard(_)
+        | Dialog::Close
+        | Dialog::SaveExercise
+        | Dialog::NotCopied { .. }
         | Dialog::Help => 460.0,
     };
     let frame = egui::Frame::window(&ctx.global_style());
@@ -65,10 +69,9 @@ pub fn ui(ctx: &egui::Context, workspace: &mut Workspace) {
         );
         body(ui, workspace, &mut dialog);
     });
-    match dialog {
-        Dialog::Discard(work) if workspace.unsaved.is_none() => workspace.discard_for(*work),
-        _ if shown.should_close() || workspace.dialog.is_some() => ctx.request_repaint(),
-        _ => workspace.dialog = Some(dialog),
+    match shown.should_close() || workspace.dialog.is_some() {
+        true => ctx.request_repaint(),
+        false => workspace.dialog = Some(dialog),
     }
 }
 
@@ -76,19 +79,28 @@ fn body(ui: &mut Ui, workspace: &mut Workspace, dialog: &mut Dialog) {
     let palette = Palette::of(ui);
     match dialog {
         Dialog::Gallery { search, works, exercises, deleting } => {
-            match gallery::ui(ui, search, (works, exercises), deleting, &workspace.work) {
+            let may_be_cleared = workspace.host.may_clear_store();
+            match gallery::ui(
+                ui,
+                search,
+                (works, exercises),
+                deleting,
+                &workspace.work,
+                may_be_cleared,
+            ) {
                 Some(Choice::Entry(entry)) => workspace.open_entry(entry),
                 Some(Choice::Exercise(exercise)) => workspace.open_exercise(exercise),
                 Some(Choice::Work(slot)) => workspace.open_stored(&slot),
                 Some(Choice::Delete(slot)) => {
                     workspace.delete(&slot);
-                    return works.retain(|(other, _)| *other != slot);
+                    return *dialog = workspace.gallery(std::mem::take(search));
                 }
+                Some(Choice::DownloadAll) => return workspace.execute(Command::DownloadAll),
                 None => return,
             }
             ui.close();
         }
-        Dialog::Paste(text) => paste(ui, workspace, text),
+        Dialog::Paste => paste(ui, workspace),
         Dialog::Name(name) => {
             paragraph(
                 ui,
@@ -109,25 +121,27 @@ fn body(ui: &mut Ui, workspace: &mut Workspace, dialog: &mut Dialog) {
                 ui.close();
             }
         }
-        Dialog::Share(Ok(fragment)) => share(ui, workspace, fragment),
+        Dialog::Share(Ok(fragment)) => sharing::share(ui, workspace, fragment),
         Dialog::Share(Err(why)) => {
             widgets::problem(ui, why);
-            commands::button(ui, workspace, Command::Download, Look::Labelled);
+            sharing::save_instead(ui, workspace);
         }
         Dialog::HandIn(fragment) => super::exercise::hand_in(ui, workspace, fragment),
-        Dialog::Discard(_) => {
-            let why = sentence(workspace.unsaved.as_deref().unwrap_or_default());
-            paragraph(ui, &format!("They could not be kept on this device. {why}"), palette.text);
-            ui.horizontal_wrapped(|ui| {
-                commands::button(ui, workspace, Command::Download, Look::Labelled);
-                if ui.button("Throw them away").clicked() {
-                    workspace.unsaved = None;
-                }
-                if ui.button("Go back").clicked() {
-                    ui.close();
-                }
-            });
+        Dialog::Discard(work) => {
+            if sharing::discard(ui, workspace, false) {
+                workspace.discard_for(std::mem::take(work));
+                ui.close();
+            }
         }
+        Dialog::Close => {
+            if sharing::discard(ui, workspace, true) {
+                workspace.is_given_up = true;
+                ui.ctx().send_viewport_cmd(egui::ViewportCommand::Close);
+            }
+        }
+        Dialog::Consent(consent) => sharing::consent(ui, workspace, consent),
+        Dialog::SaveExercise => sharing::save_exercise(ui, workspace),
+        Dialog::NotCopied { why, text } => sharing::not_copied(ui, workspace, why, text),
         Dialog::Error { detail, .. } if detail.contains('\n') => listing(ui, detail),
         Dialog::Error { detail, .. } => {
             _ = paragraph(ui, &sentence(detail.trim_start_matches("error: ")), palette.text)
@@ -161,7 +175,8 @@ fn listing(ui: &mut Ui, text: &str) {
     });
 }
 
-fn paste(ui: &mut Ui, workspace: &mut Workspace, text: &mut String) {
+fn paste(ui: &mut Ui, workspace: &mut Workspace) {
+    let text = &mut workspace.draft;
     let advice = "A whole .cu file will do: its host code is skipped. PTX, a launch \
                   file, a link or a `ptxas -v` report works too, and so does pasting straight onto the window.";
     paragraph(ui, advice, Palette::of(ui).weak);
@@ -178,57 +193,9 @@ fn paste(ui: &mut Ui, workspace: &mut Workspace, text: &mut String) {
     if ui.add_enabled(!text.trim().is_empty(), egui::Button::new("Open")).clicked()
         || pasted.is_some()
     {
-        workspace.open_text(pasted.as_ref().unwrap_or(text));
+        let text = pasted.unwrap_or_else(|| text.clone());
+        workspace.open_text(&text);
         ui.close();
-    }
-}
-
-fn share(ui: &mut Ui, workspace: &mut Workspace, fragment: &str) {
-    let palette = Palette::of(ui);
-    let text = match fragment.split('=').next() {
-        Some("gallery") => "This link opens the gallery entry.",
-        Some("exercise") => "This link opens the exercise.",
-        _ => {
-            "The link itself holds the code, the data and the settings, so nothing is uploaded. \
-                  Whoever opens it decides whether to run it."
-        }
-    };
-    paragraph(ui, text, palette.weak);
-    if workspace.host.page_url().is_none() {
-        ui.horizontal(|ui| {
-            ui.label("Page");
-            let field = ui.add(TextEdit::singleline(&mut workspace.preferences.page).desired_width(f32::INFINITY));
-            let tooltip = "Where ptxplay is served. The desktop program opens any link that is pasted onto it";
-            if field.accessible_name("Page address").on_hover_text(tooltip).changed() {
-                workspace.preferences.save(&mut *workspace.host);
-            }
-        });
-    }
-    let link = workspace.shared_link(fragment);
-    widgets::callout(ui, palette.accent, |ui| {
-        let start = RichText::new(&link[..link.floor_char_boundary(200)]).monospace();
-        ui.add(Label::new(start).truncate().show_tooltip_when_elided(false));
-    });
-    long_link_warning(ui, &link);
-    ui.horizontal_wrapped(|ui| {
-        if widgets::icon_button(ui, crate::ui::icons::Icon::Share, "Copy the link", Look::Primary)
-            .clicked()
-        {
-            ui.ctx().copy_text(link.clone());
-            workspace.notify("The link is copied.");
-        }
-        commands::button(ui, workspace, Command::Download, Look::Labelled);
-    });
-    super::embed::offer(ui, workspace, &link);
-}
-
-pub fn long_link_warning(ui: &mut Ui, link: &str) {
-    if link.len() > LONG_LINK {
-        let text = format!(
-            "At {}, some mail and chat programs will cut the link short. A file is safer.",
-            crate::ui::wording::counted(link.len() as u64, "character")
-        );
-        paragraph(ui, &text, Palette::of(ui).warning);
     }
 }
 
@@ -256,8 +223,7 @@ fn device_test(ui: &mut Ui, workspace: &mut Workspace, test: &mut DeviceTest) {
     ui.colored_label(color, format!("{} of {all} passed", test.passed()));
     listing(ui, &test.report());
     if ui.button("Copy the report").clicked() {
-        ui.ctx().copy_text(test.report());
-        workspace.notify("The report is copied.");
+        commands::copy(ui, workspace, "The report", test.report());
     }
 }
 

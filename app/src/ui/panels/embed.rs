@@ -8,6 +8,7 @@ use super::code::CodePanel;
 use super::results::ResultsPanel;
 use super::setup::SetupPanel;
 use super::{about, exercise, sliders, status, top_bar};
+use crate::ui::commands;
 use crate::ui::theme::{GAP, Palette};
 use crate::ui::tools::Tools;
 use crate::ui::widgets::{self, Look};
@@ -109,8 +110,7 @@ pub fn offer(ui: &mut Ui, workspace: &mut Workspace, link: &str) {
             }
         });
         if ui.button("Copy the iframe").clicked() {
-            ui.ctx().copy_text(iframe(link, &parts));
-            workspace.notify("The iframe's HTML is copied.");
+            commands::copy(ui, workspace, "The iframe's HTML", iframe(link, &parts));
         }
         ui.data_mut(|data| data.insert_temp(id, parts));
     });

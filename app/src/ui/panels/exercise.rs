@@ -4,12 +4,12 @@ use egui::{Align, Color32, Label, Margin, RichText, Sense, Ui, Vec2, vec2};
 use ptxplay_launch::{Check, Exercise, Marks, Problem, Verdict};
 
 use crate::ui::code::Mark;
+use crate::ui::commands;
 use crate::ui::icons::Icon;
 use crate::ui::theme::{Palette, RADIUS};
 use crate::ui::widgets::{self, Look, callout, paragraph, section};
 use crate::ui::wording::{counted, sentence};
-use ptxplay_session::workspace::Command;
-use ptxplay_session::workspace::Workspace;
+use ptxplay_session::workspace::{Command, Work, Workspace};
 
 /// The width of the column of ticks and crosses.
 const INDENT: f32 = 20.0;
@@ -21,6 +21,7 @@ struct Clicked {
     line: Option<u32>,
     hint: bool,
     next: bool,
+    own_attempt: bool,
 }
 
 /// Says whether the user asked to see a line of the code.
@@ -49,6 +50,9 @@ pub fn ui(ui: &mut Ui, workspace: &mut Workspace) -> bool {
     workspace.marking.wants_cuda |= clicked.line.is_some();
     if let Some(input) = clicked.input {
         workspace.show_input(input);
+    }
+    if let Some(slot) = workspace.work.own_attempt.clone().filter(|_| clicked.own_attempt) {
+        workspace.open_stored(&slot);
     }
     if clicked.next {
         workspace.execute(Command::NextEntry);
@@ -104,6 +108,7 @@ fn task(ui: &mut Ui, workspace: &Workspace, exercise: &Exercise, clicked: &mut C
         Some(index) => section(ui, &format!("Exercise {} of {}", index + 1, all.len())),
         None => section(ui, "Exercise"),
     }
+    whose_code(ui, &workspace.work, clicked);
     for block in blocks(&exercise.task) {
         match block {
             Block::Prose(text) => _ = paragraph(ui, &text, palette.text),
@@ -123,6 +128,25 @@ fn task(ui: &mut Ui, workspace: &Workspace, exercise: &Exercise, clicked: &mut C
     if shown < hints {
         clicked.hint = ui.link(format!("Show hint {} of {hints}", shown + 1)).clicked();
     }
+}
+
+/// Says so where the code on show could be taken for another's.
+fn whose_code(ui: &mut Ui, work: &Work, clicked: &mut Clicked) {
+    let palette = Palette::of(ui);
+    let text = match work.is_received {
+        true if work.is_at_starter() => "The code that came with this link or file is the starter.",
+        true => "This is the code that came with the link or file.",
+        false if work.is_resumed && !work.is_at_starter() => {
+            "Resumed from your earlier code. Start over brings the starter back."
+        }
+        false => return,
+    };
+    callout(ui, palette.accent, |ui| {
+        paragraph(ui, text, palette.text);
+        if work.is_received && work.own_attempt.is_some() {
+            clicked.own_attempt = ui.link("Open your own code").clicked();
+        }
+    });
 }
 
 #[derive(Debug, PartialEq)]
@@ -297,15 +321,15 @@ pub fn hand_in(ui: &mut Ui, workspace: &mut Workspace, fragment: &Result<String,
                 your code as it is now, and is marked again.";
     paragraph(ui, text, palette.text);
     match fragment {
-        Ok(fragment) => super::dialogs::long_link_warning(ui, &workspace.shared_link(fragment)),
+        Ok(fragment) => super::sharing::long_link_warning(ui, &workspace.shared_link(fragment)),
         Err(why) => widgets::problem(ui, why),
     }
     ui.horizontal_wrapped(|ui| {
         if let Ok(fragment) = fragment
             && widgets::icon_button(ui, Icon::Share, "Copy the link", Look::Primary).clicked()
         {
-            ui.ctx().copy_text(workspace.shared_link(fragment));
-            workspace.notify("The link is copied.");
+            let link = workspace.shared_link(fragment);
+            commands::copy(ui, workspace, "The link", link);
         }
         if ui.button("Save the code as .cu").clicked() {
             let (name, code) =

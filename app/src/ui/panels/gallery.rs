@@ -4,9 +4,10 @@ use egui::text::{LayoutJob, TextWrapping};
 use egui::{FontId, Rect, Response, Sense, Ui, vec2};
 use ptxplay_kernels::{Entry, Exercise};
 
+use crate::ui::commands;
 use crate::ui::theme::{Palette, RADIUS};
 use crate::ui::widgets::{self, section};
-use ptxplay_session::workspace::{ListedExercise, Slot, Work};
+use ptxplay_session::workspace::{Command, ListedExercise, Slot, Work};
 
 const TILE: egui::Vec2 = vec2(250.0, 68.0);
 const RECENT: usize = 4;
@@ -16,6 +17,7 @@ pub enum Choice {
     Exercise(&'static Exercise),
     Work(Slot),
     Delete(Slot),
+    DownloadAll,
 }
 
 fn matches(search: &str, texts: &[&str]) -> bool {
@@ -30,6 +32,7 @@ pub fn ui(
     (works, exercises): (&[(Slot, String)], &[ListedExercise]),
     deleting: &mut Option<Slot>,
     open: &Work,
+    may_be_cleared: bool,
 ) -> Option<Choice> {
     let field = egui::TextEdit::singleline(search).hint_text("Search: shuffle, matrix, atomic…");
     let field = ui
@@ -103,11 +106,21 @@ pub fn ui(
                 grid(ui, "Your works", recent, |ui, rect, (slot, name)| {
                     choice = work_tile(ui, rect, slot, name, deleting).or(choice.take());
                 });
-                if recent.len() < works.len()
-                    && ui.link(format!("Show all {}", works.len())).clicked()
-                {
-                    ui.data_mut(|data| data.insert_temp(id, true));
-                }
+                ui.horizontal_wrapped(|ui| {
+                    ui.spacing_mut().item_spacing.x = 16.0;
+                    if recent.len() < works.len()
+                        && ui.link(format!("Show all {}", works.len())).clicked()
+                    {
+                        ui.data_mut(|data| data.insert_temp(id, true));
+                    }
+                    let download = commands::describe(Command::DownloadAll);
+                    if ui.link(download.label).on_hover_text(download.tooltip).clicked() {
+                        choice = Some(Choice::DownloadAll);
+                    }
+                    if may_be_cleared {
+                        ui.weak(super::status::MAY_CLEAR);
+                    }
+                });
             }
             for group in entries.chunk_by(|(a, _), (b, _)| a.group == b.group) {
                 grid(ui, group[0].0.group, group, |ui, rect, &(entry, number)| {
@@ -219,7 +232,7 @@ fn work_tile(
     deleting: &mut Option<Slot>,
 ) -> Option<Choice> {
     let asking = deleting.as_ref() == Some(slot);
-    let text = if asking { String::new() } else { format!("Saved {}", slot.age()) };
+    let text = if asking { String::new() } else { format!("Edited {}", slot.age()) };
     let mut choice =
         tile(ui, rect, None, name, &text, false).clicked().then(|| Choice::Work(slot.clone()));
     let corner = if asking { egui::Align::Max } else { egui::Align::Min };

@@ -16,6 +16,7 @@ mod gallery;
 mod launches;
 pub mod results;
 pub mod setup;
+mod sharing;
 mod sliders;
 mod snapshots;
 pub mod status;

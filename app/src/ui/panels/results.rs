@@ -223,9 +223,8 @@ fn menu(ui: &mut Ui, workspace: &mut Workspace, snapshot: &Snapshot, view: Optio
     ui.separator();
     let Some(view) = view else {
         if ui.button("Copy the printed lines").clicked() {
-            ui.ctx().copy_text(
-                snapshot.outcome.as_ref().map(|it| it.printed.join("\n")).unwrap_or_default(),
-            );
+            let printed = snapshot.outcome.as_ref().map(|it| it.printed.join("\n"));
+            commands::copy(ui, workspace, "What was printed", printed.unwrap_or_default());
         }
         return;
     };

@@ -11,7 +11,10 @@ use crate::ui::views::number;
 use crate::ui::widgets;
 use crate::ui::wording::sentence;
 use ptxplay_session::saved::EngineChoice;
-use ptxplay_session::workspace::Workspace;
+use ptxplay_session::workspace::{Command, SaveState, Workspace};
+
+pub const MAY_CLEAR: &str = "This browser may clear your works when its disk runs short. Safari does \
+    so after seven days without a visit. Download them to be safe.";
 
 pub fn duration(time: Duration) -> String {
     match time.as_secs_f64() {
@@ -32,31 +35,73 @@ fn engine_line(outcome: &Outcome, choice: EngineChoice) -> String {
     }
 }
 
-pub fn ui(ui: &mut Ui, workspace: &Workspace) {
-    let palette = Palette::of(ui);
+pub fn ui(ui: &mut Ui, workspace: &mut Workspace) {
     ui.spacing_mut().interact_size.y = 20.0;
-    let line = |ui: &mut Ui, text: &str, color| {
-        ui.add(Label::new(RichText::new(text).small().color(color)).truncate())
-    };
-    let left = |ui: &mut Ui, (): &mut ()| {
+    let left = |ui: &mut Ui, workspace: &mut Workspace| {
         let outcome =
             workspace.runs.snapshot.as_ref().and_then(|snapshot| snapshot.outcome.as_ref());
         if let Some(outcome) = outcome {
-            line(ui, &engine_line(outcome, workspace.settings.engine), palette.weak);
+            line(ui, &engine_line(outcome, workspace.settings.engine), Palette::of(ui).weak);
         }
     };
-    let right = |ui: &mut Ui, (): &mut ()| {
-        if let Some(why) = &workspace.unsaved {
-            line(ui, "Your edits are not saved", palette.error).on_hover_text(format!(
-                "{} Save them as a launch file from the menu.",
-                sentence(why)
-            ));
-        } else if workspace.work.slot.is_some() {
-            line(ui, "Saved", palette.weak)
-                .on_hover_text("Kept on this device, and listed in the gallery");
+    widgets::sides(ui, workspace, left, save_state);
+}
+
+fn line(ui: &mut Ui, text: &str, color: egui::Color32) -> egui::Response {
+    ui.add(Label::new(RichText::new(text).small().color(color)).truncate())
+}
+
+/// Laid out from the right.
+fn save_state(ui: &mut Ui, workspace: &mut Workspace) {
+    const KEPT: &str = "Kept on this device, and listed in the gallery";
+    let (palette, state) = (Palette::of(ui), workspace.save_state());
+    let why = sentence(state.risk().unwrap_or_default());
+    let (text, color, tooltip) = match state {
+        SaveState::Unstored => return,
+        SaveState::Saving => ("Saving…", palette.weak, why),
+        SaveState::Saved if workspace.invalid_field => (
+            "The field in red is not saved",
+            palette.warning,
+            "All else is kept on this device, and listed in the gallery".to_owned(),
+        ),
+        SaveState::Saved if let Some(path) = &workspace.work.path => {
+            ("Saved as a copy", palette.weak, format!("{KEPT}. {} is not changed", path.display()))
         }
+        SaveState::Saved => ("Saved", palette.weak, KEPT.to_owned()),
+        SaveState::Failed(_) => (
+            "Your edits are not saved",
+            palette.error,
+            format!("{why} Save them as a launch file from the menu."),
+        ),
+        SaveState::Deleted => {
+            if ui.link(RichText::new("Store it again").small()).clicked() {
+                workspace.save();
+            }
+            ("This work was deleted, and is not saved", palette.error, why)
+        }
+        SaveState::ChangedElsewhere => (
+            "Changed in another tab",
+            palette.warning,
+            "The gallery has the newer version. An edit here makes a copy".to_owned(),
+        ),
+        SaveState::InFrame => (
+            "Edits are not saved here",
+            palette.warning,
+            format!("{why} Open in ptxplay takes them along."),
+        ),
     };
-    widgets::sides(ui, &mut (), left, right);
+    line(ui, text, color).on_hover_text(tooltip);
+    // It keeps its place while the words beside it change with every edit.
+    if workspace.host.may_clear_store() && workspace.work.slot.is_some() && color == palette.weak {
+        let width = ui.min_rect().width();
+        ui.add_space((56.0 - width).max(0.0));
+        if ui.link(RichText::new("Back up").small()).on_hover_text(MAY_CLEAR).clicked() {
+            workspace.execute(Command::DownloadAll);
+        }
+        if ui.available_width() > 700.0 {
+            line(ui, "This browser may clear your works.", palette.weak).on_hover_text(MAY_CLEAR);
+        }
+    }
 }
 
 pub fn overlays(ui: &Ui, workspace: &Workspace) {

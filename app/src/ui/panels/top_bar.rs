@@ -17,6 +17,7 @@ const MENU: [&[Command]; 4] = [
         Command::Paste,
         Command::Name,
         Command::Download,
+        Command::DownloadAll,
         Command::Share,
         Command::Revert,
     ],

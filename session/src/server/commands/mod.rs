@@ -2,6 +2,7 @@
 
 mod batches;
 mod inspect;
+mod outside;
 mod submissions;
 mod translate;
 
@@ -10,6 +11,7 @@ use ptxplay_runtime::{Control, Error, ErrorKind, Result};
 
 pub(super) use self::batches::{check_all, mark_all};
 pub(super) use self::inspect::inspect;
+pub(super) use self::outside::find_outside;
 pub(super) use self::translate::translate;
 use super::jobs::DefinedJob;
 use super::{installed, named};
@@ -96,9 +98,17 @@ pub(super) fn read_exercise(ReadExercise(path): &ReadExercise) -> Result<LaunchF
     }
 }
 
-pub(super) fn compile_outside(CompileOutside { file, folder }: &CompileOutside) -> Result<String> {
-    let compile =
-        |compiler| installed::compile(compiler, file, &MemoryFiles::default(), folder.as_deref());
+pub(super) fn compile_outside(
+    CompileOutside { file, folder }: &CompileOutside,
+) -> Result<(String, Vec<std::path::PathBuf>)> {
+    let compile = |compiler| {
+        installed::compile_and_list_outside(
+            compiler,
+            file,
+            &MemoryFiles::default(),
+            folder.as_deref(),
+        )
+    };
     let is_missing = |error: &Error| error.kind() == ErrorKind::Unavailable;
     match compile(Compiler::Nvcc) {
         Err(error) if is_missing(&error) => {

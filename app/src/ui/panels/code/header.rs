@@ -128,8 +128,7 @@ impl CodePanel {
     fn menu(&mut self, ui: &mut Ui, workspace: &mut Workspace, language: Language, closable: bool) {
         let text = self.editors[language as usize].text().as_str();
         if ui.button("Copy all").clicked() {
-            ui.ctx().copy_text(text.to_owned());
-            workspace.notify(format!("The {} is copied.", language.name()));
+            commands::copy(ui, workspace, &format!("The {}", language.name()), text.to_owned());
         }
         let extension = ["cu", "ptx", "wgsl"][language as usize];
         if ui.button(format!("Save as .{extension}")).clicked() {

@@ -187,7 +187,7 @@ impl Resources {
         let buttons = |ui: &mut Ui, workspace: &mut Workspace| {
             let tooltip = "The output of ptxas -v, alone or in a build log, or a SASS listing";
             if ui.button("Paste a report…").on_hover_text(tooltip).clicked() {
-                workspace.dialog = Some(Dialog::Paste(String::new()));
+                workspace.dialog = Some(Dialog::Paste);
             }
             if ui.button("Open a report…").on_hover_text(tooltip).clicked() {
                 workspace.execute(Command::Open);
