@@ -3,10 +3,11 @@
 use std::path::PathBuf;
 
 use ptxplay_session::client::Client;
-use ptxplay_session::protocol::commands::{Describe, Export};
+use ptxplay_session::protocol::commands::{Describe, Export, FindOutside};
 
 use super::code::CodeFlags;
 use super::flags::ShaderFlags;
+use super::outside::OutsideFlag;
 use super::session::{ask, define};
 use super::{Verdict, output, source};
 
@@ -22,14 +23,18 @@ pub struct Args {
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
     #[command(flatten)]
+    outside: OutsideFlag,
+    #[command(flatten)]
     code: CodeFlags,
     #[command(flatten)]
     shader: ShaderFlags,
 }
 
 pub fn run(client: &Client, args: &Args) -> Verdict {
-    let job = define(client, args.code.named(source::input(&args.source)?), args.shader.options());
+    let named = args.code.named(source::input(&args.source)?);
+    let job = define(client, named.clone(), args.shader.options());
     ask(client, Describe(job.id()))??.notes.iter().for_each(|note| note!("{note}\n"));
+    args.outside.check(client, FindOutside { named, is_export: true })?;
     for (name, bytes) in ask(client, Export(job.id()))??.iter() {
         let path = args.out.join(name);
         output::save(&path, &[bytes])?;

@@ -6,9 +6,11 @@ use anyhow::Context;
 use ptxplay_launch::{CompileOptions, Exercise, LaunchFile};
 use ptxplay_session::client::Client;
 use ptxplay_session::file::FileKind;
-use ptxplay_session::protocol::commands::ReadExercise;
+use ptxplay_session::protocol::commands::{FindOutside, Input, ReadExercise};
 use ptxplay_session::protocol::{MakeHandout, Mark, text_of};
 
+use super::code::CodeFlags;
+use super::outside::OutsideFlag;
 use super::session::ask;
 use super::{Verdict, output};
 
@@ -23,10 +25,16 @@ pub struct Args {
     /// Write it here, and not to standard output. FILE.cu gets the task and the starter alone
     #[arg(short, long, value_name = "FILE")]
     out: Option<PathBuf>,
+    #[command(flatten)]
+    outside: OutsideFlag,
 }
 
 pub fn run(client: &Client, args: &Args) -> Verdict {
     let (file, exercise) = open(client, &args.exercise)?;
+    if args.exercise.is_file() {
+        let named = CodeFlags::default().named(Input::LaunchFile(args.exercise.clone()));
+        args.outside.check(client, FindOutside { named, is_export: false })?;
+    }
     let handout = ask(client, MakeHandout(file))??;
     let toml = handout.to_toml()?;
     // The recorded results may have taken it past the limit on a launch file.

@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 use ptxplay_launch::{Array, LaunchFile, file_stems};
 use ptxplay_session::client::Client;
 use ptxplay_session::protocol::Outcome;
-use ptxplay_session::protocol::commands::{Describe, Input, Named, RunOnce};
+use ptxplay_session::protocol::commands::{Describe, FindOutside, Input, Named, RunOnce};
 
 use super::code::CodeFlags;
 use super::flags::{EngineFlags, LaunchFlags};
+use super::outside::OutsideFlag;
 use super::session::{ask, ask_with_bar, define};
 use super::{Verdict, output, source};
 
@@ -33,6 +34,8 @@ pub struct Args {
     #[arg(long, value_name = "FILE.toml")]
     save_launch: Option<PathBuf>,
     #[command(flatten)]
+    outside: OutsideFlag,
+    #[command(flatten)]
     launch: LaunchFlags,
     #[command(flatten)]
     code: CodeFlags,
@@ -55,11 +58,12 @@ pub fn run(client: &Client, args: &Args) -> Verdict {
         "`{input}` has a launch; flags that set one are for PTX or CUDA"
     );
     let named = Named { launch: Some(args.launch.choice()), ..args.code.named(input) };
-    let job = define(client, named, args.engine.options());
+    let job = define(client, named.clone(), args.engine.options());
     let description = ask(client, Describe(job.id()))??;
     if let Some(file) = description.proposed {
         announce(&file);
         if let Some(saved) = &args.save_launch {
+            args.outside.check(client, FindOutside { named, is_export: false })?;
             output::save(saved, &[file.to_toml()?.as_bytes()])?;
         }
     }

@@ -7,6 +7,7 @@ mod cuda;
 mod inspect;
 mod kernels;
 mod mark;
+mod outside;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
