@@ -63,7 +63,7 @@ pub fn run(client: &Client, args: &Args) -> Verdict {
     if let Some(file) = description.proposed {
         announce(&file);
         if let Some(saved) = &args.save_launch {
-            args.outside.check(client, FindOutside { named, is_export: false })?;
+            args.outside.check_own(client, FindOutside { named, is_export: false })?;
             output::save(saved, &[file.to_toml()?.as_bytes()])?;
         }
     }
