@@ -117,6 +117,7 @@ fn looking_at_an_old_attempt_does_not_make_it_the_one_that_resumes() {
     window.click("Input 1");
     window.choose("Kind of view", "Bars");
     window.fill("Grid", "2");
+    window.click("Input 1");
     assert_eq!(open(&window.store(), HANDOUT).cuda(), newer);
 
     window.click("CUDA code");

@@ -203,6 +203,9 @@ fn a_field_that_cannot_be_used_is_not_called_saved() {
     window.fill("Grid", "many");
     assert!(!window.shows("Saved"));
     window.assert_shows("The field in red is not saved");
+    assert!(!window.prepare_to_close());
+    window.fill("Grid", "2");
+    assert!(window.prepare_to_close());
 }
 
 #[test]

@@ -97,8 +97,9 @@ impl Workspace {
         self.flush();
         let has_draft =
             matches!(&self.dialog, Some(Dialog::Paste) if !self.draft.trim().is_empty());
+        let has_loose_text = has_draft || self.invalid_field;
         self.is_given_up
-            || self.save_state().risk().is_none() && !has_draft && self.import.is_none()
+            || self.save_state().risk().is_none() && !has_loose_text && self.import.is_none()
     }
 
     pub(super) fn save_soon(&mut self) {
@@ -130,8 +131,9 @@ impl Workspace {
         if let Some(slot) = &self.work.slot
             && let WriteState::Failed(why) = slot.write_state(&*self.host)
         {
-            self.work.slot = Slot::find(&*self.host, &slot.id);
-            (self.autosave.failure, self.autosave.is_newest) = (Some(why), true);
+            let stored = Slot::find(&*self.host, &slot.id);
+            self.autosave.is_newest |= stored.as_ref().is_none_or(|stored| stored.time < slot.time);
+            (self.work.slot, self.autosave.failure) = (stored, Some(why));
         }
     }
 

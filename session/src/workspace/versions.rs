@@ -77,14 +77,13 @@ impl Workspace {
         if is_template || self.work.is_as_handed_out() || Slot::all(host).iter().any(is_twin) {
             return Some(Replaced { before: Some(before), copy: None });
         }
-        let (copy, mut earlier) = (Slot::new(slot.time), before.clone());
+        // The copy is older, so that of an attempt and its copy, the attempt is the one to resume.
+        let (copy, mut earlier) = (Slot::new(slot.time.saturating_sub(1)), before.clone());
         earlier.name = free_name(host, &format!("{} (earlier)", before.name));
         let is_kept = copy.write(host, &earlier.to_json(), None).is_ok()
             && copy.write_state(host) == WriteState::Done;
         let name = if is_kept { &earlier.name } else { &before.name };
         self.notify(format!("What you had before is kept in the gallery as “{name}”."));
-        // Of an attempt and its copy, the attempt is the one to resume.
-        self.autosave.is_newest = true;
         if is_kept {
             return Some(Replaced { before: Some(before), copy: Some(copy) });
         }

@@ -135,7 +135,11 @@ pub fn discard(ui: &mut Ui, workspace: &mut Workspace, is_closing: bool) -> bool
         if workspace.embedded.is_some() { SaveState::InFrame } else { workspace.save_state() };
     let text = match state.risk() {
         Some(why) => format!("They are not kept on this device. {}", sentence(why)),
-        None if !is_closing || workspace.draft.is_empty() => return true,
+        None if !is_closing => return true,
+        None if workspace.invalid_field => {
+            "What you typed in the red field is not saved.".to_owned()
+        }
+        None if workspace.draft.is_empty() => return true,
         None => "What you typed under Paste code has not been opened yet.".to_owned(),
     };
     paragraph(ui, &text, Palette::of(ui).text);
