@@ -1,6 +1,5 @@
 //! Texts with names.
 
-use std::borrow::Cow;
 use std::fmt;
 use std::ops::{Index, Range};
 use std::sync::Arc;
@@ -8,12 +7,6 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::{FileId, Span};
-
-/// The text in a file's bytes: UTF-8, or what its byte order mark says. The mark is dropped, and
-/// bytes that mean nothing become U+FFFD.
-pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    encoding_rs::UTF_8.decode(bytes).0
-}
 
 #[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct SourceFile {
@@ -70,18 +63,5 @@ impl Index<FileId> for Sources {
 
     fn index(&self, id: FileId) -> &Self::Output {
         &self.0[id.0 as usize]
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_byte_order_mark_chooses_the_encoding_and_is_dropped() {
-        assert_eq!(decode(b"\xef\xbb\xbfa\xc3\xa9"), "aé");
-        assert_eq!(decode(b"\xff\xfea\0\xe9\0"), "aé");
-        assert_eq!(decode(b"\xfe\xff\0a\0\xe9"), "aé");
-        assert_eq!(decode(b"a\xe9"), "a\u{fffd}");
     }
 }

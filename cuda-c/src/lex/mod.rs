@@ -6,7 +6,7 @@ mod keywords;
 use std::rc::Rc;
 
 pub use keywords::*;
-use ptxplay_source::{FileId, Span};
+use ptxplay_source::{FileId, Span, blank_wrapping};
 
 pub type Name = Rc<str>;
 
@@ -81,6 +81,7 @@ const PUNCTUATORS: [&str; 24] = [
 
 /// The tokens of `text`. They have spans only if it is a `file` of the user's.
 pub fn lex(text: &str, file: Option<FileId>) -> Vec<Token> {
+    let text = &*if file.is_some() { blank_wrapping(text) } else { text.into() };
     let mut tokens = Vec::new();
     let (mut at, mut line, mut after_space, mut starts_line) = (0, 1, false, true);
     while at < text.len() {

@@ -67,7 +67,7 @@ fn a_students_mistakes_are_explained_once() {
         ("__global__ int «k() { return 1; }", "returns `void`"),
         ("«_global_ void k() {}", "two underscores"),
         ("template <class T> __global__ void «k(T x) {}", "template __global__ void k<"),
-        ("«```cuda@", "Markdown"),
+        ("«`@", "Markdown"),
         ("__global__ void k() {}\n«oops", "`oops` is not declared"),
         ("__global__ void k() {} «namespace", "expected `{`"),
         ("__global__ void k() {} «__global void j() {}", "did you mean `__global__`"),

@@ -4,29 +4,32 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use ptxplay_runtime::Message;
+use ptxplay_source::blank_wrapping;
+use toml::de::DeTable;
 
-/// `text` with line feeds if it has none, and with a Markdown fence round it made a comment. Every
-/// byte keeps its place, and valid TOML is never changed.
+/// `text` with line feeds if it has none, and with what a notebook or a chat put round it blanked.
+/// Every byte keeps its place, and valid TOML is never changed.
 pub(super) fn clean(text: &str) -> Cow<'_, str> {
     let mut text = Cow::Borrowed(text);
     if text.contains('\r') && !text.trim_end().contains('\n') {
         text = text.replace('\r', "\n").into();
     }
-    if text.trim_start_matches('\u{feff}').trim_start().starts_with("```") {
-        let close = text.trim_end().strip_suffix("```").map(str::len);
-        for at in [text.find("```"), close].into_iter().flatten() {
-            text.to_mut().replace_range(at..=at, "#");
-        }
+    match blank_wrapping(&text) {
+        Cow::Owned(blanked) if DeTable::parse(&text).is_err() => blanked.into(),
+        _ => text,
     }
-    text
 }
 
-/// A text from [`clean`], without its byte order mark and what was its fence.
-pub(super) fn unfenced(text: &str) -> &str {
-    let text = text.trim_start_matches('\u{feff}');
-    let Some(fenced) = text.trim_start().strip_prefix("#``") else { return text };
-    let inside = fenced.split_once('\n').map_or("", |(_, inside)| inside);
-    inside.trim_end().strip_suffix("#``").unwrap_or(inside)
+/// What [`clean`] made of `written`, without its byte order mark and the blanks that were its
+/// wrapping.
+pub(super) fn unwrapped<'a>(cleaned: &'a str, written: &str) -> &'a str {
+    let text = cleaned.trim_start_matches('\u{feff}');
+    if cleaned.trim().len() == written.trim().len() {
+        return text;
+    }
+    let start = text[..text.len() - text.trim_start().len()].rfind('\n').map_or(0, |at| at + 1);
+    let end = text.trim_end().len().max(start);
+    &text[start..text[end..].find('\n').map_or(text.len(), |at| end + at + 1)]
 }
 
 /// The character at a syntax error, or just after it, that only looks like the one TOML wants.

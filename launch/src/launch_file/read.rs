@@ -24,14 +24,14 @@ pub(super) fn parse(name: &str, text: &str) -> Result<LaunchFile> {
             ptxplay_runtime::limits::LAUNCHES
         )));
     }
-    let text = &*pasted::clean(text);
+    let (written, text) = (text, &*pasted::clean(text));
     let place = |message: Message, range: Option<Range<usize>>| {
         let file = SourceFile::new(name, text);
         let span = range.map(|range| file.span(range)).unwrap_or_default();
         Message { place: Place::Text(span), excerpt: Some((file, span)), ..message }
     };
     if text.contains('\0') {
-        let message = Message::error("this is not text in UTF-8");
+        let message = Message::error("this is not text in UTF-8 or UTF-16");
         return Err(place(message.help("save it as UTF-8".to_owned()), None).into());
     }
     let explain = |error: toml::de::Error| place(reword(error.message()), error.span());
@@ -52,7 +52,7 @@ pub(super) fn parse(name: &str, text: &str) -> Result<LaunchFile> {
     }
     let keys = FileKeys::deserialize(toml::de::Deserializer::from(table)).map_err(explain)?;
     let file = LaunchFile::try_from(keys).map_err(|why| place(reword(&why), None))?;
-    Ok(LaunchFile { original: OriginalText(Some(pasted::unfenced(text).into())), ..file })
+    Ok(LaunchFile { original: OriginalText(Some(pasted::unwrapped(text, written).into())), ..file })
 }
 
 /// Whether a file's keys, as one inline table, would be read without an error.
