@@ -82,6 +82,10 @@ impl Element {
         Self::ALL.iter().copied().find(fits)
     }
 
+    pub(crate) fn of_ptx(ty: Type) -> Option<Self> {
+        Self::ALL.iter().copied().find(|element| element.ptx() == ty)
+    }
+
     /// The IEEE 754 type of that size.
     pub(crate) fn float(bytes: u64) -> Option<Self> {
         Self::ALL.iter().copied().find(|e| e.is_float() && e.bytes() as u64 == bytes)
@@ -99,6 +103,14 @@ impl Element {
             }
             Some(_) => Err(format!("{number} does not fit in {self}")),
             None => Err(format!("{number} is not a whole number, as {self} needs")),
+        }
+    }
+
+    /// Unlike [`Self::encode`], refuses a number that would wrap round or become infinite.
+    pub(crate) fn check_holds(self, number: Number) -> Result<(), String> {
+        match number.is_kept_as(self.decode(self.encode(number)?)) {
+            true => Ok(()),
+            false => Err(format!("{number} does not fit in {self}")),
         }
     }
 
@@ -149,6 +161,23 @@ impl Number {
         match self {
             Self::Integer(n) => n as f64,
             Self::Float(x) => x,
+        }
+    }
+
+    /// Exact for integers.
+    #[must_use]
+    pub fn minus(self, other: Self) -> Self {
+        match (self, other) {
+            (Self::Integer(a), Self::Integer(b)) => Self::Integer(a.saturating_sub(b)),
+            _ => Self::Float(self.to_f64() - other.to_f64()),
+        }
+    }
+
+    /// Whether `stored` is this number but for rounding.
+    pub(crate) fn is_kept_as(self, stored: Self) -> bool {
+        match stored {
+            Self::Integer(stored) => self.to_integer() == Some(stored),
+            Self::Float(stored) => stored.is_finite() == self.to_f64().is_finite(),
         }
     }
 

@@ -90,7 +90,7 @@ impl Files for MemoryFiles {
     }
 }
 
-/// Reads a text file that the user named. Bytes that are not UTF-8 become U+FFFD.
+/// Reads a text file that the user named, as [`ptxplay_source::decode`] does.
 ///
 /// # Errors
 /// If it cannot be read or is past the limit on a text's size.
@@ -103,6 +103,7 @@ pub fn read_text(path: &Path) -> Result<String> {
 fn read_at_most(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
     let too_large = || io::Error::other(format!("it is larger than the limit of {}", size(limit)));
     let file = std::fs::File::open(path)?;
+    crate::inputs::record(path);
     let length = file.metadata()?.len();
     if length > limit {
         return Err(too_large());

@@ -6,6 +6,8 @@ pub const LAUNCH_FILE_BYTES: u64 = 32 << 20;
 pub const DATA_FILE_BYTES: u64 = 1 << 30;
 /// A PNG or JPEG image once it is decoded, in bytes.
 pub const IMAGE_BYTES: u64 = 512 << 20;
+/// The longer side of a picture that is dropped on a kernel, in pixels. A larger one is scaled down.
+pub const DROPPED_PICTURE_SIDE: u32 = 2048;
 /// Buffers in a launch file.
 pub const BUFFERS: usize = 1024;
 /// Dispatches of one launch in an exported folder.

@@ -53,7 +53,8 @@ impl Function {
 }
 
 impl SourceType {
-    fn of(text: &str) -> Self {
+    /// From its C++ spelling.
+    pub fn of(text: &str) -> Self {
         // The stars inside a template's arguments are not this type's.
         let outside = text.rfind(['>', '}']).map_or(0, |at| at + 1);
         let end = text[outside..].find(['*', '&', '(']).map_or(text.len(), |at| outside + at);

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
-use ptxplay_launch::{Files, Folder};
+use ptxplay_launch::{DataFormat, Files, Folder};
 use ptxplay_ptx::Content;
 use serde::{Deserialize, Serialize};
 
@@ -67,7 +67,14 @@ impl File {
     pub fn kind(&self) -> FileKind {
         match FileKind::of_name(&self.name) {
             FileKind::Data => FileKind::Data,
-            _ => FileKind::of(&self.name, &self.text()),
+            _ if DataFormat::of(&self.bytes) != DataFormat::Text => FileKind::Data,
+            _ => {
+                let text = self.text();
+                match FileKind::of(&self.name, &text) {
+                    FileKind::Unknown if ends_in_numbers(&text) => FileKind::Data,
+                    kind => kind,
+                }
+            }
         }
     }
 }
@@ -122,6 +129,14 @@ impl FileKind {
             _ => false,
         }
     }
+}
+
+/// As a table does that was saved as .txt or .dat.
+fn ends_in_numbers(text: &str) -> bool {
+    let has_digit = |line: &str| line.contains(|c: char| c.is_ascii_digit());
+    let last = text.rsplit(['\n', '\r']).find(|line| line.contains(char::is_alphanumeric));
+    let is_other_letter = |c: char| c.is_alphabetic() && !"eE".contains(c);
+    last.is_some_and(|line| has_digit(line) && !line.contains(is_other_letter))
 }
 
 fn is_only_ptx(text: &str) -> bool {

@@ -38,6 +38,8 @@ export function launchFileOf(job) {
     const { data: array, ...keys } = /** @type {Buffer} */ (isBare ? { data: given } : given);
     if (array === undefined) return [name, keys];
 
+    const fill = ['value', 'values', 'iota', 'random', 'file'].find((key) => key in keys);
+    if (fill) throw new TypeError(`The buffer \`${name}\` has both \`data\` and \`${fill}\`. Give one.`);
     const kind = kindOf(array);
     if (!kind) throw new TypeError(`The buffer \`${name}\` must be a typed array, such as a Float32Array.`);
     const stored = kind === Uint8ClampedArray ? Uint8Array : kind;

@@ -80,3 +80,23 @@ test('names stay text, and a page can give its own input', async (t) => {
   }, name);
   assert.deepEqual(sums, [2, 0]);
 });
+
+test('an input that is no buffer, or not of its type and length, is refused', async (t) => {
+  const page = await open(t, 'edges');
+  const messages = await page.evaluate(async () => {
+    const { run } = await import('./run.js');
+    const wrong = [{ radius: 5 }, { input: 5 }, { input: new Float32Array(192 * 64) }, new Map([['input', new Uint8Array(3)]])];
+    return Promise.all(wrong.map((inputs) => run(inputs).then(() => 'it ran', String)));
+  });
+  const causes = [/no buffer "radius".*input, output/, /not a Number/, /takes a Uint8Array, not a Float32Array/, /49152 bytes, not 3/];
+  causes.forEach((cause, index) => assert.match(messages[index], cause));
+});
+
+test('a set-up launch does not paint over an input', async (t) => {
+  const page = await open(t, 'convolution');
+  const values = await page.evaluate(async () => {
+    const { run } = await import('./run.js');
+    return [...new Set((await run({ input: new Uint8ClampedArray(192 * 256).fill(77) })).get('output'))];
+  });
+  assert.deepEqual(values, [77]);
+});

@@ -47,6 +47,9 @@ pub fn run(client: &Client, args: &Args) -> Verdict {
         bar.set_message(source.to_string());
         let job = define(client, args.code.named(source.clone()), args.engine.options());
         let report = ask(client, Bench(job.id())).and_then(|report| Ok(report?));
+        for note in report.iter().flat_map(|report| &report.summary.data_notes) {
+            bar.suspend(|| note!("note: {}", note.summary));
+        }
         let mut launches = report.iter().flat_map(|report| &report.summary.launches);
         let in_mean = launches.all(|launch| launch.block_threads() >= 32);
         let result = report.map(|report| report.benchmark);

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use ptxplay_runtime::Engine;
 use ptxplay_session::client::Client;
-use ptxplay_session::protocol::commands::{CaseResult, CheckAll, OpenGpu};
+use ptxplay_session::protocol::commands::{CaseResult, CheckAll, CheckedCase, OpenGpu};
 
 use super::code::CodeFlags;
 use super::flags::EngineFlags;
@@ -46,7 +46,8 @@ pub fn run(client: &Client, args: &Args) -> Verdict {
     let cases = inputs.iter().map(|input| args.code.named(input.clone())).collect();
     let results = ask_with_bar(client, CheckAll { cases, options, threads: args.jobs })??;
     let (mut passed, mut bare) = (0, 0);
-    for (input, result) in inputs.iter().zip(results) {
+    for (input, CheckedCase { result, notes }) in inputs.iter().zip(results) {
+        notes.iter().for_each(|note| note!("note: {}", note.summary));
         match result {
             CaseResult::Passed { expects, fallback } => {
                 (passed, bare) = (passed + 1, bare + usize::from(!expects));

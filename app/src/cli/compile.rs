@@ -5,9 +5,10 @@ use std::path::PathBuf;
 use ptxplay_session::client::Client;
 use ptxplay_session::protocol::commands::{Compile, Compiled};
 
+use super::Verdict;
 use super::code::{CompilerFlag, PreprocessorFlags};
+use super::output_files::OutputFile;
 use super::session::ask;
-use super::{Verdict, output};
 
 /// Compile CUDA C to PTX
 #[derive(clap::Args)]
@@ -30,15 +31,11 @@ pub struct Args {
 }
 
 pub fn run(client: &Client, args: &Args) -> Verdict {
-    if let Some(out) = args.out.as_ref().and_then(|out| out.canonicalize().ok()) {
-        let is_source = args.source.canonicalize().is_ok_and(|source| source == out);
-        anyhow::ensure!(!is_source, "--out would overwrite `{}`", args.source.display());
-    }
     let (path, code) = (args.source.clone(), args.preprocessor.choice(Some(args.compiler)));
     let Compiled { ptx, notes } = ask(client, Compile { path, code })??;
     notes.iter().for_each(|note| note!("{note}\n"));
     match &args.out {
-        Some(path) => output::save(path, &[ptx.as_bytes()])?,
+        Some(path) => OutputFile::only(client, path)?.write(&[ptx.as_bytes()])?,
         None => say!("{}", ptx.trim_end()),
     }
     Ok(true)

@@ -7,9 +7,10 @@ use ptxplay_session::protocol::commands::{Describe, Export, FindOutside};
 
 use super::code::CodeFlags;
 use super::flags::ShaderFlags;
+use super::output_files::OutputFile;
 use super::outside::OutsideFlag;
 use super::session::{ask, define};
-use super::{Verdict, output, source};
+use super::{Verdict, source};
 
 /// Write a launch as WGSL with a small JavaScript page that runs it
 #[derive(clap::Args)]
@@ -35,10 +36,11 @@ pub fn run(client: &Client, args: &Args) -> Verdict {
     let job = define(client, named.clone(), args.shader.options());
     ask(client, Describe(job.id()))??.notes.iter().for_each(|note| note!("{note}\n"));
     args.outside.check(client, FindOutside { named, is_export: true })?;
-    for (name, bytes) in ask(client, Export(job.id()))??.iter() {
-        let path = args.out.join(name);
-        output::save(&path, &[bytes])?;
-        say!("{}", path.display());
+    let page = ask(client, Export(job.id()))??;
+    let paths = page.iter().map(|(name, _)| args.out.join(name)).collect();
+    for (file, (_, bytes)) in OutputFile::all(client, paths)?.iter().zip(page.iter()) {
+        file.write(&[bytes])?;
+        say!("{}", file.path().display());
     }
     Ok(true)
 }

@@ -9,10 +9,11 @@ use ptxplay_session::file::FileKind;
 use ptxplay_session::protocol::commands::{FindOutside, Input, ReadExercise};
 use ptxplay_session::protocol::{MakeHandout, Mark, text_of};
 
+use super::Verdict;
 use super::code::CodeFlags;
+use super::output_files::OutputFile;
 use super::outside::OutsideFlag;
 use super::session::ask;
-use super::{Verdict, output};
 
 /// Test an exercise, and write the one file that students get: no solution, no hidden input
 #[derive(clap::Args)]
@@ -75,19 +76,16 @@ pub fn run(client: &Client, args: &Args) -> Verdict {
         let task: String = task.map(|line| format!("{}\n", line.trim_end())).collect();
         format!("{task}\n{}", text_of(&exercise.starter))
     } else {
-        let is_same = path
-            .canonicalize()
-            .is_ok_and(|path| args.exercise.canonicalize().is_ok_and(|it| it == path));
-        anyhow::ensure!(!is_same, "the handout would replace the exercise; choose another file");
         toml
     };
-    output::save(path, &[written.as_bytes()])?;
+    OutputFile::only(client, path)?.write(&[written.as_bytes()])?;
     Ok(true)
 }
 
 /// The self-contained launch file at `path`, or of the exercise of that name, and its exercise.
 pub fn open(client: &Client, path: &Path) -> anyhow::Result<(LaunchFile, Exercise)> {
-    let file = ask(client, ReadExercise(path.to_owned()))??;
+    let (file, notes) = ask(client, ReadExercise(path.to_owned()))??;
+    notes.iter().for_each(|note| note!("{note}"));
     let exercise = file.exercise.clone();
     Ok((file, exercise.with_context(|| format!("`{}` has no [exercise] table", path.display()))?))
 }

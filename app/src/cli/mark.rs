@@ -4,10 +4,11 @@ use std::path::PathBuf;
 
 use ptxplay_launch::{Marks, Verdict as Mark};
 use ptxplay_session::client::Client;
-use ptxplay_session::protocol::commands::{ClassMarks, MarkAll};
+use ptxplay_session::protocol::commands::{ClassMarks, MARKS_COLUMNS, MarkAll};
 
+use super::output_files::OutputFile;
 use super::session::ask_with_bar;
-use super::{Verdict, handout, output};
+use super::{Verdict, handout};
 
 /// Mark answers to an exercise, and write a CSV with a row for each
 #[derive(clap::Args)]
@@ -38,7 +39,7 @@ pub fn run(client: &Client, args: &Args) -> Verdict {
     let ClassMarks { checks, rows } = ask_with_bar(client, question)??;
 
     let titles = checks.iter().map(String::as_str);
-    let header = ["submission", "result", "passed", "checks"].into_iter().chain(titles);
+    let header = MARKS_COLUMNS.into_iter().chain(titles);
     let mut table = csv::Writer::from_writer(Vec::new());
     table.write_record(header.chain(["reason"]).map(text))?;
     for (name, marks) in &rows {
@@ -46,7 +47,7 @@ pub fn run(client: &Client, args: &Args) -> Verdict {
     }
     let table = table.into_inner()?;
     match &args.out {
-        Some(path) => output::save(path, &[&table])?,
+        Some(path) => OutputFile::only(client, path)?.write(&[&table])?,
         None => say!("{}", String::from_utf8_lossy(&table).trim_end()),
     }
     let passed = rows.iter().filter(|(_, marks)| marks.is_pass()).count();

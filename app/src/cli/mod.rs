@@ -15,6 +15,7 @@ mod inspect;
 mod list;
 mod mark;
 mod memory;
+mod output_files;
 mod outside;
 mod run;
 mod sanitize;

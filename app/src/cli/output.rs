@@ -1,11 +1,9 @@
-//! Writing results, notes and files. `println!` would panic on a closed pipe.
+//! Writing results and notes. `println!` would panic on a closed pipe.
 
 use std::fmt::Arguments;
 use std::io::{self, Write};
-use std::path::Path;
 use std::sync::OnceLock;
 
-use anyhow::Context;
 use indicatif::{ProgressBar, ProgressStyle};
 use ptxplay_session::protocol::Failure;
 
@@ -50,11 +48,6 @@ pub fn report(error: &anyhow::Error) {
 pub fn progress_bar(length: u64) -> ProgressBar {
     let style = ProgressStyle::with_template("{wide_bar} {percent:>3}% {elapsed} {msg}");
     ProgressBar::new(length).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
-}
-
-/// Writes `parts` as one file, and makes its folder. A failure leaves an older file as it was.
-pub fn save(path: &Path, parts: &[&[u8]]) -> anyhow::Result<()> {
-    crate::save::replace(path, parts).with_context(|| format!("cannot write `{}`", path.display()))
 }
 
 /// Rows in columns as wide as their contents.

@@ -1,6 +1,6 @@
 //! `ptxplay run`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use ptxplay_launch::{Array, LaunchFile, file_stems};
 use ptxplay_session::client::Client;
@@ -9,6 +9,7 @@ use ptxplay_session::protocol::commands::{Describe, FindOutside, Input, Named, R
 
 use super::code::CodeFlags;
 use super::flags::{EngineFlags, LaunchFlags};
+use super::output_files::OutputFile;
 use super::outside::OutsideFlag;
 use super::session::{ask, ask_with_bar, define};
 use super::{Verdict, output, source};
@@ -60,11 +61,14 @@ pub fn run(client: &Client, args: &Args) -> Verdict {
     let named = Named { launch: Some(args.launch.choice()), ..args.code.named(input) };
     let job = define(client, named.clone(), args.engine.options());
     let description = ask(client, Describe(job.id()))??;
+    let paths = args.save_launch.iter().cloned().chain(buffer_paths(args, &description.buffers));
+    let files = OutputFile::all(client, paths.collect())?;
+    let (saved_launch, saved_buffers) = files.split_at(args.save_launch.iter().len());
     if let Some(file) = description.proposed {
         announce(&file);
-        if let Some(saved) = &args.save_launch {
+        if let Some(saved) = saved_launch.first() {
             args.outside.check_own(client, FindOutside { named, is_export: false })?;
-            output::save(saved, &[file.to_toml()?.as_bytes()])?;
+            saved.write(&[file.to_toml()?.as_bytes()])?;
         }
     }
     description.about.inspect(|about| note!("{about}"));
@@ -80,8 +84,8 @@ pub fn run(client: &Client, args: &Args) -> Verdict {
     for (name, array) in &outcome.buffers {
         say!("{name}: {array:?} = {}", preview(array));
     }
-    if let Some(folder) = &args.out {
-        save(&outcome, folder, args.format)?;
+    for ((name, array), file) in outcome.buffers.iter().zip(saved_buffers) {
+        save(name, array, file, args.format)?;
     }
     outcome.mismatches.iter().for_each(|mismatch| note!("error: {mismatch}"));
     if outcome.expectations > 0 && outcome.mismatches.is_empty() {
@@ -126,21 +130,34 @@ fn preview(array: &Array) -> String {
     }
 }
 
-fn save(outcome: &Outcome, folder: &Path, format: Format) -> anyhow::Result<()> {
-    let stems = file_stems(outcome.buffers.iter().map(|(name, _)| name.as_str()));
-    for ((name, array), stem) in outcome.buffers.iter().zip(stems) {
-        if stem != *name {
-            note!("note: buffer {name:?} is saved under the name {stem}");
-        }
-        let path = |extension: &str| folder.join(&stem).with_extension(extension);
-        match format {
-            Format::Npy => output::save(&path("npy"), &[&array.npy_header(), array.bytes()])?,
-            Format::Csv => output::save(&path("csv"), &[array.to_csv().as_bytes()])?,
-            Format::Png => match array.to_png() {
-                Ok(png) => output::save(&path("png"), &[&png])?,
-                Err(why) => note!("note: buffer {name:?} is not saved: {}", why.summary()),
-            },
-        }
+/// Where `--out` puts each of these buffers.
+fn buffer_paths(args: &Args, names: &[String]) -> Vec<PathBuf> {
+    let Some(folder) = &args.out else { return Vec::new() };
+    let extension = match args.format {
+        Format::Npy => "npy",
+        Format::Csv => "csv",
+        Format::Png => "png",
+    };
+    let stems = file_stems(names.iter().map(String::as_str));
+    stems.iter().map(|stem| folder.join(stem).with_extension(extension)).collect()
+}
+
+fn save(name: &str, array: &Array, file: &OutputFile, format: Format) -> anyhow::Result<()> {
+    if let Some(stem) = file.path().file_stem().filter(|stem| *stem != name) {
+        note!("note: buffer {name:?} is saved under the name {}", stem.display());
+    }
+    match format {
+        Format::Npy => file.write(&[&array.npy_header(), array.bytes()])?,
+        Format::Csv => file.write(&[array.to_csv().as_bytes()])?,
+        Format::Png => match array.to_png() {
+            Ok(png) => {
+                if let Some([black, white]) = array.png_stretch() {
+                    note!("note: in the picture of {name:?}, {black} is black and {white} white");
+                }
+                file.write(&[&png])?;
+            }
+            Err(why) => note!("note: buffer {name:?} is not saved: {}", why.summary()),
+        },
     }
     Ok(())
 }

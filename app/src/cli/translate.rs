@@ -8,8 +8,9 @@ use ptxplay_session::protocol::commands::{Input, Translate, Translated};
 
 use super::code::CodeFlags;
 use super::flags::{LimitsFlag, ShaderFlags, sizes};
+use super::output_files::OutputFile;
 use super::session::{ask, define};
-use super::{Verdict, output, source};
+use super::{Verdict, source};
 
 /// Translate kernels to WGSL
 #[derive(clap::Args)]
@@ -57,11 +58,14 @@ pub fn run(client: &Client, args: &Args) -> Verdict {
     let Translated { notes, shaders } = ask(client, question)??;
     notes.iter().for_each(|note| note!("{note}\n"));
     let stems = file_stems(shaders.iter().map(|(kernel, _)| kernel.as_str()));
-    for ((_, shader), stem) in shaders.iter().zip(stems) {
+    let paths =
+        stems.iter().filter_map(|stem| Some(args.out.as_ref()?.join(format!("{stem}.wgsl"))));
+    let files = OutputFile::all(client, paths.collect())?;
+    for (index, (_, shader)) in shaders.iter().enumerate() {
         let Ok(shader) = shader.as_ref().inspect_err(|error| note!("{error}\n")) else { continue };
         shader.notes.iter().for_each(|note| note!("note: {}", note.summary));
-        match &args.out {
-            Some(folder) => output::save(&folder.join(stem + ".wgsl"), &[shader.wgsl.as_bytes()])?,
+        match files.get(index) {
+            Some(file) => file.write(&[shader.wgsl.as_bytes()])?,
             None => say!("{}", shader.wgsl),
         }
     }

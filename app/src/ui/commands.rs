@@ -27,6 +27,8 @@ pub fn describe(command: Command) -> Description {
         Command::Reset => ("Reset", Some(Icon::Reset), bare(Key::R), "Go back to the buffers as they were before any launch"),
         Command::Pin => ("Pin", Some(Icon::Pin), bare(Key::P), "Keep this result beside the next ones"),
         Command::Compare => ("Compare engines", None, None, "Run on the GPU and on the simulator, and say where they differ"),
+        Command::Undo => ("Undo", Some(Icon::Undo), ctrl(Key::Z), "Take back the last change to the buffers or the launches"),
+        Command::Redo => ("Redo", Some(Icon::Redo), ctrl(Key::Y), "Make that change again"),
         Command::Gallery => ("Gallery", Some(Icon::Gallery), ctrl(Key::K), "Choose a kernel from the course, or one of your works"),
         Command::PreviousEntry => ("Previous kernel", Some(Icon::Previous), bare(Key::OpenBracket), "Go back in the course"),
         Command::NextEntry => ("Next kernel", Some(Icon::Next), bare(Key::CloseBracket), "Go on in the course"),
@@ -52,12 +54,19 @@ pub fn describe(command: Command) -> Description {
 
 /// The command whose key was pressed, among those `available`. Takes the key from the input.
 pub fn pressed(ctx: &egui::Context, available: impl Fn(Command) -> bool) -> Option<Command> {
-    // A bare key belongs to the widget that has the focus.
+    // A bare key belongs to the widget that has the focus, and a text has its own undo.
+    let is_global = |command, shortcut: KeyboardShortcut| {
+        shortcut.modifiers.any() && !matches!(command, Command::Undo | Command::Redo)
+    };
+    let redo = KeyboardShortcut::new(Modifiers::COMMAND | Modifiers::SHIFT, Key::Z);
     let focused = !widgets::is_keyboard_free(ctx);
     let plus = (Command::ZoomIn, KeyboardShortcut::new(Modifiers::COMMAND, Key::Plus));
     let keys = Command::ALL.into_iter().filter_map(|it| Some((it, describe(it).shortcut?)));
-    keys.chain([plus])
-        .filter(|&(command, shortcut)| available(command) && (shortcut.modifiers.any() || !focused))
+    // Ctrl Z would also match with Shift held.
+    let is_shifted = ctx.input(|input| input.modifiers.shift);
+    keys.chain([plus, (Command::Redo, redo)])
+        .filter(|&(command, _)| available(command) && !(command == Command::Undo && is_shifted))
+        .filter(|&(command, shortcut)| is_global(command, shortcut) || !focused)
         .find(|(_, shortcut)| ctx.input_mut(|input| input.consume_shortcut(shortcut)))
         .map(|(command, _)| command)
 }

@@ -12,6 +12,8 @@ pub enum Icon {
     Pause,
     Step,
     Reset,
+    Undo,
+    Redo,
     Previous,
     Next,
     Gallery,
@@ -73,6 +75,14 @@ impl Icon {
             Self::Reset => {
                 line(&arc(-0.38, 0.45));
                 fill(&[(-6.0, -6.0), (-1.0, -1.5), (-6.0, -1.0)]);
+            }
+            Self::Undo | Self::Redo => {
+                let side = if self == Self::Undo { 1.0 } else { -1.0 };
+                let bend =
+                    arc(-0.25, 0.25).into_iter().map(|(x, y)| (2.0 + 0.7 * x, 1.5 + 0.7 * y));
+                let shaft = [(-5.0, -2.0)].into_iter().chain(bend).chain([(-1.5, 5.0)]);
+                line(&Vec::from_iter(shaft.map(|(x, y)| (side * x, y))));
+                line(&[(-2.0 * side, -5.5), (-5.5 * side, -2.0), (-2.0 * side, 1.5)]);
             }
             Self::Previous => line(&[(2.0, -4.5), (-2.5, 0.0), (2.0, 4.5)]),
             Self::Next => line(&[(-2.0, -4.5), (2.5, 0.0), (-2.0, 4.5)]),

@@ -31,8 +31,9 @@ fn compile_writes_ptx_and_its_notes_apart() {
 
     folder.run("compile fill.cu --out ./fill.cu").expect(1, "", "would overwrite");
     folder.run("compile saxpy.ptx").expect(1, "", "is PTX already");
-    folder.write("wide.cu", "_\0_\0g\0l\0o\0b\0");
-    folder.run("compile wide.cu").expect(1, "", "save it as UTF-8");
+    let wide = "__global__ void k() {}".chars().flat_map(|c| [c, '\0']);
+    folder.write("wide.cu", &String::from_iter(wide));
+    folder.run("compile wide.cu").expect(0, ".entry _Z1kv", "");
 }
 
 #[test]

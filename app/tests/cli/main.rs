@@ -4,10 +4,12 @@
 mod capped;
 mod commands;
 mod cuda;
+mod data;
 mod inspect;
 mod kernels;
 mod mark;
 mod outside;
+mod overwriting;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;

@@ -59,14 +59,13 @@ fn every_way_of_handing_in_gets_the_same_marks() {
 #[test]
 fn a_bad_submission_fails_alone_with_its_reason() {
     let (folder, Exercise { starter, solution, .. }) = (Folder::new(), shipped());
-    let utf16 = String::from_iter(solution.chars().flat_map(|c| [c, '\0']));
     let cases = [
         ("typo.cu", solution.replace("b[i]", "d[i]"), "line 4: "),
         ("hang.cu", solution.replace("if (i", "while (i"), "line 3: it had not ended"),
         ("fault.cu", solution.replace('<', "<="), "out-of-bounds"),
         ("huge.cu", "é".repeat(200_000), "limit of 256 KiB"),
         ("empty.cu", String::new(), "no kernel"),
-        ("wide.cu", utf16, "UTF-8"),
+        ("packed.cu", "PK\u{3}\u{4}\0\0".to_owned(), "unpack it"),
         ("forged.toml", forged(starter), "`c[0]` is -1"),
         ("pointer.toml", "format = 1\ncuda = 'right.cu'".to_owned(), "in another file"),
         ("broken.toml", "format = ".to_owned(), "broken.toml:1"),
@@ -130,7 +129,7 @@ fn a_handout_marks_as_its_exercise_does_without_the_solution() {
     folder.run("handout add-vectors -o answer.cu").expect(0, "", "the starter passes 0 of 5");
     folder.run("mark add-vectors answer.cu").expect(1, "`c[0]` is -1", "");
     folder.run("handout add-vectors -o answer.cu").expect(1, "", "left as it is");
-    folder.run("handout exercise.toml -o ./exercise.toml").expect(1, "", "would replace");
+    folder.run("handout exercise.toml -o ./exercise.toml").expect(1, "", "would overwrite");
     folder.write("starter.cu", shipped.solution);
     folder.run("handout exercise.toml").expect(1, "", "nothing to solve");
 }

@@ -26,6 +26,18 @@ pub fn drop_file(window: &mut Window, path: &Path, text: &str) {
     window.settle();
 }
 
+/// Drops these names and contents together. They are on disk for as long as the result lives.
+pub fn drop_files(window: &mut Window, files: &[(&str, &[u8])]) -> tempfile::TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, bytes) in files {
+        let path = folder.path().join(name);
+        std::fs::write(&path, bytes).unwrap();
+        window.harness.input_mut().dropped_files.push(Arc::new(Dropped(path)));
+    }
+    window.settle();
+    folder
+}
+
 #[test]
 fn pasted_ptx_runs_at_once_on_a_proposed_launch() {
     let mut window = Window::on_entry("vector-add");
@@ -66,7 +78,7 @@ fn what_cannot_be_opened_is_explained_and_changes_nothing() {
         ("a.toml", scale().replace("grid", "gird"), "did you mean `grid`"),
         ("a.toml", "format = 1\nptx = 'k.ptx'\nlaunches = []".to_owned(), "k.ptx"),
         ("a.ptx", "\u{7f}ELF\0\0".to_owned(), "binary"),
-        ("a.cu", "_\0_\0g\0l\0o\0b\0".to_owned(), "UTF-16"),
+        ("a.gif", "GIF89a\u{1}\0\u{1}\0\0\0".to_owned(), "PNG or JPEG"),
     ] {
         window.pick(name, text);
         window.click("Open a file…");

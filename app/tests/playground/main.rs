@@ -2,6 +2,7 @@
 
 mod code;
 mod cuda;
+mod data;
 mod device;
 mod exercises;
 mod files;
@@ -9,6 +10,7 @@ mod handouts;
 mod launch;
 mod lost_work;
 mod outside_files;
+mod pictures;
 mod released;
 mod reports;
 mod results;
@@ -16,5 +18,6 @@ mod running;
 mod saving;
 mod session;
 mod tools;
+mod undo;
 mod window;
 mod wire;

@@ -1,8 +1,10 @@
 //! A buffer's contents, and the file formats that hold them.
 
+mod convert;
 mod csv;
 mod image;
 mod npy;
+mod read;
 mod serialize;
 
 use std::fmt;
@@ -12,6 +14,9 @@ use ptxplay_source::wording::{count, size};
 
 use crate::{Element, Number};
 use ptxplay_runtime::{Error, Result, limits, zero_bytes};
+
+pub use image::PictureSlot;
+pub use read::{DataFormat, Decoded, Wanted};
 
 /// Elements of one type in row-major order. Cheap to clone.
 ///
@@ -28,13 +33,6 @@ pub struct Array {
     element: Element,
     shape: Vec<u64>,
     bytes: Arc<Vec<u8>>,
-}
-
-/// What the reader of a file is asked for. Where it is not told, the file decides.
-#[derive(Clone, Copy, Default)]
-struct Wanted<'a> {
-    element: Option<Element>,
-    shape: &'a [u64],
 }
 
 impl Array {
@@ -56,45 +54,6 @@ impl Array {
     /// If one does not fit `element`.
     pub fn from_numbers(element: Element, numbers: &[Number]) -> Result<Self> {
         Self::collect(element, numbers.iter().copied()).map_err(Error::input)
-    }
-
-    /// Reads a .npy file, a PNG or JPEG image, or numbers as text, in the file's own type and
-    /// shape. `name` is for messages.
-    ///
-    /// # Errors
-    /// If it is damaged, ambiguous or too large.
-    pub fn decode(name: &str, bytes: &[u8]) -> Result<Self> {
-        Self::read(name, bytes, Wanted::default())
-    }
-
-    /// As [`Self::decode`], into `element` and, unless it is empty, `shape`.
-    ///
-    /// # Errors
-    /// Also if a value does not fit `element`, or their number does not fit `shape`.
-    pub fn decode_as(name: &str, bytes: &[u8], element: Element, shape: &[u64]) -> Result<Self> {
-        Self::read(name, bytes, Wanted { element: Some(element), shape })
-    }
-
-    /// As [`Self::decode_as`], for numbers that were typed or pasted.
-    ///
-    /// # Errors
-    /// A clause on why they cannot be used.
-    pub fn from_text(text: &str, element: Element, shape: &[u64]) -> Result<Self, String> {
-        csv::read(text, Wanted { element: Some(element), shape })?.reshaped(shape)
-    }
-
-    fn read(name: &str, bytes: &[u8], wanted: Wanted) -> Result<Self> {
-        let array = if bytes.starts_with(b"\x93NUMPY") {
-            npy::read(bytes, wanted)
-        } else if image::is_image(bytes) {
-            image::read(bytes, wanted)
-        } else if bytes.contains(&0) {
-            Err("it is not a .npy file, a PNG or JPEG image, or text in UTF-8".to_owned())
-        } else {
-            csv::read(&ptxplay_source::decode(bytes), wanted)
-        };
-        let array = array.and_then(|array| array.reshaped(wanted.shape));
-        array.map_err(|cause| Error::input(format!("cannot use `{name}`: {cause}")))
     }
 
     pub fn element(&self) -> Element {
@@ -160,12 +119,23 @@ impl Array {
     }
 
     /// `[h, w]` is grey, or packed RGBA if `u32`; `[h, w, 3]` and `[h, w, 4]` are colour.
-    /// Integers run from 0 to 255 and floats from 0 to 1; data outside that is scaled to fit.
+    /// Floats run from 0 to 1 and integers to 255, or as `u16` to 65,535 in a 16-bit file. Data
+    /// outside that is [stretched](Self::png_stretch).
     ///
     /// # Errors
     /// If the shape is none of those.
     pub fn to_png(&self) -> Result<Vec<u8>> {
         image::write(self).map_err(Error::input)
+    }
+
+    /// The values that [`Self::to_png`] makes black and white, if not the usual ones.
+    pub fn png_stretch(&self) -> Option<[f64; 2]> {
+        image::stretch(self)
+    }
+
+    /// Whether it is `u16` with a value past 255, and so a picture of 16 bits a sample.
+    pub fn has_16_bit_samples(&self) -> bool {
+        self.element == Element::U16 && self.bytes.as_chunks().0.iter().any(|&[_, high]| high != 0)
     }
 
     #[inline]

@@ -2,10 +2,11 @@
 
 use npyz::{DType, Endianness, NpyHeader, Order, TypeChar, WriteOptions, WriterBuilder};
 
+use super::read::collect_noting;
 use super::{Array, Wanted, byte_length, little_endian};
 use crate::Element;
 
-pub(super) fn read(file: &[u8], wanted: Wanted) -> Result<Array, String> {
+pub(super) fn read(file: &[u8], wanted: &Wanted, notes: &mut Vec<String>) -> Result<Array, String> {
     let mut data = file;
     check_header(file)?;
     let header = NpyHeader::from_reader(&mut data)
@@ -24,12 +25,20 @@ pub(super) fn read(file: &[u8], wanted: Wanted) -> Result<Array, String> {
         _ => None,
     };
     let stored = stored.ok_or_else(unusable)?;
+    if stored == Element::I16 && wanted.element == Some(Element::Bf16) {
+        notes.push("int16 was read as whole numbers; the bits of bf16 are saved as uint16".into());
+    }
     let sizes = header.shape();
     let flat = [sizes.iter().fold(1, |n: u64, &size| n.saturating_mul(size))];
     let shape = if (1..=4).contains(&sizes.len()) { sizes } else { &flat };
     let length = byte_length(stored, shape)?;
     if (data.len() as u64) < length {
         return Err(format!("it is cut short: {} of {length} bytes of data", data.len()));
+    }
+    if data[length as usize..].starts_with(b"\x93NUMPY") {
+        notes.push("only the first of several arrays was read".to_owned());
+    } else if data.len() as u64 > length {
+        return Err(format!("it has {} bytes of data, but its header says {length}", data.len()));
     }
 
     let width = stored.bytes();
@@ -44,7 +53,7 @@ pub(super) fn read(file: &[u8], wanted: Wanted) -> Result<Array, String> {
     })?;
     match wanted.element {
         Some(element) if element != stored => {
-            Array::collect(element, (0..array.len()).map(|i| array.get(i)))?.reshaped(shape)
+            collect_noting(element, (0..array.len()).map(|i| array.get(i)), notes)?.reshaped(shape)
         }
         _ => Ok(array),
     }

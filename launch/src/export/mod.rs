@@ -149,6 +149,7 @@ impl Exporter<'_> {
             "grid": step.grid,
             "block": step.block(),
             "repeat": step.repeat,
+            "setsUp": step.buffers_set_up().collect::<Vec<_>>(),
             "bindings": shader.bindings.iter().map(binding).collect::<Result<Vec<_>>>()?,
             "uniforms": uniforms.collect::<Vec<_>>(),
             "dispatches": dispatches,

@@ -18,6 +18,7 @@
  * @property {string} kernel
  * @property {string} wgsl
  * @property {number} repeat
+ * @property {string[]} setsUp The buffers that it fills for later launches. An input takes the place of what it writes.
  * @property {Binding[]} bindings Group 0, in order.
  * @property {(number | { firstBlock: number })[]} uniforms The words of the shader's `args`.
  * @property {{ firstBlock: number[], workgroups: [number, number, number] }[]} dispatches
@@ -41,13 +42,10 @@ export const manifest = await (await load('manifest.json')).json();
 
 /**
  * Runs every launch in order, and gives the buffers by name.
- * @param {Record<string, ArrayBufferView>} inputs Contents to use in place of the exported ones.
+ * @param {Record<string, ArrayBufferView> | Map<string, ArrayBufferView>} inputs Contents to use in place of the exported ones.
  */
 export async function run(inputs = {}) {
-  for (const [name, { byteLength }] of Object.entries(inputs)) {
-    const bytes = manifest.buffers.find((buffer) => buffer.name === name)?.bytes;
-    if (bytes !== byteLength) throw new Error(`There is no buffer "${name}" of ${byteLength} bytes.`);
-  }
+  const given = checked(inputs);
   const adapter = await navigator.gpu?.requestAdapter();
   if (!adapter) throw new Error('This browser offers no WebGPU adapter.');
   const { maxBufferSize, maxStorageBufferBindingSize } = adapter.limits;
@@ -56,17 +54,18 @@ export async function run(inputs = {}) {
     /** @type {GPUErrorFilter[]} */
     const filters = ['validation', 'out-of-memory', 'internal'];
     filters.forEach((filter) => device.pushErrorScope(filter));
-    const buffers = [];
-    for (const { name, bytes, file } of manifest.buffers) {
-      const buffer = storage(device, bytes);
-      const padded = new Uint8Array(buffer.size);
-      const given = Object.hasOwn(inputs, name) && inputs[name];
-      if (given) padded.set(new Uint8Array(given.buffer, given.byteOffset, bytes));
-      else if (file) padded.set(new Uint8Array(await (await load(file)).arrayBuffer()));
-      device.queue.writeBuffer(buffer, 0, padded);
-      buffers.push(buffer);
+    const buffers = manifest.buffers.map(({ bytes }) => storage(device, bytes));
+    for (const [index, { name, file }] of manifest.buffers.entries()) {
+      const contents = given.get(name) ?? (file && new Uint8Array(await (await load(file)).arrayBuffer()));
+      if (contents) write(device, buffers[index], contents);
     }
-    for (const each of manifest.launches) await launch(device, each, buffers);
+    for (const each of manifest.launches) {
+      await launch(device, each, buffers);
+      for (const [index, { name }] of manifest.buffers.entries()) {
+        const contents = given.get(name);
+        if (contents && each.setsUp.includes(name)) write(device, buffers[index], contents);
+      }
+    }
 
     /** @type {Map<string, InstanceType<(typeof ARRAYS)[keyof typeof ARRAYS]>>} */
     const results = new Map();
@@ -80,6 +79,40 @@ export async function run(inputs = {}) {
   } finally {
     device.destroy();
   }
+}
+
+/**
+ * A copy of each input's bytes. Throws unless each is a buffer's name, type and length.
+ * @param {Record<string, ArrayBufferView> | Map<string, ArrayBufferView>} inputs
+ */
+function checked(inputs) {
+  if (typeof inputs !== 'object' || ArrayBuffer.isView(inputs)) throw new TypeError('Give the inputs by name: run({ x: array }).');
+  /** @type {Map<string, Uint8Array>} */
+  const given = new Map();
+  for (const [name, array] of inputs instanceof Map ? inputs : Object.entries(inputs)) {
+    const buffer = manifest.buffers.find((known) => known.name === name);
+    if (!buffer) {
+      const names = manifest.buffers.filter(({ type }) => type).map((known) => known.name);
+      throw new Error(`There is no buffer "${name}". The buffers are: ${names.join(', ')}. A kernel's numbers are fixed when it is exported.`);
+    }
+    const kind = Object.prototype.toString.call(array).slice('[object '.length, -1).replace('Clamped', '');
+    const wanted = buffer.type && ARRAYS[buffer.type].name;
+    if (!ArrayBuffer.isView(array) || (wanted && kind !== wanted)) {
+      throw new TypeError(`The buffer "${name}" takes a ${wanted ?? 'typed array'}, not a ${kind}.`);
+    }
+    if (array.byteLength !== buffer.bytes) {
+      throw new Error(`The buffer "${name}" has ${buffer.bytes} bytes, not ${array.byteLength}.`);
+    }
+    given.set(name, new Uint8Array(array.buffer, array.byteOffset, array.byteLength).slice());
+  }
+  return given;
+}
+
+/** @param {GPUDevice} device @param {GPUBuffer} buffer @param {Uint8Array} contents */
+function write(device, buffer, contents) {
+  const padded = new Uint8Array(buffer.size);
+  padded.set(contents);
+  device.queue.writeBuffer(buffer, 0, padded);
 }
 
 /** @param {GPUDevice} device @param {Launch} launch @param {GPUBuffer[]} buffers */

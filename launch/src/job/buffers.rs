@@ -151,6 +151,7 @@ pub(super) fn read_data(
     module: &Module,
     addresses: &AddressMap,
     slots: &mut [Slot],
+    notes: &mut Vec<Message>,
 ) -> Result<Memory> {
     let initial = |id: AllocationId| {
         if let Allocation::Variable(variable) = addresses.allocations()[id.0 as usize] {
@@ -163,9 +164,8 @@ pub(super) fn read_data(
     let mut memory = Memory::new(ids.map(initial).collect::<Result<Vec<_>, Message>>()?);
     for (index, buffer) in file.buffers.iter().enumerate() {
         let slot = &mut slots[index];
-        let read = fill::read(&buffer.fill, slot.element, &slot.shape, files);
         let key = format!("buffers.{}.{}", slot.name, buffer.fill.key());
-        let Some(array) = read.map_err(|error| error.at(key))? else { continue };
+        let Some(array) = fill::read(&buffer.fill, slot, files, &key, notes)? else { continue };
         slot.shape = array.shape().to_vec();
         memory[slot.allocation] = array.into_bytes();
         check_size(slot, module, addresses)?;

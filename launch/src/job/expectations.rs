@@ -16,7 +16,12 @@ pub(crate) struct Expectations {
 }
 
 impl Expectations {
-    pub(super) fn new(expect: &Expect, slots: &[Slot], files: &dyn Files) -> Result<Self> {
+    pub(super) fn new(
+        expect: &Expect,
+        slots: &[Slot],
+        files: &dyn Files,
+        notes: &mut Vec<Message>,
+    ) -> Result<Self> {
         if let Some(name) =
             expect.fault.as_deref().filter(|name| !ptxplay_runtime::FAULT_NAMES.contains(name))
         {
@@ -30,8 +35,8 @@ impl Expectations {
             let ExpectedBuffer { name, contents, atol, rtol, sorted } = expected;
             let key = format!("expect.buffers.{name}");
             let slot = find_slot(slots, name).map_err(|error| error.at(&key))?;
-            let array = fill::read(contents, slot.element, &slot.shape, files)
-                .map_err(|error| error.at(format!("{key}.{}", contents.key())))?;
+            let array =
+                fill::read(contents, slot, files, &format!("{key}.{}", contents.key()), notes)?;
             let tolerance = atol.or(*rtol).map(|_| (atol.unwrap_or(0.0), rtol.unwrap_or(0.0)));
             Ok((name.clone(), Rule { tolerance, sorted: *sorted }, array))
         }))?;

@@ -1,7 +1,8 @@
 //! The contents that a fill stands for.
 
+use super::Slot;
 use crate::launch_file::read_array;
-use crate::{Array, Element, Files, Fill, Number};
+use crate::{Array, Element, Files, Fill, Number, Wanted};
 use ptxplay_runtime::Message;
 
 /// Whether [`read`] gives it, and so its shape may be left out.
@@ -9,22 +10,26 @@ pub(super) fn is_data(fill: &Fill) -> bool {
     matches!(fill, Fill::Values(_) | Fill::File(_) | Fill::Data(_))
 }
 
-/// The contents of a fill that lists its elements.
+/// The contents of a fill that lists its elements. Messages are about `key`.
 pub(super) fn read(
     fill: &Fill,
-    element: Element,
-    shape: &[u64],
+    slot: &Slot,
     files: &dyn Files,
+    key: &str,
+    notes: &mut Vec<Message>,
 ) -> Result<Option<Array>, Message> {
+    let (element, shape) = (slot.element, &slot.shape[..]);
     let array = match fill {
-        Fill::File(path) => return read_array(files, path, element, shape).map(Some),
+        Fill::File(path) => {
+            return read_array(files, path, &Wanted::new(element, shape), key, notes).map(Some);
+        }
         Fill::Values(values) => {
             Array::collect(element, values.iter().copied()).and_then(|array| array.reshaped(shape))
         }
         Fill::Data(bytes) => Array::new(element, shape, bytes.clone()).map_err(|e| e.summary()),
         _ => return Ok(None),
     };
-    array.map(Some).map_err(Message::error)
+    array.map(Some).map_err(|why| Message::error(why).at(key))
 }
 
 /// The contents of a fill that is a formula.

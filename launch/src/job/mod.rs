@@ -6,6 +6,8 @@ mod calls;
 mod expectations;
 mod fill;
 mod memory;
+mod passed;
+mod scalars;
 mod steps;
 
 use std::path::Path;
@@ -18,11 +20,12 @@ use ptxplay_source::{Diagnostic, SourceFile};
 use ptxplay_translator::{self as translator, Shader, Target};
 
 use crate::{Array, Files, Folder, LaunchFile, Mismatch, Outcome};
-use ptxplay_runtime::{Error, ErrorKind, Message, Options, Program, Result, limits};
+use ptxplay_runtime::{Error, ErrorKind, Message, Options, Place, Program, Result, limits};
 
 pub(crate) use buffers::Slot;
 pub(crate) use fill::mix;
 pub(crate) use memory::Memory;
+pub use passed::PassedBuffer;
 pub use steps::Step;
 
 /// Launches that are ready to run. A clone shares the buffers; a run that holds the only copy
@@ -104,13 +107,15 @@ impl Job {
         let index = choose_module(file, &program)?;
         let module = &program.modules()[index];
         let (addresses, mut slots) = buffers::lay_out(file, &program, module)?;
-        let mut memory = buffers::read_data(file, files, module, &addresses, &mut slots)?;
-        let scope = arguments::Scope { module, addresses: &addresses, slots: &slots };
         let mut notes = program.notes();
+        let mut memory =
+            buffers::read_data(file, files, module, &addresses, &mut slots, &mut notes)?;
+        let scope = arguments::Scope { module, addresses: &addresses, slots: &slots };
         let steps = steps::prepare(file, &program, index, &scope, &mut notes)?;
-        let expectations = Expectations::new(&file.expect, &slots, files)?;
+        let expectations = Expectations::new(&file.expect, &slots, files, &mut notes)?;
         buffers::generate(file, module, &addresses, &mut slots, &mut memory)?;
 
+        notes.extend(passed::notes(file, &steps));
         if file.vf32.is_none() {
             notes.extend(vf32_note(module, &steps).map(|note| program.message(note)));
         }
@@ -173,6 +178,20 @@ impl Job {
     /// What was ignored or assumed in preparing it.
     pub fn notes(&self) -> &[Message] {
         &self.plan.notes
+    }
+
+    /// Those of [`Self::notes`] that are about its buffers, data and arguments.
+    pub fn data_notes(&self) -> impl Iterator<Item = &Message> {
+        self.notes().iter().filter(|note| matches!(note.place, Place::Key(_)))
+    }
+
+    /// Adds notes on data that was read before the job was made. A clone takes none.
+    #[must_use]
+    pub fn with_notes(mut self, notes: impl IntoIterator<Item = Message>) -> Self {
+        if let Some(plan) = Arc::get_mut(&mut self.plan) {
+            plan.notes.extend(notes);
+        }
+        self
     }
 
     /// The WGSL of each launch.

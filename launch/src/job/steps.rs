@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use ptxplay_ptx::{Module, Precision, SourceType, Space, Texture, Type};
+use ptxplay_ptx::flow::Flow;
+use ptxplay_ptx::{Module, Precision, Space, Texture};
 use ptxplay_runtime::{
     ErrorKind, Kernel, KernelLaunch, LaunchSize, Message, Options, Program, Result,
 };
@@ -12,7 +13,9 @@ use ptxplay_source::wording::count;
 
 use super::all;
 use super::arguments::{Scope, texture};
-use crate::{Argument, Launch, LaunchFile, Number};
+use super::passed::{KernelPointers, PassedBuffer};
+use super::scalars::ScalarParameter;
+use crate::{Launch, LaunchFile};
 
 /// One of a job's launches.
 #[derive(Clone, Debug)]
@@ -23,6 +26,8 @@ pub struct Step {
     pub kernel: Kernel,
     pub grid: [u32; 3],
     pub repeat: u32,
+    /// The buffers that its arguments name, and those that are variables which it uses.
+    pub buffers: Vec<PassedBuffer>,
     pub(crate) once: bool,
     pub(crate) launch: Arc<KernelLaunch>,
 }
@@ -60,7 +65,7 @@ pub(super) fn prepare(
         let kernel = found.entry(&launch.kernel).or_insert_with(find).clone();
         kernel.map_err(|error| error.at(format!("launches.{number}.kernel")))
     }))?;
-    let mut static_shared = BTreeMap::new();
+    let (mut static_shared, mut uses) = (BTreeMap::new(), BTreeMap::new());
     for kernel in &kernels {
         if static_shared.contains_key(&kernel.id) {
             continue;
@@ -70,6 +75,9 @@ pub(super) fn prepare(
             return Err(program.error(ErrorKind::Input, refusals));
         }
         static_shared.insert(kernel.id, program.shared_bytes(kernel));
+        let flow = Flow::of(scope.module, kernel.id);
+        let pointers = KernelPointers::of(program, kernel, &flow);
+        uses.insert(kernel.id, (pointers, ScalarParameter::all_of(program, kernel, &flow)));
     }
     let textures = stored_textures(file, scope)?;
 
@@ -86,13 +94,13 @@ pub(super) fn prepare(
         if parameters.len() != launch.args.len() {
             return Err(wrong_count(scope.module, kernel, launch.args.len()).at(key("args")));
         }
-        let source_types = scope.module[kernel.id].source_types().unwrap_or_default();
+        let (pointers, scalars) = &uses[&kernel.id];
         for (index, (argument, &id)) in launch.args.iter().zip(&parameters).enumerate() {
             let (parameter, key) = (&scope.module[id], key(&format!("args.{index}")));
+            let argument = &scalars[index].typed(argument);
             let packed = scope.pack(argument, parameter).map_err(|error| error.at(&key))?;
-            notes.extend(
-                misread(argument, parameter.ty, source_types.get(index)).map(|note| note.at(key)),
-            );
+            let misread = scalars[index].misread(argument, &launch.args, &file.buffers);
+            notes.extend(misread.map(|note| note.at(key)));
             for texture in packed.pointers.iter().filter_map(|pointer| pointer.texture) {
                 if !call.textures.contains(&texture) {
                     call.textures.push(texture);
@@ -100,7 +108,9 @@ pub(super) fn prepare(
             }
             call.arguments.push(packed);
         }
-        Ok(Step { number, kernel: kernel.clone(), grid, repeat, once, launch: Arc::new(call) })
+        let buffers = pointers.passed((&launch.args, &call.arguments), scope.slots);
+        let (kernel, launch) = (kernel.clone(), Arc::new(call));
+        Ok(Step { number, kernel, grid, repeat, buffers, once, launch })
     };
     all(file.launches.iter().zip(kernels).enumerate().map(step))
 }
@@ -138,26 +148,4 @@ fn wrong_count(module: &Module, kernel: &Kernel, given: usize) -> Message {
     };
     let (name, wanted) = (&kernel.short_name, count(sizes.len(), "argument"));
     Message::error(format!("`{name}` takes {wanted}, but the launch gives {given}")).help(help)
-}
-
-/// A note where a number's bits would reach a parameter of the other kind. `source` is its type
-/// in the mangled name.
-fn misread(argument: &Argument, declared: Type, source: Option<&SourceType>) -> Option<Message> {
-    let Argument::Number(number) = argument else { return None };
-    let named = source.filter(|source| source.indirection == 0).and_then(|source| source.element);
-    let is_integer = named
-        .map_or(matches!(declared, Type::U32 | Type::S32 | Type::U64 | Type::S64), |named| {
-            !named.is_float()
-        });
-    let (text, help) = match number {
-        Number::Float(_) if is_integer && !declared.is_float() => (
-            "a float's bits to an integer parameter",
-            "for an integer, write it without a point or an exponent",
-        ),
-        Number::Integer(n) if *n != 0 && !declared.is_float() && named?.is_float() => {
-            ("an integer's bits to a float parameter", "for a float, write it with a point")
-        }
-        _ => return None,
-    };
-    Some(Message::note(format!("{number} is passed as {text}")).help(help.to_owned()))
 }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Argument;
 use super::keys::named::Named;
-use crate::{Element, Number};
+use crate::{Array, Element, Number};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -51,9 +51,63 @@ impl Buffer {
     pub fn new(name: &str, element: Element, shape: &[u64], fill: Fill) -> Self {
         Self { name: name.to_owned(), element, shape: shape.to_vec(), symbol: None, fill }
     }
+
+    /// Changes its type, and keeps its values.
+    ///
+    /// # Errors
+    /// A clause on a value that `element` cannot hold. The buffer is then as it was.
+    pub fn convert(&mut self, element: Element) -> Result<(), String> {
+        let old = self.element;
+        // -1 is 255 in a `u8`, and a float's digits are worth keeping for a wider one.
+        let converted = |number: &Number| {
+            let held = old.encode(*number).map(|bits| old.decode(bits));
+            let number = held.ok().filter(|_| !old.is_float()).unwrap_or(*number);
+            element.check_holds(number)?;
+            let whole = number.to_integer().filter(|_| !element.is_float());
+            Ok::<_, String>(whole.map_or(number, Number::Integer))
+        };
+        self.fill = match &self.fill {
+            _ if element == old => return Ok(()),
+            Fill::Values(_) | Fill::Addresses(_) if [old, element].contains(&Element::Ptr) => {
+                return Err(
+                    "addresses and numbers do not convert; fill it with zeros first".to_owned()
+                );
+            }
+            Fill::Value(value) => Fill::Value(converted(value)?),
+            Fill::Values(values) => {
+                Fill::Values(values.iter().map(converted).collect::<Result<_, _>>()?)
+            }
+            Fill::Random { min, max, seed } => {
+                Fill::Random { min: converted(min)?, max: converted(max)?, seed: *seed }
+            }
+            Fill::Iota { start, step } => {
+                let steps = self.shape.iter().map(|&size| size as f64).product::<f64>() - 1.0;
+                if steps > 0.0 {
+                    element.check_holds((start.to_f64() + step.to_f64()).into())?;
+                    element.check_holds((start.to_f64() + step.to_f64() * steps).into())?;
+                }
+                Fill::Iota { start: converted(start)?, step: *step }
+            }
+            Fill::Data(bytes) => {
+                let array = Array::new(old, &[], bytes.clone()).map_err(|error| error.summary())?;
+                Fill::Data(array.converted(element)?.bytes().to_vec())
+            }
+            kept @ (Fill::Zeros | Fill::File(_) | Fill::Addresses(_)) => kept.clone(),
+        };
+        self.element = element;
+        Ok(())
+    }
 }
 
 impl Fill {
+    /// Whether it is a formula, and no list of a certain length.
+    pub fn fits_any_shape(&self) -> bool {
+        match self {
+            Self::Zeros | Self::Value(_) | Self::Iota { .. } | Self::Random { .. } => true,
+            Self::Values(_) | Self::Addresses(_) | Self::File(_) | Self::Data(_) => false,
+        }
+    }
+
     /// The key that holds it.
     pub(crate) fn key(&self) -> &'static str {
         match self {

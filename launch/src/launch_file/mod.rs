@@ -29,7 +29,7 @@ use ptxplay_ptx::Precision;
 use ptxplay_translator::Math;
 use serde::{Deserialize, Serialize};
 
-use crate::{Array, Element, Files};
+use crate::{Array, Files, Wanted};
 use ptxplay_runtime::{Message, Program, Result};
 
 /// A launch file, to edit and save. [`Self::parse`] and [`Self::to_toml`] are the file format. Serde
@@ -183,14 +183,22 @@ impl LaunchFile {
     /// # Errors
     /// If one of them cannot be read.
     pub fn self_contained(&self, files: &dyn Files) -> Result<Self> {
-        let mut file = self.clone();
+        Ok(self.self_contained_with_notes(files)?.0)
+    }
+
+    /// As [`Self::self_contained`], with what was skipped or assumed in reading its data files.
+    ///
+    /// # Errors
+    /// If a file cannot be read.
+    pub fn self_contained_with_notes(&self, files: &dyn Files) -> Result<(Self, Vec<Message>)> {
+        let (mut file, mut notes) = (self.clone(), Vec::new());
         if let Some(ptx) = &mut file.ptx {
             *ptx = Source::Text(ptx.read(files).map_err(|error| error.at("ptx"))?);
         }
         if let Some(cuda) = &mut file.cuda {
             file.compile.inline(cuda, files).map_err(|error| error.at("cuda"))?;
         }
-        inline_data(&mut file.buffers, &mut file.expect, files, "")?;
+        inline_data(&mut file.buffers, &mut file.expect, files, "", &mut notes)?;
         if let Some(exercise) = &mut file.exercise {
             // Each takes in its own headers, so that no answer can include the solution's.
             let Exercise { starter, compile, solution, compile_solution, .. } = exercise;
@@ -207,10 +215,10 @@ impl LaunchFile {
             }
             for (index, input) in exercise.inputs.iter_mut().enumerate() {
                 let table = format!("exercise.inputs.{index}.");
-                inline_data(&mut input.buffers, &mut input.expect, files, &table)?;
+                inline_data(&mut input.buffers, &mut input.expect, files, &table, &mut notes)?;
             }
         }
-        Ok(file)
+        Ok((file, notes))
     }
 
     /// The paths of the files that it names.
@@ -274,19 +282,22 @@ fn inline_data(
     expect: &mut Expect,
     files: &dyn Files,
     table: &str,
+    notes: &mut Vec<Message>,
 ) -> Result<(), Message> {
     for buffer in &mut *buffers {
         let Fill::File(path) = &buffer.fill else { continue };
-        let array = read_array(files, path, buffer.element, &buffer.shape)
-            .map_err(|error| error.at(format!("{table}buffers.{}.file", buffer.name)))?;
+        let key = format!("{table}buffers.{}.file", buffer.name);
+        let array =
+            read_array(files, path, &Wanted::new(buffer.element, &buffer.shape), &key, notes)?;
         buffer.shape = array.shape().to_vec();
         buffer.fill = Fill::Data(array.bytes().to_vec());
     }
     for expected in &mut expect.buffers {
         let buffer = buffers.iter().find(|buffer| buffer.name == expected.name);
         let (Fill::File(path), Some(buffer)) = (&expected.contents, buffer) else { continue };
-        let array = read_array(files, path, buffer.element, &buffer.shape)
-            .map_err(|error| error.at(format!("{table}expect.buffers.{}.file", buffer.name)))?;
+        let key = format!("{table}expect.buffers.{}.file", buffer.name);
+        let array =
+            read_array(files, path, &Wanted::new(buffer.element, &buffer.shape), &key, notes)?;
         expected.contents = Fill::Data(array.bytes().to_vec());
     }
     Ok(())
@@ -296,12 +307,17 @@ fn read(files: &dyn Files, path: &str) -> Result<Vec<u8>, Message> {
     files.read(path).map_err(|error| Message::error(format!("cannot read `{path}`: {error}")))
 }
 
+/// Messages are about `key`.
 pub(crate) fn read_array(
     files: &dyn Files,
     path: &str,
-    element: Element,
-    shape: &[u64],
+    wanted: &Wanted,
+    key: &str,
+    notes: &mut Vec<Message>,
 ) -> Result<Array, Message> {
-    Array::decode_as(path, &read(files, path)?, element, shape)
-        .map_err(|error| Message::error(error.summary()))
+    let bytes = read(files, path).map_err(|error| error.at(key))?;
+    let decoded = Array::read(path, &bytes, wanted);
+    let decoded = decoded.map_err(|error| Message::error(error.summary()).at(key))?;
+    notes.extend(decoded.notes.into_iter().map(|note| Message::note(note).at(key)));
+    Ok(decoded.array)
 }

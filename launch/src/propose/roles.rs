@@ -5,6 +5,7 @@ use ptxplay_ptx::{Module, SourceType, Space, Type, VariableId};
 use serde::{Deserialize, Serialize};
 
 use crate::Element;
+use crate::pointers::{float, integer, source_types};
 use ptxplay_runtime::{Kernel, Program};
 
 /// One of a kernel's parameters.
@@ -13,10 +14,12 @@ use ptxplay_runtime::{Kernel, Program};
 pub struct Parameter {
     /// Its name in the PTX if that says anything; otherwise one made from its role and place.
     pub name: String,
-    /// Its C++ type if the kernel's name is mangled; otherwise one such as `f32*`.
+    /// Its C++ type if the source or a mangled name tells; otherwise one such as `f32*`.
     pub type_name: String,
     pub bytes: u64,
     pub role: Role,
+    /// 4 for `float4*`; 1 if it is no vector, or that is not known.
+    pub lanes: u32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -101,7 +104,7 @@ impl Roles {
         let usage = Usage { module, flow: &flow };
         let fields = flow.argument_fields(module, kernel.id);
         let ids: Vec<_> = module.kernel_parameters(kernel.id).collect();
-        let declared = module[kernel.id].source_types().unwrap_or_default();
+        let declared = source_types(program, kernel);
 
         let (mut parameters, mut parts) = (Vec::new(), Vec::new());
         for (index, &id) in ids.iter().enumerate() {
@@ -124,7 +127,8 @@ impl Roles {
                 }
                 (None, None) => format!("struct of {} bytes", variable.bytes),
             };
-            parameters.push(Parameter { name, type_name, bytes: variable.bytes, role });
+            let lanes = declared.map_or(1, |declared| declared.lanes);
+            parameters.push(Parameter { name, type_name, bytes: variable.bytes, role, lanes });
             parts.append(&mut own);
         }
         parts.extend(flow.variables.iter().filter_map(|(&id, &node)| usage.variable(id, node)));
@@ -149,9 +153,7 @@ impl Usage<'_> {
         let ArgumentField { parameter, offset, ty, node, kind, .. } = *field;
         let owner = Owner::Parameter { index: parameter, offset };
         let uses = node.map(|node| self.flow.uses(node, true)).unwrap_or_default();
-        let named = declared.and_then(|declared| {
-            Element::ALL.iter().copied().find(|element| Some(element.ptx()) == declared.element)
-        });
+        let named = declared.and_then(|declared| Element::of_ptx(declared.element?));
         let mut part = Part {
             name: String::new(),
             owner,
@@ -229,19 +231,7 @@ impl Usage<'_> {
             Use::Float(used) if used.bytes() == ty.bytes() => float(used),
             _ => None,
         });
-        // PTX gives no sign to what it only moves, and C's usual integer is signed.
-        let integer = Element::integer(ty.bytes().into(), ty.is_signed() || ty.bytes() >= 4);
-        float(ty).or(used_as).or(integer).unwrap_or_default()
-    }
-}
-
-fn float(ty: Type) -> Option<Element> {
-    match ty {
-        Type::F16 => Some(Element::F16),
-        Type::Bf16 => Some(Element::Bf16),
-        Type::F32 | Type::Vf32 | Type::Tf32 => Some(Element::F32),
-        Type::F64 => Some(Element::F64),
-        _ => None,
+        float(ty).or(used_as).unwrap_or(integer(ty))
     }
 }
 

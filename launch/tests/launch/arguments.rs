@@ -1,6 +1,6 @@
 //! Fills and arguments reach kernels with the bits that launch format 1 defines.
 
-use ptxplay_launch::Job;
+use ptxplay_launch::{Argument, Element, Job, LaunchFile};
 use ptxplay_runtime::{Engine, Options};
 
 use crate::{ENGINES, assert_refused, job, launch, run, values};
@@ -95,13 +95,54 @@ fn a_float_for_an_integer_parameter_gets_a_note() {
 }
 
 #[test]
-fn an_integer_for_a_float_that_only_the_name_shows_gets_a_note() {
-    let notes = |argument: &str| {
-        let ptx =
-            ".version 9.0\n.target sm_90\n.address_size 64\n.entry _Z1kf(.param .b32 x) { ret; }";
-        let text = format!("format = 1\nptx_text = {ptx:?}{}", launch("k", 1, argument));
-        Job::from_toml("launch.toml", &text, &crate::files()).unwrap().notes().to_vec()
+fn an_integer_for_a_float_that_only_the_name_shows_is_that_float() {
+    let job = |argument: &str| {
+        let ptx = ".version 9.0\n.target sm_90\n.address_size 64
+            .entry _Z1kPff(.param .b64 p, .param .b32 x) { .reg .b64 a; .reg .b32 r;
+            ld.param.b64 a, [p]; ld.param.b32 r, [x]; st.global.b32 [a], r; ret; }";
+        let launch = launch("k", 1, &format!("'y', {argument}"));
+        let text = format!(
+            "format = 1\nptx_text = {ptx:?}\nbuffers.y = {{ type = 'f32', shape = [1] }}{launch}"
+        );
+        Job::from_toml("launch.toml", &text, &crate::files()).unwrap()
     };
-    assert!(notes("2")[0].text.contains("integer's bits to a float"));
-    assert_eq!(notes("2.0"), []);
+    let outcome = run(job("2"), &Options::on(Engine::Sim)).unwrap();
+    assert_eq!((values(outcome.buffer("y").unwrap()), outcome.notes), (vec![2.0], vec![]));
+    assert!(job("{ i32 = 2 }").notes()[0].text.contains("the bits of i32 to a parameter of f32"));
+}
+
+#[test]
+fn a_number_for_an_untyped_parameter_is_checked_against_its_use() {
+    let (float, integer) = ("add.f32 r, r, r;", "add.s32 r, r, r;");
+    for (body, held, argument, said) in [
+        (float, "f32", "2", "an integer's bits to a parameter of f32"),
+        ("", "f32", "2", "an integer's bits to a parameter of f32"),
+        (integer, "i32", "2.0", "a float's bits to an integer"),
+        ("", "i32", "2.0", "a float's bits to an integer"),
+        (float, "f32", "2.0", ""),
+        (float, "f32", "0", ""),
+        (float, "f32", "{ i32 = 2 }", ""),
+        (integer, "i32", "2", ""),
+        ("", "i32", "2", ""),
+    ] {
+        let ptx = format!(
+            ".version 9.0\n.target sm_90\n.address_size 64
+            .entry k(.param .b64 p, .param .b32 x) {{ .reg .b64 a; .reg .b32 r;
+            ld.param.b64 a, [p]; ld.param.b32 r, [x]; {body} st.global.b32 [a], r; ret; }}"
+        );
+        let launch = launch("k", 1, &format!("'y', {argument}"));
+        let text = format!(
+            "format = 1\nptx_text = {ptx:?}\nbuffers.y = {{ type = '{held}', shape = [1] }}{launch}"
+        );
+        let job = Job::from_toml("launch.toml", &text, &crate::files()).unwrap();
+        let notes = String::from_iter(job.notes().iter().map(|note| note.text.as_str()));
+        let is_right = notes.contains(said) && notes.is_empty() == said.is_empty();
+        assert!(is_right, "{body} {held} {argument}: {notes}");
+
+        let mut file = LaunchFile::parse("launch.toml", &text).unwrap();
+        let program = file.program(&crate::files()).unwrap();
+        file.launches[0].type_floats(&program, program.kernel("k").unwrap(), &file.buffers);
+        let is_float = matches!(file.launches[0].args[1], Argument::Typed(Element::F32, _));
+        assert_eq!(is_float, held == "f32" && !argument.contains("i32"), "{body} {argument}");
+    }
 }

@@ -1,7 +1,7 @@
 //! Data as people save it.
 
 use proptest::prelude::*;
-use ptxplay_launch::{Array, Element, Files, Folder, Number, file_stems};
+use ptxplay_launch::{Array, Element, Files, Folder, Number, Wanted, file_stems};
 
 use crate::{assert_refused, values};
 
@@ -30,6 +30,9 @@ fn csv_variants_give_the_clean_table() {
         "\"\",\"V1\",\"V2\",\"V3\"\n\"1\",1.5,-2,3\n\"2\",4,0.25,600\n",
         ",1.5,-2,3\n,4,0.25,600\n",
         "```csv\n#x,y,z\n1.5,-2,3\n4,0.25,600\n```\n",
+        "%%writefile t.csv\n1.5,-2,3\n4,0.25,600\n",
+        "Here are 2 rows:\n~~~\n1.5,-2,3\n4,0.25,600\n~~~\nThat is 6 values.",
+        "BMI,P1,z\r\r\n1.5,-2,3\r\r\n4,0.25,600\r\r\n",
         "[[1.5, -2, 3],\n [4, 0.25, 600]]",
     ] {
         let array =
@@ -58,10 +61,13 @@ fn doubtful_csv_is_refused_with_its_line() {
         ("x,y\n#DIV/0!,2.5\n4,5\n", "line 2: `#DIV/0!` is not a number"),
         ("#REF!\n4\n", "`#REF!` is not a number"),
         ("4\n#N/A\n5\n", "line 2: `#N/A` is not a number"),
+        ("１.５\n4\n", "line 1: `１.５` is not a number"),
         ("N/A\n4\n", "`N/A` is not a number"),
         ("1,2,3\n4,5\n", "line 2 has 2 values, but line 1 has 3"),
         ("a,b\n", "no numbers"),
-        ("1\0,\x002\0", "UTF-8"),
+        ("1\0\0\0", "not a .npy file, a PNG or JPEG image, or text"),
+        ("PK\u{3}\u{4}\0\0", ".npz"),
+        ("BM6\0\0\0\0\0", "save it as PNG or JPEG"),
     ] {
         assert_refused(Array::decode("t.csv", text.as_bytes()), &["`t.csv`", cause]);
     }
@@ -83,11 +89,83 @@ fn npy_variants_give_the_clean_table() {
 }
 
 #[test]
+fn no_row_is_cut_in_two_to_fit_a_shape() {
+    let bytes = [0, 1, 2, 3, 4, 5];
+    let tables = [
+        npy("|u1", false, "(2, 3)", &bytes),
+        npy("|u1", true, "(2, 3)", &[0, 3, 1, 4, 2, 5]),
+        b"0,1,2\n3,4,5".to_vec(),
+    ];
+    for file in tables {
+        let read = |shape: &[u64]| Array::decode_as("t", &file, Element::U8, shape);
+        for shape in [&[3, 2][..], &[3, 1, 2], &[3, 2, 1]] {
+            assert_refused(read(shape), &["its shape is [2, 3]", "transpose"]);
+        }
+        for shape in [&[6][..], &[6, 1], &[1, 2, 3], &[2, 3, 1]] {
+            assert_eq!(read(shape).unwrap().bytes(), bytes);
+        }
+    }
+    let list =
+        Array::decode_as("t", &npy("|u1", false, "(6,)", &bytes), Element::U8, &[3, 2]).unwrap();
+    assert_eq!(Array::decode("t", &list.to_npy()).unwrap(), list);
+    let ragged = Array::decode_as("t", b"0,1,2\n3\n4,5", Element::U8, &[2, 3]);
+    assert_refused(ragged, &["line 2 has 1 value, but line 1 has 3"]);
+}
+
+#[test]
+fn what_is_skipped_or_assumed_is_said() {
+    let notes = |file: &[u8], element, shape: &[u64]| {
+        Array::read("t", file, &Wanted::new(element, shape)).unwrap().notes.join("; ")
+    };
+    for (text, shape, said) in [
+        ("l.5\n2\n", &[][..], "line 1 was skipped as a header or a comment: `l.5`"),
+        ("Title\n\nx,y\n1.5,2\n# 3,4\n", &[], "lines 1, 3 and 1 more were skipped"),
+        ("1\n\n3\n\"\"\n5\n", &[], "lines 2 and 4 were empty"),
+        (",a\n0,5.5\n1,6\n", &[], "the first column numbers the rows, and was skipped"),
+        ("id,a\n1,5\n2,6\n3,7\n", &[], "could number the rows, but was read as data"),
+        ("0,1\n5.5,6\n", &[], "line 1 could number the columns, but was read as data"),
+        ("1,5\n2,25\n", &[2], "commas were read as decimal marks, as in `1,5`"),
+        ("1,000,000\n", &[], "`1,000` on line 1 was read as two values"),
+        ("1 2 3\n4\n", &[4], "line 2 has 1 value, but line 1 has 3, so all were read as one list"),
+        ("1\n1e39\n", &[], "1e39 is outside the range of f32 and became inf"),
+    ] {
+        let notes = notes(text.as_bytes(), Element::F32, shape);
+        assert!(notes.starts_with("in `t`, ") && notes.contains(said), "{text:?}: {notes}");
+    }
+    for clean in ["\n1.5,2\n3,4\n\n", "```csv\n1\n2\n```", "[\n[0, 1],\n[2, 3]\n]"] {
+        assert_eq!(notes(clean.as_bytes(), Element::F32, &[]), "", "{clean:?}");
+    }
+    let minus_one = npy("|i1", false, "(1,)", &[255]);
+    assert!(notes(&minus_one, Element::U16, &[]).contains("-1 is outside the range of u16"));
+    let signed_bits = npy("<i2", false, "(1,)", &[0x80, 0x3f]);
+    assert!(notes(&signed_bits, Element::Bf16, &[]).contains("saved as uint16"));
+    assert!(notes(&minus_one.repeat(2), Element::I8, &[]).contains("first of several arrays"));
+}
+
+#[test]
+fn a_typed_comma_is_never_taken_for_a_decimal_one_unsaid() {
+    let typed = |text, shape: &[u64]| Array::read_typed(text, Element::F32, shape);
+    for shape in [&[1][..], &[2], &[4]] {
+        assert_eq!(values(&typed("5,7", shape).unwrap().array), [5.0, 7.0]);
+        for text in ["5,7\n1", "5,7\n1,2", "5,7 1,2", "[1,2;3,4]", "1,000"] {
+            assert_refused(typed(text, shape), &["put a space after a comma"]);
+        }
+    }
+    assert_eq!(values(&typed("5,7\n1,2", &[2, 2]).unwrap().array), [5.0, 7.0, 1.0, 2.0]);
+    for pasted in ["1,5\n2\n2,5", "1,5\t2\t2,5"] {
+        let decoded = typed(pasted, &[3]).unwrap();
+        assert_eq!(values(&decoded.array), [1.5, 2.0, 2.5]);
+        assert!(decoded.notes[0].contains("decimal marks"));
+    }
+}
+
+#[test]
 fn npy_that_would_lose_values_is_refused() {
     let read = |file: Vec<u8>| Array::decode_as("t.npy", &file, Element::I16, &[]);
     assert_refused(read(npy("<f8", false, "(1,)", &1.5f64.to_le_bytes())), &["not a whole number"]);
     assert_refused(read(npy("<i4", false, "(1,)", &70_000i32.to_le_bytes())), &["does not fit"]);
     assert_refused(read(npy("<i2", false, "(9,)", &[0; 4])), &["cut short"]);
+    assert_refused(read(npy("<i2", false, "(1,)", &[0; 4])), &["its header says 2"]);
     assert_refused(read(npy("<c8", false, "(1,)", &[0; 8])), &["not integers or floats"]);
     assert_refused(read(npy("<i2", false, "(4294967296, 4294967296)", &[])), &["impossible shape"]);
 }

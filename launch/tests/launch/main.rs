@@ -11,8 +11,11 @@ mod headers;
 mod launch_files;
 mod limits;
 mod messages;
+mod pictures;
+mod pointer_types;
 mod proposals;
 mod saving;
+mod wrapped_text;
 
 use ptxplay_launch::{
     Argument, Array, Buffer, Element, Fill, Job, Launch, LaunchFile, MemoryFiles, Outcome, Runner,

@@ -59,6 +59,8 @@ pub enum Use {
     /// Multiplied, divided or shifted, as addresses are not.
     Scaled,
     Float(Type),
+    /// In arithmetic on integers, which the bits of a float seldom are.
+    Integer(Type),
     Texture {
         ty: Type,
         dimensions: usize,
@@ -85,14 +87,20 @@ impl Flow {
 
     /// The uses of a value's copies and, if `offset`, of sums that it is a term of.
     pub fn uses(&self, start: Node, offset: bool) -> Vec<Use> {
-        let (mut seen, mut pending, mut uses) = (BTreeSet::from([start]), vec![start], Vec::new());
+        let reached = self.reached(start, offset).into_iter();
+        reached.flat_map(|node| &self.nodes[node.index()].uses).copied().collect()
+    }
+
+    /// A value, its copies and, if `offset`, the sums that it is a term of.
+    pub fn reached(&self, start: Node, offset: bool) -> Vec<Node> {
+        let (mut seen, mut pending, mut nodes) = (BTreeSet::from([start]), vec![start], Vec::new());
         while let Some(node) = pending.pop() {
-            uses.extend(&self.nodes[node.index()].uses);
+            nodes.push(node);
             let next =
                 self.nodes[node.index()].successors.iter().filter(|&&(_, same)| same || offset);
             pending.extend(next.map(|&(node, _)| node).filter(|&node| seen.insert(node)));
         }
-        uses
+        nodes
     }
 
     fn node(&mut self) -> Node {

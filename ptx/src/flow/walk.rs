@@ -125,8 +125,19 @@ impl<'a> Walk<'a> {
         if let (Operand::Register(register), Some(place)) = (result, place) {
             self.places.insert(*register, place);
         }
+        let is_arithmetic = match opcode {
+            Add | Sub | Mul | Mad | Div | Rem | Opcode::Min | Opcode::Max => true,
+            Cvt => result_type.is_float() != source_type.is_float(),
+            _ => false,
+        };
+        for (values, ty) in [(&sources, source_type), (&results, result_type)] {
+            if is_arithmetic && !ty.is_float() && !matches!(ty, Type::U16x2 | Type::S16x2) {
+                values.iter().for_each(|&value| self.mark(value, Use::Integer(ty)));
+            }
+        }
         for (index, &source) in sources.iter().enumerate() {
             let same = match (opcode, index) {
+                (Opcode::Slct, 0 | 1) => true,
                 _ if source_type.is_float() => {
                     self.mark(source, Use::Float(source_type));
                     continue;

@@ -2,7 +2,7 @@
 
 #[cfg(not(target_arch = "wasm32"))]
 use ptxplay_launch::MemoryFiles;
-use ptxplay_launch::{Array, LaunchFile, Marks};
+use ptxplay_launch::{Decoded, LaunchFile, Marks};
 use serde::{Deserialize, Serialize};
 
 #[cfg(not(target_arch = "wasm32"))]
@@ -64,7 +64,7 @@ calls! {
     run::TestCase -> Result<run::Outcome, Failure>;
     files::Open -> Result<files::Opened, String>;
     files::FindNeeds -> Result<files::Needs, Failure>;
-    files::ReadData -> Result<Array, Failure>;
+    files::ReadData -> Result<Decoded, Failure>;
     files::MakeHandout -> Result<LaunchFile, Failure>;
     files::Mark -> Result<Marks, Failure>;
     tools::Check -> Result<tools::Replayed<tools::CheckReport>, Failure>;
@@ -84,14 +84,15 @@ calls! {
     commands::Describe -> Result<commands::Description, Failure>;
     commands::RunOnce -> commands::RunReport;
     commands::OpenGpu -> Result<String, Failure>;
-    commands::CheckAll -> Result<Vec<commands::CaseResult>, Failure>;
+    commands::CheckAll -> Result<Vec<commands::CheckedCase>, Failure>;
     commands::Bench -> Result<commands::BenchReport, Failure>;
     commands::Compile -> Result<commands::Compiled, Failure>;
     commands::Translate -> Result<commands::Translated, Failure>;
     commands::Export -> Result<MemoryFiles, Failure>;
     commands::FindOutside -> Result<Vec<std::path::PathBuf>, Failure>;
+    commands::CheckOutputs -> Result<(), Failure>;
     commands::Inspect -> Result<commands::Inspection, Failure>;
-    commands::ReadExercise -> Result<LaunchFile, Failure>;
+    commands::ReadExercise -> Result<(LaunchFile, Vec<super::Message>), Failure>;
     commands::MarkAll -> Result<commands::ClassMarks, Failure>;
     commands::CompileOutside -> Result<(String, Vec<std::path::PathBuf>), Failure>;
 }

@@ -79,6 +79,8 @@ pub struct Description {
     pub about: Option<String>,
     pub notes: Vec<Message>,
     pub summary: JobSummary,
+    /// The buffers' names.
+    pub buffers: Vec<String>,
     /// For bare kernels, a self-contained launch file of what will run.
     pub proposed: Option<LaunchFile>,
 }
@@ -116,6 +118,13 @@ pub struct CheckAll {
     pub options: Options,
     /// How many to work on at once, if not one a core.
     pub threads: Option<NonZeroUsize>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct CheckedCase {
+    pub result: CaseResult,
+    /// About its buffers, data and arguments.
+    pub notes: Vec<Message>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -178,6 +187,10 @@ pub struct TranslatedKernel {
 #[derive(Serialize, Deserialize)]
 pub struct Export(pub JobId);
 
+/// Fails if any of these paths leads to a file that has been read as input.
+#[derive(Serialize, Deserialize)]
+pub struct CheckOutputs(pub Vec<PathBuf>);
+
 /// Lists the kernels of some code, or of a resource report.
 #[derive(Serialize, Deserialize)]
 pub struct Inspect {
@@ -226,7 +239,7 @@ pub struct PtxParameter {
 }
 
 /// Reads the self-contained launch file at this path, or of the exercise of this name. It has an
-/// exercise.
+/// exercise, and comes with notes on its data files.
 #[derive(Serialize, Deserialize)]
 pub struct ReadExercise(pub PathBuf);
 
@@ -236,11 +249,14 @@ pub struct MarkAll {
     pub exercise: Exercise,
     /// Files, folders and links.
     pub submissions: Vec<PathBuf>,
-    /// A file that is no submission, even in their folder.
+    /// Where the marks go. Earlier marks there are no submission, even in their folder.
     pub left_out: Option<PathBuf>,
     /// How many to work on at once, if not one a core.
     pub threads: Option<NonZeroUsize>,
 }
+
+/// The first columns of a table of marks.
+pub const MARKS_COLUMNS: [&str; 4] = ["submission", "result", "passed", "checks"];
 
 #[derive(Serialize, Deserialize)]
 pub struct ClassMarks {

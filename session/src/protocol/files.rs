@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use ptxplay_launch::{Element, Exercise, LaunchFile};
+use ptxplay_launch::{Exercise, LaunchFile, PictureSlot, Wanted};
 use ptxplay_ptx::report::Report;
 use serde::{Deserialize, Serialize};
 
@@ -18,8 +18,10 @@ pub struct Open(pub Vec<File>);
 pub struct Opened {
     pub work: Option<OpenedWork>,
     pub report: Option<OpenedReport>,
-    /// The data files, if no code came with them.
+    /// The data files, unless a launch file came with them.
     pub data: Vec<File>,
+    /// A clause for each thing that was skipped or assumed in the data that a launch file names.
+    pub notes: Vec<String>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -60,9 +62,15 @@ pub enum Needs {
 /// Decodes a data file.
 #[derive(Serialize, Deserialize)]
 pub struct ReadData {
-    pub file: File,
-    /// The type of the buffer that it is for, and the shape that it takes if it can.
-    pub like: Option<(Element, Vec<u64>)>,
+    pub file: Arc<File>,
+    pub target: DataTarget,
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum DataTarget {
+    /// Data that cannot take the shape keeps its own.
+    Buffer(Wanted),
+    Picture(PictureSlot),
 }
 
 /// An exercise as students get it.

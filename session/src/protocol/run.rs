@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
 
-use ptxplay_launch::{Array, Job, Mismatch};
+use ptxplay_launch::{Array, Job, Mismatch, PassedBuffer};
 use ptxplay_runtime::{Engine, Options};
 use serde::{Deserialize, Serialize};
 
@@ -57,6 +57,8 @@ pub struct JobSummary {
     pub source_file: Option<u32>,
     /// The source files that the PTX names, by their numbers.
     pub files: BTreeMap<u32, String>,
+    /// About its buffers, data and arguments.
+    pub data_notes: Vec<Message>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -66,6 +68,7 @@ pub struct LaunchSummary {
     pub grid: [u32; 3],
     pub block: [u32; 3],
     pub repeat: u32,
+    pub buffers: Vec<PassedBuffer>,
 }
 
 impl LaunchSummary {
@@ -85,9 +88,11 @@ impl From<&Job> for JobSummary {
             grid: step.grid,
             block: step.block(),
             repeat: step.repeat,
+            buffers: step.buffers.clone(),
         });
         let (source_file, files) = (job.source_file(), job.module().files.clone());
-        Self { launches: launches.collect(), source_file, files }
+        let data_notes = job.data_notes().map(Message::from).collect();
+        Self { launches: launches.collect(), source_file, files, data_notes }
     }
 }
 

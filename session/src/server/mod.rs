@@ -206,6 +206,7 @@ impl State {
             Call::Translate(call) => {
                 Reply::Translate(boxed(commands::translate(runner, &*job(call.job)?, &call).await))
             }
+            Call::CheckOutputs(call) => Reply::CheckOutputs(boxed(commands::check_outputs(&call))),
             Call::Export(call) => Reply::Export(boxed(commands::export(&*job(call.0)?))),
             Call::FindOutside(call) => Reply::FindOutside(boxed(commands::find_outside(&call))),
             Call::Inspect(call) => Reply::Inspect(boxed(commands::inspect(&call))),

@@ -1,11 +1,12 @@
 //! Reads and compiles what a command line names.
 
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use ptxplay_launch::{
-    CompileOptions, Files, Folder, Job, LaunchFile, MemoryFiles, Source, read_text,
+    CompileOptions, Files, Folder, Job, LaunchFile, MemoryFiles, Source, inputs, read_text,
 };
-use ptxplay_runtime::{Error, Program, Result};
+use ptxplay_runtime::{Error, Message, Program, Result};
 
 use ptxplay_source::SourceFile;
 
@@ -21,8 +22,18 @@ pub(super) fn job(named: &Named) -> Result<(Job, Option<LaunchFile>)> {
             let text = format!("`{input}` has a launch; flags that set one are for PTX or CUDA");
             return Err(Error::input(text));
         }
-        let program = |file: &mut LaunchFile| chosen_program(file, files, folder, code);
-        Ok((Job::from_toml_with(&input.to_string(), text, files, program)?, None))
+        let mut stale = None;
+        let program = |file: &mut LaunchFile| {
+            // Also those that this command has no use for, such as an exercise's solution.
+            let named = file.paths().filter_map(|path| Some(folder?.join(path.replace('\\', "/"))));
+            named.for_each(|path| inputs::record(&path));
+            stale = folder
+                .filter(|_| *code == CodeChoice::default())
+                .and_then(|it| stale_ptx(file, it));
+            chosen_program(file, files, folder, code)
+        };
+        let job = Job::from_toml_with(&input.to_string(), text, files, program)?;
+        Ok((job.with_notes(stale), None))
     };
     match (input, launch) {
         (Input::LaunchFile(path), _) => {
@@ -39,14 +50,28 @@ pub(super) fn job(named: &Named) -> Result<(Job, Option<LaunchFile>)> {
         }
         (Input::Code(path), Some(launch)) => {
             let OpenedCode { program, cuda, compile } = bare_program(path, code)?;
-            let mut file = sketch::launch_file(launch, &program)?;
+            let mut notes = Vec::new();
+            let mut file = sketch::launch_file(launch, &program, &mut notes)?;
             (file.cuda, file.compile) = (cuda, compile);
-            Ok((Job::with_program(&file, program, &Folder::of(path))?, Some(file)))
+            let job = Job::with_program(&file, program, &Folder::of(path))?;
+            Ok((job.with_notes(notes.into_iter().map(Message::note)), Some(file)))
         }
         (Input::Code(_), None) => {
             Err(Error::input(format!("`{input}` is not a launch file, whose name ends in .toml")))
         }
     }
+}
+
+/// A note if the CUDA of `file` has been edited since the PTX, which is what runs, was written.
+fn stale_ptx(file: &LaunchFile, folder: &Path) -> Option<Message> {
+    // Copying a folder writes its files in any order.
+    const MARGIN: Duration = Duration::from_secs(5);
+    let (ptx, cuda) = (file.ptx.as_ref()?.path()?, file.cuda.as_ref()?.path()?);
+    let written = |path: &str| folder.join(path).metadata().ok()?.modified().ok();
+    let is_stale = written(cuda)?.duration_since(written(ptx)?).ok()? > MARGIN;
+    let text = format!("`{ptx}` is what runs, but `{cuda}` has been changed since it was made");
+    let help = "to run the CUDA, pass `--compiler ptxplay`, or remove the key `ptx`";
+    is_stale.then(|| Message::note(text).help(help.to_owned()).at("ptx"))
 }
 
 pub(super) fn program(named: &Named) -> Result<Program> {
@@ -93,7 +118,7 @@ fn open_code_with(
     }
     let program = match code.compiler {
         Some(CompilerChoice::Installed(compiler)) => {
-            let ptx = compiler.compile(path, &options, &here.0)?;
+            let ptx = installed::compile_text(compiler, path, &text, &options)?;
             options.parse_ptx(
                 &format!("PTX of {name}"),
                 &ptx,

@@ -3,28 +3,32 @@
 use std::cell::RefCell;
 use std::sync::Arc;
 
-use ptxplay_launch::{Array, Files, Folder, LaunchFile, MemoryFiles, Source};
+use ptxplay_launch::{Array, Decoded, Files, Folder, LaunchFile, MemoryFiles, Source};
 use ptxplay_ptx::report;
 use ptxplay_runtime::Program;
 
 use super::outside::WatchedFolder;
 use super::resources::row;
 use crate::file::{File, FileKind};
-use crate::protocol::{FindNeeds, Needs, Open, Opened, OpenedReport, OpenedWork, ReadData};
+use crate::protocol::{
+    DataTarget, FindNeeds, Needs, Open, Opened, OpenedReport, OpenedWork, ReadData,
+};
 
 pub(super) fn open(Open(files): &Open) -> Result<Opened, String> {
     let mut kinds = Vec::from_iter(files.iter().map(|file| (file.kind(), file)));
     let report = kinds.iter().position(|(kind, _)| *kind == FileKind::Report);
     let report = report.map(|index| read_report(kinds.remove(index).1)).transpose()?;
-    kinds.retain(|(kind, _)| *kind != FileKind::Data);
+    let data = kinds.extract_if(.., |(kind, _)| *kind == FileKind::Data);
+    let mut data = Vec::from_iter(data.map(|(_, file)| file.clone()));
     let with = |wanted| kinds.iter().find(|(kind, _)| *kind == wanted);
     let main = [FileKind::LaunchFile, FileKind::Ptx, FileKind::Cuda].into_iter().find_map(with);
     let Some(&(kind, main)) = main.or(kinds.first()) else {
-        let data = files.iter().filter(|file| file.kind() == FileKind::Data).cloned().collect();
-        return Ok(Opened { work: None, report, data });
+        return Ok(Opened { work: None, report, data, notes: Vec::new() });
     };
-    let work = read_work((kind, main), with(FileKind::Cuda).map(|it| it.1), files)?;
-    Ok(Opened { work: Some(work), report, data: Vec::new() })
+    let (work, notes) = read_work((kind, main), with(FileKind::Cuda).map(|it| it.1), files)?;
+    // A launch file says itself which data it takes.
+    data.retain(|_| kind != FileKind::LaunchFile);
+    Ok(Opened { work: Some(work), report, data, notes })
 }
 
 fn read_report(file: &File) -> Result<OpenedReport, String> {
@@ -37,12 +41,12 @@ fn read_report(file: &File) -> Result<OpenedReport, String> {
     })
 }
 
-/// `cuda` is the source that came with PTX.
+/// With notes on its data. `cuda` is the source that came with PTX.
 fn read_work(
     (kind, main): (FileKind, &File),
     cuda: Option<&File>,
     files: &[File],
-) -> Result<OpenedWork, String> {
+) -> Result<(OpenedWork, Vec<String>), String> {
     let text = main.text().into_owned();
     let mut file = LaunchFile::default();
     match kind {
@@ -64,17 +68,17 @@ fn read_work(
     let whole = match &watched {
         Some(folder) => {
             folder.note(&main.name);
-            file.self_contained(folder)
+            file.self_contained_with_notes(folder)
         }
-        None => file.self_contained(&in_memory(files)),
+        None => file.self_contained_with_notes(&in_memory(files)),
     };
-    let whole = whole.map_err(|error| match main.path {
+    let (whole, notes) = whole.map_err(|error| match main.path {
         Some(_) => error.to_string(),
         None => format!("{error}\nDrop the launch file and the files that it names together."),
     })?;
     let named = file.paths().chain(whole.compile.headers.keys().map(String::as_str));
     let named = named.filter_map(|path| Some(folder.as_ref()?.0.join(path)));
-    Ok(OpenedWork {
+    let work = OpenedWork {
         name: whole.title.clone().unwrap_or_else(|| main.name.clone()),
         path: main.path.clone(),
         watched: main.path.clone().into_iter().chain(named).collect(),
@@ -82,7 +86,8 @@ fn read_work(
             .map(|path| path.display().to_string())
             .collect(),
         file: whole,
-    })
+    };
+    Ok((work, notes.into_iter().map(|note| note.text).collect()))
 }
 
 pub(super) fn find_needs(FindNeeds(files): &FindNeeds) -> ptxplay_runtime::Result<Needs> {
@@ -118,12 +123,15 @@ fn in_memory(files: &[File]) -> MemoryFiles {
     files.iter().map(|file| (&file.name, &file.bytes[..])).collect()
 }
 
-pub(super) fn read_data(ReadData { file, like }: &ReadData) -> ptxplay_runtime::Result<Array> {
+pub(super) fn read_data(ReadData { file, target }: &ReadData) -> ptxplay_runtime::Result<Decoded> {
     let (name, bytes) = (&file.name, &file.bytes);
-    Ok(match like {
-        // The kernel reads one type, and the shape too if the data can take it.
-        Some((element, shape)) => Array::decode_as(name, bytes, *element, shape)
-            .or_else(|_| Array::decode_as(name, bytes, *element, &[]))?,
-        None => Array::decode(name, bytes)?,
-    })
+    match target {
+        DataTarget::Picture(slot) => Array::read_picture(name, bytes, slot),
+        DataTarget::Buffer(wanted) if wanted.shape.is_empty() => Array::read(name, bytes, wanted),
+        DataTarget::Buffer(wanted) => Array::read(name, bytes, wanted).or_else(|_| {
+            let mut in_own_shape = wanted.clone();
+            in_own_shape.shape.clear();
+            Array::read(name, bytes, &in_own_shape)
+        }),
+    }
 }

@@ -4,14 +4,19 @@ use std::path::Path;
 
 use ptxplay_launch::{
     Argument, Array, Buffer, Element, Files, Fill, Folder, LaunchFile, Number, Parameter, Role,
-    Sketch, propose,
+    Sketch, Wanted, propose,
 };
 use ptxplay_runtime::{Error, Kernel, Place, Program};
 use ptxplay_source::Diagnostic;
 
 use crate::protocol::commands::LaunchChoice;
 
-pub fn launch_file(choice: &LaunchChoice, program: &Program) -> Result<LaunchFile, Error> {
+/// Adds to `notes` what was skipped or assumed in reading data files.
+pub fn launch_file(
+    choice: &LaunchChoice,
+    program: &Program,
+    notes: &mut Vec<String>,
+) -> Result<LaunchFile, Error> {
     let kernel = kernel(choice, program)?;
     let parameters = Parameter::all_of(program, kernel);
     let (wanted, given) = (parameters.len(), choice.args.len());
@@ -28,7 +33,7 @@ pub fn launch_file(choice: &LaunchChoice, program: &Program) -> Result<LaunchFil
     (sketch.grid, sketch.block, sketch.shared_bytes) =
         (choice.grid, choice.block, choice.shared_bytes);
     for (seed, (text, parameter)) in (1..).zip(choice.args.iter().zip(&parameters)) {
-        let argument = argument(text.trim(), parameter, seed, &mut sketch.buffers);
+        let argument = argument(text.trim(), parameter, seed, &mut sketch.buffers, notes);
         sketch.args.push(argument.map_err(|why| Error::input(format!("--arg {text}: {why}")))?);
     }
     let proposed = propose(program, kernel, &sketch);
@@ -70,6 +75,7 @@ fn argument(
     parameter: &Parameter,
     seed: u64,
     buffers: &mut Vec<Buffer>,
+    notes: &mut Vec<String>,
 ) -> Result<Option<Argument>, String> {
     let typed = text
         .split_once('[')
@@ -84,8 +90,8 @@ fn argument(
                 .collect::<Result<_, _>>()
                 .map_err(|_| "a shape is whole numbers")?;
             let fill = fill.trim().strip_prefix('=').or(fill.is_empty().then_some("zeros"));
-            let (shape, fill) =
-                contents(fill.ok_or("a fill follows `=`")?.trim(), element, shape, seed)?;
+            let fill = fill.ok_or("a fill follows `=`")?.trim();
+            let (shape, fill) = contents(fill, (element, parameter.lanes), shape, seed, notes)?;
             (element, shape, fill)
         }
         (None, Ok(Argument::Number(number))) => return scalar(number, parameter).map(Some),
@@ -99,7 +105,8 @@ fn argument(
                 return Err("it is no number, file, or buffer such as f32[1024]=random".into());
             }
             let element = parameter.role.element().unwrap_or_default();
-            let (shape, fill) = contents(text, element, Vec::new(), seed)?;
+            let (shape, fill) =
+                contents(text, (element, parameter.lanes), Vec::new(), seed, notes)?;
             (element, shape, fill)
         }
     };
@@ -134,9 +141,10 @@ fn scalar(number: Number, parameter: &Parameter) -> Result<Argument, String> {
 
 fn contents(
     text: &str,
-    element: Element,
+    (element, lanes): (Element, u32),
     shape: Vec<u64>,
     seed: u64,
+    notes: &mut Vec<String>,
 ) -> Result<(Vec<u64>, Fill), String> {
     let numbers: Result<Vec<Number>, _> = text.split(',').map(str::parse).collect();
     let fill = match (text, numbers.as_deref()) {
@@ -157,7 +165,11 @@ fn contents(
             let bytes = bytes.map_err(|why| {
                 format!("`{path}` is not zeros, ones, iota, random, numbers or a file: {why}")
             })?;
-            let array = Array::decode_as(path, &bytes, element, &shape).map_err(|e| e.summary())?;
+            let mut wanted = Wanted::for_pointer(element, lanes);
+            wanted.shape = shape;
+            let decoded = Array::read(path, &bytes, &wanted).map_err(|error| error.summary())?;
+            notes.extend(decoded.notes);
+            let array = decoded.array;
             return Ok((array.shape().to_vec(), Fill::Data(array.bytes().to_vec())));
         }
     };

@@ -219,7 +219,7 @@ impl SetUp {
         (old, new): (&TypedParameter, &TypedParameter),
         remarks: &mut Vec<String>,
     ) -> Argument {
-        let Some((from, to)) = old.role.element().zip(new.role.element()).filter(|(a, b)| a != b)
+        let Some((_, to)) = old.role.element().zip(new.role.element()).filter(|(a, b)| a != b)
         else {
             return argument.clone();
         };
@@ -236,16 +236,9 @@ impl SetUp {
             Argument::Buffer { name, .. } => {
                 let buffer =
                     self.buffers.iter_mut().find(|it| it.name == *name && it.element != to);
-                remarks.extend(buffer.map(|buffer| match buffer.fill {
-                    Fill::Data(_) | Fill::Addresses(_) => {
-                        format!(
-                            "The kernel reads {name} as {to}, but its data is {from}. See Buffers."
-                        )
-                    }
-                    _ => {
-                        buffer.element = to;
-                        format!("The buffer {name} now holds {to}.")
-                    }
+                remarks.extend(buffer.map(|buffer| match buffer.convert(to) {
+                    Ok(()) => format!("The buffer {name} now holds {to}."),
+                    Err(why) => format!("The kernel reads {name} as {to}, but {why}."),
                 }));
             }
             _ => {}

@@ -10,6 +10,8 @@ pub enum Command {
     Reset,
     Pin,
     Compare,
+    Undo,
+    Redo,
     Gallery,
     PreviousEntry,
     NextEntry,
@@ -33,7 +35,7 @@ pub enum Command {
 
 impl Command {
     /// Of two with the same key, the one with more modifiers comes first.
-    pub const ALL: [Self; 27] = [
+    pub const ALL: [Self; 29] = [
         Self::Run,
         Self::Stop,
         Self::Play,
@@ -42,6 +44,8 @@ impl Command {
         Self::Reset,
         Self::Pin,
         Self::Compare,
+        Self::Redo,
+        Self::Undo,
         Self::Gallery,
         Self::PreviousEntry,
         Self::NextEntry,

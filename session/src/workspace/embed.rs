@@ -75,11 +75,12 @@ impl Workspace {
 
     /// Whether an embedded playground, if this is one, has a control for `command`.
     pub(super) fn offers(&self, command: Command) -> bool {
-        use Command::{Compare, Pause, Pin, Play, Reset, Run, Step, Stop};
+        use Command::{Compare, Pause, Pin, Play, Redo, Reset, Run, Step, Stop, Undo};
         match command {
             // A link's own kernel needs a way to start, and every run a way to stop.
             Run | Stop => true,
             Play | Pause | Step | Reset => self.shows(Part::Run),
+            Undo | Redo => self.shows(Part::Setup),
             Pin | Compare => self.shows(Part::Views),
             _ => self.embedded.is_none(),
         }

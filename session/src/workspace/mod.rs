@@ -7,6 +7,7 @@ mod arguments;
 mod attempts;
 mod backup;
 mod command;
+mod data;
 mod device_test;
 mod editing;
 mod embed;
@@ -15,6 +16,7 @@ mod gallery;
 mod inbox;
 mod marking;
 mod opening;
+mod pictures;
 mod prepared;
 mod proposing;
 mod runs;
@@ -23,6 +25,7 @@ mod sharing;
 mod site;
 mod store;
 mod switching;
+mod undo;
 mod versions;
 #[cfg(not(target_arch = "wasm32"))]
 mod watch;
@@ -213,8 +216,10 @@ impl Workspace {
         self.receive_proposal();
         self.receive_marks();
         self.runs.tick(&self.work, self.settings, self.proposing.as_ref().map(|it| it.started));
+        self.work.undo.begin(&self.work.file);
         self.propose_if_unfit();
         self.sync_arguments();
+        self.load_data();
         self.save_if_due();
         self.open_next_work();
         self.finish_import();
@@ -244,6 +249,7 @@ impl Workspace {
 
     /// Follows up a change to the work, after `delay` without another.
     pub fn edited(&mut self, delay: Duration) {
+        self.work.undo.record(&self.work.file);
         self.runs.edited(delay);
         self.needs_proposal |= self.work.file.launches.is_empty();
         // An attempt becomes the one to resume only when its code is edited.
@@ -304,6 +310,8 @@ impl Workspace {
                 self.pins.len() < MOST_PINS
                     && self.pins.iter().all(|pin| pin.serial != snapshot.serial)
             }),
+            Command::Undo => self.work.undo.can_undo(),
+            Command::Redo => self.work.undo.can_redo(),
             Command::PreviousEntry => self.can_go(-1),
             Command::NextEntry => self.can_go(1),
             Command::Revert => self.work.entry.is_some() && self.work.pristine_entry().is_none(),
@@ -333,6 +341,8 @@ impl Workspace {
             Command::Play => self.runs.play(),
             Command::Pause => self.runs.pause(),
             Command::Stop => self.stop(),
+            Command::Undo => self.undo(),
+            Command::Redo => self.redo(),
             Command::Pin => self.pins.extend(self.runs.snapshot.clone()),
             Command::Gallery => self.show_gallery(),
             Command::PreviousEntry => self.go(-1),

@@ -1,15 +1,13 @@
 //! Opens what comes in from outside: gallery entries, files and pasted text.
 
 use std::path::Path;
-use std::time::Duration;
 
 use ptxplay_kernels::Entry;
-use ptxplay_launch::{Array, Buffer, Fill};
 
 use super::{Download, Work, Workspace};
 use crate::client::Task;
 use crate::file::{CODE_EXTENSIONS, DATA_EXTENSIONS, File, FileKind};
-use crate::protocol::{Open, Opened, OpenedWork, ReadData};
+use crate::protocol::{Open, Opened, OpenedWork};
 use crate::saved::archive::is_archive;
 
 /// A file dialog that is open, and the buffer that its file is for.
@@ -94,7 +92,11 @@ impl Workspace {
     }
 
     /// `is_served` is whether it came from the page's site.
-    pub(super) fn take_opened(&mut self, Opened { work, report, data }: Opened, is_served: bool) {
+    pub(super) fn take_opened(
+        &mut self,
+        Opened { work, report, data, notes }: Opened,
+        is_served: bool,
+    ) {
         if let Some(report) = report {
             let is_alone = work.is_none() && data.is_empty();
             if !is_alone {
@@ -102,28 +104,23 @@ impl Workspace {
             }
             self.opened_report = Some((report, is_alone));
         }
-        work.into_iter().for_each(|work| self.replace_work(Work { is_served, ..work.into() }));
-        data.into_iter().for_each(|file| self.load_data(file, None));
-    }
-
-    /// Without a buffer, the file goes to the one with its name, or else to a new one.
-    fn load_data(&mut self, file: File, buffer: Option<String>) {
-        let stem = file.name.rsplit_once('.').map_or(&*file.name, |(stem, _)| stem).to_owned();
-        let target = self.work.file.buffer(buffer.as_ref().unwrap_or(&stem));
-        let like = target.map(|it| (it.element, it.shape.clone()));
-        let (name, generation) = (target.map_or(stem, |it| it.name.clone()), self.generation);
-        self.ask("This data cannot be used", ReadData { file, like }, move |this, array| {
-            if this.generation == generation {
-                this.take_data(&name, &array);
+        match work {
+            Some(work) => {
+                let mut work = Work { is_served, ..work.into() };
+                work.data.add(data, None);
+                work.data.notes = notes;
+                self.replace_work(work);
             }
-        });
+            None if data.is_empty() => {}
+            None => self.work.data.add(data, None),
+        }
     }
 
     pub(super) fn receive_files(&mut self) {
         if let Some(FileDialog(task, buffer)) = &mut self.file_dialog {
             match (Task::finish(task), buffer.clone()) {
                 (Some(Ok(file)), None) => self.open_files(vec![file]),
-                (Some(Ok(file)), buffer) => self.load_data(file, buffer),
+                (Some(Ok(file)), buffer) => self.work.data.add([file], buffer.as_deref()),
                 (Some(Err(why)), _) => self.fail(CANNOT_OPEN, why),
                 (None, _) => {}
             }
@@ -137,26 +134,5 @@ impl Workspace {
         }
         #[cfg(not(target_arch = "wasm32"))]
         self.reload_if_changed();
-    }
-
-    fn take_data(&mut self, name: &str, array: &Array) {
-        let buffers = &mut self.work.file.buffers;
-        let mut new =
-            Buffer::new(name, array.element(), array.shape(), Fill::Data(array.bytes().to_vec()));
-        let text = match buffers.iter_mut().find(|buffer| buffer.name == name) {
-            Some(old) => {
-                let advice =
-                    if old.shape == new.shape { "" } else { " Check the grid and the arguments." };
-                new.symbol = old.symbol.take();
-                *old = new;
-                format!("Loaded {name}, of shape {:?}.{advice}", array.shape())
-            }
-            None => {
-                buffers.push(new);
-                format!("Added the buffer {name}. Pass it to the kernel under Launch.")
-            }
-        };
-        self.notify(text);
-        self.edited(Duration::ZERO);
     }
 }

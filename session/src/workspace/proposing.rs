@@ -94,6 +94,7 @@ impl Workspace {
                     self.keep_version();
                 }
                 self.work.adopt(named(file, &proposing.parameters), proposing.index);
+                self.work.undo.record(&self.work.file);
                 self.generation += 1;
                 self.runs.edited(Duration::ZERO);
                 if self.work.path.is_none() || self.work.is_edited() {

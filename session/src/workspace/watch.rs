@@ -35,7 +35,9 @@ impl Workspace {
         self.wait_for(TITLE, file, |this, file| {
             this.ask(TITLE, Open(vec![file]), |this, opened| {
                 if let Some(work) = opened.work.filter(|work| work.path == this.work.path) {
-                    this.take_reloaded(work.into());
+                    let mut work = Work::from(work);
+                    work.data.notes = opened.notes;
+                    this.take_reloaded(work);
                 }
             });
         });

@@ -5,7 +5,9 @@ use std::path::PathBuf;
 use ptxplay_kernels::Entry;
 use ptxplay_launch::{Argument, Fill, LaunchFile, View};
 
+use super::data::DataFiles;
 use super::store::Slot;
+use super::undo::UndoHistory;
 use crate::protocol::{Code, text_of};
 use crate::saved::{Saved, Score, Settings};
 
@@ -54,6 +56,8 @@ pub struct Work {
     pub before_edit: Option<BeforeEdit>,
     /// PTX that needs no keeping when the CUDA takes its place.
     pub kept_ptx: String,
+    pub data: DataFiles,
+    pub undo: UndoHistory,
 }
 
 /// How things stood when the user began to edit the other pane. Undoing those edits brings it back.
@@ -212,6 +216,7 @@ impl Work {
                 to.clone_into(name);
             }
         };
+        self.data.rename_buffer(from, to);
         let file = &mut self.file;
         for buffer in &mut file.buffers {
             rename(&mut buffer.name);

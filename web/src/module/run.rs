@@ -2,7 +2,8 @@
 
 use js_sys::{Array, Promise, Uint8Array};
 use ptxplay_launch::{
-    Argument, Fill, Job, Launch, LaunchFile, MemoryFiles, Number, Outcome, Parameter, Role, Runner,
+    Argument, Buffer, Fill, Job, Launch, LaunchFile, MemoryFiles, Number, Outcome, Parameter, Role,
+    Runner,
 };
 use ptxplay_runtime::{Control, Engine, Limits, Options, Program};
 use serde::Deserialize;
@@ -70,7 +71,9 @@ impl Run {
             None => Program::parse("kernel.ptx", ptx).map_err(failure)?,
         };
         PROGRAM.set(Some(program.clone()));
-        file.launches.iter_mut().try_for_each(|launch| type_numbers(launch, &program))?;
+        for launch in &mut file.launches {
+            type_numbers(launch, &program, &file.buffers)?;
+        }
         Ok(self.start(Job::with_program(&file, program, &MemoryFiles::default()).map_err(failure)?))
     }
 
@@ -89,8 +92,10 @@ impl Run {
 
 /// A launch file tells an integer from a float by how it is written, since newer compilers declare
 /// both as `.b32`. JavaScript cannot tell 2 from 2.0, so the parameter's use must decide.
-fn type_numbers(launch: &mut Launch, program: &Program) -> Result<(), JsValue> {
-    let parameters = Parameter::all_of(program, program.kernel(&launch.kernel).map_err(failure)?);
+fn type_numbers(launch: &mut Launch, program: &Program, buffers: &[Buffer]) -> Result<(), JsValue> {
+    let kernel = program.kernel(&launch.kernel).map_err(failure)?;
+    launch.type_floats(program, kernel, buffers);
+    let parameters = Parameter::all_of(program, kernel);
     for (index, (argument, parameter)) in launch.args.iter_mut().zip(parameters).enumerate() {
         match (&*argument, parameter.role) {
             (&Argument::Number(number), Role::Scalar(element)) if element.is_float() => {

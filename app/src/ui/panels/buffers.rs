@@ -1,7 +1,7 @@
 //! The buffers: their types, shapes and first contents.
 
 use egui::Ui;
-use ptxplay_launch::{Argument, Array, Buffer, Element, Fill, Number};
+use ptxplay_launch::{Argument, Array, Buffer, Decoded, Element, Fill, Number};
 
 use super::field::{Field, join, sizes, whole};
 use super::form::Form;
@@ -11,6 +11,8 @@ use ptxplay_session::workspace::Workspace;
 
 /// A longer list would be no use in a text field.
 const LISTED: usize = 4096;
+
+type ShapedValues = (Vec<Number>, Vec<u64>);
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Kind {
@@ -46,6 +48,7 @@ impl Kind {
 
 enum Action {
     Rename(String),
+    Convert(Element),
     Remove,
     Load,
 }
@@ -65,8 +68,10 @@ pub fn ui(ui: &mut Ui, workspace: &mut Workspace, form: &mut Form) {
     }
     match action {
         Some((index, Action::Rename(name))) => workspace.work.rename_buffer(&names[index], &name),
+        Some((index, Action::Convert(element))) => workspace.convert_buffer(&names[index], element),
         Some((index, Action::Remove)) => {
             workspace.work.remove_buffer(index);
+            workspace.notify(format!("Removed {}. Undo brings it back.", names[index]));
             form.changed = true;
         }
         Some((index, Action::Load)) => workspace.pick(Some(names[index].clone())),
@@ -116,8 +121,7 @@ fn buffer_ui(
             Vec::from_iter(Element::ALL.iter().map(|&element| (element, element.name(), "")));
         let mut element = buffer.element;
         if choice(ui, &format!("Type of {name}"), &mut element, &types) {
-            retype(buffer, element);
-            form.changed = true;
+            action = Some(Action::Convert(element));
         }
         if widgets::remove_button(ui, &format!("Remove {name}")).clicked() {
             action = Some(Action::Remove);
@@ -149,15 +153,6 @@ fn buffer_ui(
     fill_ui(ui, form, buffer);
     form.report(ui, &format!("buffers.{name}"));
     action
-}
-
-/// Keeps the fill writable in a launch file, where only a `ptr` buffer lists addresses.
-fn retype(buffer: &mut Buffer, element: Element) {
-    let listed = matches!(buffer.fill, Fill::Values(_) | Fill::Addresses(_));
-    if listed && (element == Element::Ptr || buffer.element == Element::Ptr) {
-        buffer.fill = Fill::Zeros;
-    }
-    buffer.element = element;
 }
 
 /// A first fill of that kind; `None` if it takes a file.
@@ -235,7 +230,8 @@ fn fill_ui(ui: &mut Ui, form: &mut Form, buffer: &mut Buffer) {
             let parse = |text: &str| typed_values(text, *element, shape);
             let area = egui::ScrollArea::vertical().id_salt("values").max_height(96.0);
             form.take(
-                area.show(ui, |ui| field.edit(ui, &mut both, |(list, _)| join(list), parse)).inner,
+                area.show(ui, |ui| field.edit_noting(ui, &mut both, |(list, _)| join(list), parse))
+                    .inner,
             );
             (*list, *shape) = both;
         }
@@ -254,15 +250,14 @@ fn fill_ui(ui: &mut Ui, form: &mut Form, buffer: &mut Buffer) {
     }
 }
 
-/// The numbers in `text`, and `shape` if they fill it or else their own.
+/// The numbers in `text`, `shape` if they fill it or else their own, and what was assumed.
 fn typed_values(
     text: &str,
     element: Element,
     shape: &[u64],
-) -> Result<(Vec<Number>, Vec<u64>), String> {
-    let array =
-        Array::from_text(text, element, shape).or_else(|_| Array::from_text(text, element, &[]))?;
+) -> Result<(ShapedValues, Vec<String>), String> {
+    let Decoded { array, notes, .. } = Array::read_typed(text, element, shape)?;
     let numbers =
         (0..array.len()).map(|index| array.text(index).parse().unwrap_or(array.get(index)));
-    Ok((numbers.collect(), array.shape().to_vec()))
+    Ok(((numbers.collect(), array.shape().to_vec()), notes))
 }

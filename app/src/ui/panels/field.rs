@@ -10,6 +10,7 @@ struct Draft {
     typed: String,
     value: String,
     problem: Option<String>,
+    notes: Vec<String>,
 }
 
 pub struct Field<'a> {
@@ -26,6 +27,8 @@ pub struct Field<'a> {
 pub struct Typed {
     pub changed: bool,
     pub problem: Option<String>,
+    /// What was skipped or assumed in reading the text.
+    pub notes: Vec<String>,
 }
 
 impl<'a> Field<'a> {
@@ -44,11 +47,26 @@ impl<'a> Field<'a> {
         show: impl Fn(&T) -> String,
         parse: impl Fn(&str) -> Result<T, String>,
     ) -> Typed {
+        self.edit_noting(ui, value, show, |text| Ok((parse(text)?, Vec::new())))
+    }
+
+    /// As [`Self::edit`], where `parse` also gives notes.
+    pub fn edit_noting<T: PartialEq>(
+        self,
+        ui: &mut Ui,
+        value: &mut T,
+        show: impl Fn(&T) -> String,
+        parse: impl Fn(&str) -> Result<(T, Vec<String>), String>,
+    ) -> Typed {
         let id = Id::unique(("field", self.name, self.generation));
         let shown = show(value);
         let kept = ui.data(|data| data.get_temp::<Draft>(id)).filter(|draft| draft.value == shown);
-        let mut draft =
-            kept.unwrap_or_else(|| Draft { typed: shown.clone(), value: shown, problem: None });
+        let mut draft = kept.unwrap_or_else(|| Draft {
+            typed: shown.clone(),
+            value: shown,
+            problem: None,
+            notes: Vec::new(),
+        });
         let editor = match self.multiline {
             true => TextEdit::multiline(&mut draft.typed).desired_rows(2),
             false => TextEdit::singleline(&mut draft.typed),
@@ -59,7 +77,9 @@ impl<'a> Field<'a> {
         if response.changed() {
             let parsed = parse(draft.typed.trim());
             draft.problem = parsed.as_ref().err().cloned();
-            if let Ok(new) = parsed {
+            draft.notes.clear();
+            if let Ok((new, notes)) = parsed {
+                draft.notes = notes;
                 changed = new != *value;
                 draft.value = show(&new);
                 *value = new;
@@ -75,9 +95,9 @@ impl<'a> Field<'a> {
             );
         }
         response.accessible_name(self.name).on_hover_text(self.tooltip);
-        let problem = draft.problem.clone();
+        let (problem, notes) = (draft.problem.clone(), draft.notes.clone());
         ui.data_mut(|data| data.insert_temp(id, draft));
-        Typed { changed, problem }
+        Typed { changed, problem, notes }
     }
 }
 

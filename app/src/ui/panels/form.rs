@@ -5,7 +5,8 @@ use ptxplay_runtime::Place;
 use ptxplay_session::protocol::Message;
 
 use super::field::{Field, Typed};
-use crate::ui::widgets::problem;
+use crate::ui::theme::Palette;
+use crate::ui::widgets::{paragraph, problem};
 use crate::ui::wording::{sentence, sentences};
 
 const LABEL_WIDTH: f32 = 84.0;
@@ -16,6 +17,8 @@ pub struct Form {
     complaints: Vec<(String, String)>,
     /// What the fields of the row being drawn cannot use.
     pending: Vec<String>,
+    /// What they skipped or assumed.
+    notes: Vec<String>,
     pub changed: bool,
     /// Whether any field holds text that cannot be used.
     pub invalid: bool,
@@ -28,7 +31,8 @@ impl Form {
             _ => None,
         });
         let complaints = keyed.collect();
-        Self { generation, complaints, pending: Vec::new(), changed: false, invalid: false }
+        let (pending, notes) = Default::default();
+        Self { generation, complaints, pending, notes, changed: false, invalid: false }
     }
 
     pub fn field<'a>(&self, name: &'a str, tooltip: &'a str) -> Field<'a> {
@@ -39,6 +43,7 @@ impl Form {
         self.changed |= typed.changed;
         self.invalid |= typed.problem.is_some();
         self.pending.extend(typed.problem);
+        self.notes.extend(typed.notes);
     }
 
     /// `key` is the row's key in the launch file.
@@ -68,6 +73,9 @@ impl Form {
         let complaints = self.complaints.extract_if(.., under).map(|(_, text)| text);
         for text in self.pending.drain(..).map(|text| sentence(&text)).chain(complaints) {
             problem(ui, &text);
+        }
+        for note in self.notes.drain(..) {
+            paragraph(ui, &sentence(&note), Palette::of(ui).warning);
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use egui::{RichText, Ui};
 use ptxplay_launch::{Argument, Buffer, Launch, LaunchFile, Number, Slider};
+use ptxplay_ptx::SourceType;
 
 use super::field::{join, sizes, whole};
 use super::form::Form;
@@ -341,6 +342,12 @@ fn parse_argument(text: &str, buffers: &[Buffer], type_name: &str) -> Result<Arg
         matches!(type_name.trim_start_matches("const "), "float" | "double" | ".f32" | ".f64");
     if let Some(number) = text.parse::<Number>().ok().filter(|_| float) {
         return Ok(Argument::Number(number.to_f64().into()));
+    }
+    // Likewise `1e3` would pass a float's bits to an integer.
+    let is_integer = SourceType::of(type_name).element.is_some_and(|ty| !ty.is_float());
+    if let Some(number) = text.parse::<Number>().ok().filter(|_| is_integer) {
+        let whole = number.to_integer().ok_or("This parameter takes a whole number.")?;
+        return Ok(Argument::Number(Number::Integer(whole)));
     }
     text.parse().map_err(|why| match text.chars().next() {
         Some('{' | '[' | '"') => why,

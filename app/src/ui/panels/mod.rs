@@ -5,6 +5,7 @@ pub mod about;
 mod buffers;
 pub mod code;
 mod coverage;
+mod data_notes;
 pub mod dialogs;
 pub mod embed;
 mod engine;

@@ -8,6 +8,7 @@ use super::verdict;
 use crate::ui::commands;
 use crate::ui::icons::Icon;
 use crate::ui::tools::Tools;
+use crate::ui::views::Series;
 use crate::ui::widgets::{self, Look, choice};
 use ptxplay_session::workspace::Command;
 use ptxplay_session::workspace::{Part, Snapshot, Workspace};
@@ -228,25 +229,8 @@ fn menu(ui: &mut Ui, workspace: &mut Workspace, snapshot: &Snapshot, view: Optio
         }
         return;
     };
-    let buffers = if view.show == Show::Before { &snapshot.before } else { snapshot.after() };
-    if let Some((name, array)) = buffers.iter().find(|(name, _)| *name == view.buffer) {
-        if ui.button(format!("Save {name} as .npy")).clicked() {
-            workspace.save_file(name, "npy", array.to_npy());
-        }
-        if ui.button(format!("Save {name} as CSV")).clicked() {
-            workspace.save_file(name, "csv", array.to_csv().into_bytes());
-        }
-        if ui
-            .button(format!("Save {name} as PNG"))
-            .on_hover_text("A pixel for each element, as an image or a heat map")
-            .clicked()
-        {
-            match png(snapshot, view) {
-                Ok(bytes) => workspace.save_file(name, "png", bytes),
-                Err(why) => workspace.fail("This buffer cannot be saved as a PNG", why),
-            }
-        }
-    }
+    save_items(ui, workspace, snapshot, view);
+    let buffers = snapshot.after();
     if matches!(
         view.kind,
         ViewKind::Plot | ViewKind::Bars | ViewKind::Histogram | ViewKind::Heatmap
@@ -271,9 +255,38 @@ fn menu(ui: &mut Ui, workspace: &mut Workspace, snapshot: &Snapshot, view: Optio
     }
 }
 
-fn png(snapshot: &Snapshot, view: &View) -> Result<Vec<u8>, String> {
-    let series = snapshots::series(snapshot, view);
-    let image = crate::ui::views::pixels(series.first().ok_or("There is no such buffer.")?, view);
+/// Each saves the moment that is on show, and names its file for that.
+fn save_items(ui: &mut Ui, workspace: &mut Workspace, snapshot: &Snapshot, view: &View) {
+    let Some(series) = snapshots::series(snapshot, view).into_iter().next() else { return };
+    let name = &series.name;
+    let stem = match view.show {
+        Show::Before => format!("{name}-before"),
+        Show::Difference => format!("{name}-difference"),
+        _ => name.clone(),
+    };
+    let mut item =
+        |format: &str, extension, tooltip: &str, bytes: &dyn Fn() -> Result<_, String>| {
+            if ui.button(format!("Save {name} as {format}")).on_hover_text(tooltip).clicked() {
+                match bytes() {
+                    Ok(bytes) => workspace.save_file(&stem, extension, bytes),
+                    Err(why) => workspace.fail(format!("This cannot be saved as {format}"), why),
+                }
+            }
+        };
+    let numbers = "The numbers on show: before, after, or their difference";
+    item(".npy", "npy", numbers, &|| Ok(series.to_array()?.to_npy()));
+    item("CSV", "csv", numbers, &|| Ok(series.to_array()?.to_csv().into_bytes()));
+    let pixels = "A pixel for each element, as an image or a heat map";
+    item("PNG", "png", pixels, &|| png(&series, view));
+}
+
+fn png(series: &Series, view: &View) -> Result<Vec<u8>, String> {
+    // The screen has 8 bits a sample, and the file need not.
+    let is_plain = view.kind == ViewKind::Image && view.range.is_none();
+    if is_plain && series.has_16_bit_samples() && matches!(series.shape()[..], [_, _] | [_, _, 3]) {
+        return series.to_array()?.to_png().map_err(|error| error.summary());
+    }
+    let image = crate::ui::views::pixels(series, view);
     let shape = [image.height() as u64, image.width() as u64, 4];
     let bytes = image.as_raw().to_vec();
     Array::new(Element::U8, &shape, bytes)

@@ -6,9 +6,10 @@ use egui::Ui;
 
 use super::form::Form;
 use super::{about, buffers, engine, launches};
+use crate::ui::commands;
 use crate::ui::tools::Tools;
-use crate::ui::widgets;
-use ptxplay_session::workspace::Workspace;
+use crate::ui::widgets::{self, Look};
+use ptxplay_session::workspace::{Command, Workspace};
 
 /// Long enough not to run a number that is half typed.
 const TYPING: Duration = Duration::from_millis(250);
@@ -48,12 +49,19 @@ impl SetupPanel {
         widgets::card(ui, "setup", 8.0, |ui| {
             let tabs = &Tab::ALL[usize::from(!with_about)..];
             let tab = self.tab.filter(|&tab| with_about || tab != Tab::About).unwrap_or(tabs[0].0);
-            ui.horizontal(|ui| {
+            let left = |ui: &mut Ui, _: &mut Workspace| {
                 ui.spacing_mut().item_spacing.x = 0.0;
                 for &(it, label, tooltip) in tabs {
                     if widgets::tab(ui, it == tab, label).on_hover_text(tooltip).clicked() {
                         self.tab = Some(it);
                     }
+                }
+            };
+            widgets::sides(ui, workspace, left, |ui, workspace| {
+                ui.spacing_mut().item_spacing.x = 0.0;
+                ui.spacing_mut().button_padding.x = 4.0;
+                for command in [Command::Redo, Command::Undo] {
+                    commands::button(ui, workspace, command, Look::IconOnly);
                 }
             });
             let mut form = Form::new(workspace.generation, workspace.runs.prepared.messages());

@@ -39,7 +39,7 @@ pub fn suited(name: &str, array: &Array) -> View {
     let kind = match (array.element(), array.shape()) {
         _ if array.len() <= 16 => ViewKind::Table,
         (Element::Ptr, _) => ViewKind::Table,
-        (Element::U8, [_, _, 3 | 4]) => ViewKind::Image,
+        (Element::U8 | Element::U16, [_, _, 3 | 4]) => ViewKind::Image,
         (_, [_, .., (5..)]) => ViewKind::Heatmap,
         (_, [_, _, ..]) => ViewKind::Table,
         _ => ViewKind::Plot,

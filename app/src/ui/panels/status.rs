@@ -109,7 +109,7 @@ pub fn overlays(ui: &Ui, workspace: &Workspace) {
     let dropping = ui.input(|input| !input.raw.hovered_files.is_empty());
     let text = match &workspace.notice {
         _ if dropping => {
-            "Drop CUDA, PTX or a launch file to open it, or data to make a buffer of it."
+            "Drop CUDA, PTX or a launch file to open it, or a picture or data for a buffer."
         }
         Some(notice) => &notice.text,
         None => return,

@@ -97,6 +97,7 @@ pub fn banners(ui: &mut Ui, workspace: &mut Workspace) {
             );
         });
     }
+    super::data_notes::banners(ui, workspace);
 }
 
 fn error_ui(ui: &mut Ui, error: &Failure, workspace: &Workspace) {

@@ -55,7 +55,8 @@ impl Raster {
             _ if series.is_difference() => Paint::Channels(balanced(series.span())),
             Element::U32 if !coloured => Paint::Packed,
             element => {
-                let high = if element.is_float() { 1.0 } else { 255.0 };
+                let most = if series.has_16_bit_samples() { 65535.0 } else { 255.0 };
+                let high = if element.is_float() { 1.0 } else { most };
                 let [low, high] = view.range.unwrap_or([0.0, high]);
                 Paint::Channels(Span { low, high })
             }

@@ -1,6 +1,6 @@
 //! The numbers that a view draws: a buffer, or the difference of two.
 
-use ptxplay_launch::{Array, Element};
+use ptxplay_launch::{Array, Element, Number};
 
 #[derive(Clone)]
 pub struct Series {
@@ -61,8 +61,21 @@ impl Series {
     }
 
     pub fn value(&self, index: usize) -> f64 {
-        let value = self.array.get_f64(index);
-        self.subtrahend.as_ref().map_or(value, |other| value - other.get_f64(index))
+        self.number(index).to_f64()
+    }
+
+    fn number(&self, index: usize) -> Number {
+        let number = self.array.get(index);
+        self.subtrahend.as_ref().map_or(number, |other| number.minus(other.get(index)))
+    }
+
+    pub fn has_16_bit_samples(&self) -> bool {
+        !self.is_difference() && self.array.has_16_bit_samples()
+    }
+
+    /// The numbers, to be saved.
+    pub fn to_array(&self) -> Result<Array, String> {
+        self.subtrahend.as_ref().map_or(Ok(self.array.clone()), |other| self.array.minus(other))
     }
 
     pub fn values(&self) -> impl Iterator<Item = f64> {
@@ -75,9 +88,10 @@ impl Series {
 
     /// An element with every digit that tells it from its neighbours.
     pub fn text(&self, index: usize) -> String {
-        match self.subtrahend {
-            None => self.array.text(index),
-            Some(_) => number(self.value(index), 8),
+        match self.number(index) {
+            _ if !self.is_difference() => self.array.text(index),
+            Number::Integer(whole) => whole.to_string(),
+            Number::Float(value) => number(value, 8),
         }
     }
 

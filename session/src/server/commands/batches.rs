@@ -10,7 +10,8 @@ use rayon::prelude::*;
 
 use super::submissions::{self, Submission};
 use crate::platform::STACK_BYTES;
-use crate::protocol::commands::{CaseResult, CheckAll, ClassMarks, MarkAll, Named};
+use crate::protocol::Message;
+use crate::protocol::commands::{CaseResult, CheckAll, CheckedCase, ClassMarks, MarkAll, Named};
 use crate::server::named;
 
 const PANICKED: &str = "a bug in ptxplay ended the run";
@@ -35,19 +36,25 @@ fn in_parallel<T: Sync, R: Send>(
     pool.install(|| items.par_iter().with_max_len(1).map(one).collect())
 }
 
-pub fn check_all(runner: &Runner, call: &CheckAll, control: &Control) -> Result<Vec<CaseResult>> {
+pub fn check_all(runner: &Runner, call: &CheckAll, control: &Control) -> Result<Vec<CheckedCase>> {
     // A fault spoils a CUDA context for every thread, and `printf` goes to the whole process.
     let is_cuda = call.options.engine == Engine::Cuda;
     let threads = if is_cuda { Some(NonZeroUsize::MIN) } else { call.threads };
     let results =
         in_parallel(&call.cases, threads, control, |it| check(runner, it, &call.options))?;
-    let panicked = || CaseResult::Failed(PANICKED.to_owned());
+    let panicked =
+        || CheckedCase { result: CaseResult::Failed(PANICKED.to_owned()), notes: Vec::new() };
     Ok(results.into_iter().map(|result| result.unwrap_or_else(panicked)).collect())
 }
 
-fn check(runner: &Runner, case: &Named, options: &Options) -> CaseResult {
-    let run = async { runner.run(named::job(case)?.0, options, &Control::new()).await };
-    match pollster::block_on(run) {
+fn check(runner: &Runner, case: &Named, options: &Options) -> CheckedCase {
+    let mut notes = Vec::new();
+    let run = async {
+        let (job, _) = named::job(case)?;
+        notes.extend(job.data_notes().map(Message::from));
+        runner.run(job, options, &Control::new()).await
+    };
+    let result = match pollster::block_on(run) {
         Ok(outcome) if outcome.mismatches.is_empty() => {
             CaseResult::Passed { expects: outcome.expectations > 0, fallback: outcome.fallback }
         }
@@ -60,7 +67,8 @@ fn check(runner: &Runner, case: &Named, options: &Options) -> CaseResult {
             CaseResult::Passed { expects: true, fallback }
         }
         Err(error) => CaseResult::Failed(error.to_string()),
-    }
+    };
+    CheckedCase { result, notes }
 }
 
 pub async fn mark_all(call: &MarkAll, control: &Control) -> Result<ClassMarks> {

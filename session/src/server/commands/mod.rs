@@ -2,6 +2,7 @@
 
 mod batches;
 mod inspect;
+mod outputs;
 mod outside;
 mod submissions;
 mod translate;
@@ -11,6 +12,7 @@ use ptxplay_runtime::{Control, Error, ErrorKind, Result};
 
 pub(super) use self::batches::{check_all, mark_all};
 pub(super) use self::inspect::inspect;
+pub(super) use self::outputs::check_outputs;
 pub(super) use self::outside::find_outside;
 pub(super) use self::translate::translate;
 use super::jobs::DefinedJob;
@@ -29,6 +31,7 @@ pub(super) fn describe(defined: &DefinedJob) -> Result<Description> {
         about: job.about().map(str::to_owned),
         notes: job.notes().iter().map(Message::from).collect(),
         summary: (&job).into(),
+        buffers: job.buffers().into_iter().map(|(name, _)| name).collect(),
         proposed: lock(&defined.proposed).take(),
     })
 }
@@ -70,20 +73,24 @@ pub(super) fn compile(Compile { path, code }: &Compile) -> Result<Compiled> {
     }
     let (options, here) = (named::compile_options(code), Folder("".into()));
     if let Some(CompilerChoice::Installed(compiler)) = code.compiler {
-        return Ok(Compiled { ptx: compiler.compile(path, &options, &here.0)?, notes: Vec::new() });
+        let ptx = installed::compile_text(compiler, path, &text, &options)?;
+        return Ok(Compiled { ptx, notes: Vec::new() });
     }
     let program = options.compile(&path.display().to_string(), &text, &here)?;
     let notes = program.notes().iter().map(Message::from).collect();
     Ok(Compiled { ptx: program.text().to_owned(), notes })
 }
 
-pub(super) fn read_exercise(ReadExercise(path): &ReadExercise) -> Result<LaunchFile> {
+pub(super) fn read_exercise(
+    ReadExercise(path): &ReadExercise,
+) -> Result<(LaunchFile, Vec<Message>)> {
     let name = path.to_string_lossy();
-    let file = match ptxplay_kernels::find_exercise(&name) {
+    let (file, notes) = match ptxplay_kernels::find_exercise(&name) {
         Some(shipped) if !path.is_file() => LaunchFile::parse(&name, shipped.launch)?
-            .self_contained(&MemoryFiles::from_iter(shipped.files()))?,
+            .self_contained_with_notes(&MemoryFiles::from_iter(shipped.files()))?,
         _ if FileKind::of_name(path) == FileKind::LaunchFile => {
-            LaunchFile::parse(&name, &read_text(path)?)?.self_contained(&Folder::of(path))?
+            LaunchFile::parse(&name, &read_text(path)?)?
+                .self_contained_with_notes(&Folder::of(path))?
         }
         _ => {
             return Err(Error::input(format!(
@@ -93,7 +100,7 @@ pub(super) fn read_exercise(ReadExercise(path): &ReadExercise) -> Result<LaunchF
         }
     };
     match file.exercise {
-        Some(_) => Ok(file),
+        Some(_) => Ok((file, notes.iter().map(Message::from).collect())),
         None => Err(Error::input(format!("`{name}` has no [exercise] table"))),
     }
 }

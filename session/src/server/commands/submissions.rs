@@ -3,14 +3,17 @@
 
 use std::collections::HashSet;
 use std::ffi::OsStr;
+use std::fs::File;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use ptxplay_launch::limits::ANSWER_BYTES;
-use ptxplay_launch::{LaunchFile, Source, read_text};
+use ptxplay_launch::{LaunchFile, Source, inputs, read_text};
 
 use walkdir::WalkDir;
 
 use crate::file::{FileKind, LINK_FRAGMENTS};
+use crate::protocol::commands::MARKS_COLUMNS;
 use crate::saved::link::launch_file_in_link;
 
 pub struct Submission {
@@ -19,9 +22,11 @@ pub struct Submission {
     pub source: Result<String, String>,
 }
 
-/// A submission for each link and file, in order. `out` is no submission, even in their folder.
+/// A submission for each link and file, in order. Earlier marks at `out` are no submission,
+/// even in their folder.
 pub fn gather(arguments: &[PathBuf], out: Option<&Path>) -> Vec<Submission> {
-    let mut search = Search { out: out.and_then(|out| out.canonicalize().ok()), found: Vec::new() };
+    let out = out.filter(|out| holds_marks(out)).and_then(|out| out.canonicalize().ok());
+    let mut search = Search { out, found: Vec::new() };
     for (path, number) in arguments.iter().zip(1..) {
         let argument = path.to_string_lossy();
         match links(&argument).pop().filter(|_| !path.exists()) {
@@ -31,6 +36,16 @@ pub fn gather(arguments: &[PathBuf], out: Option<&Path>) -> Vec<Submission> {
         }
     }
     search.found
+}
+
+/// Whether its first line is the header that `mark` writes, also as a spreadsheet saves that.
+fn holds_marks(path: &Path) -> bool {
+    let mut head = Vec::new();
+    let read = |file: File| file.take(256).read_to_end(&mut head);
+    path.is_file() && File::open(path).and_then(read).is_ok() && {
+        let head = ptxplay_source::decode(&head).replace('"', "");
+        head.split([',', ';', '\t']).take(MARKS_COLUMNS.len()).eq(MARKS_COLUMNS)
+    }
 }
 
 struct Search {
@@ -48,6 +63,7 @@ impl Search {
     }
 
     fn refuse(&mut self, path: &Path, why: impl Into<String>) {
+        inputs::record(path);
         self.add(path.display().to_string(), Err(why.into()));
     }
 
@@ -90,7 +106,7 @@ impl Search {
         };
         let name = path.display().to_string();
         if text.contains('\0') {
-            return self.refuse(path, "it is not text in UTF-8: unpack it, or save it as UTF-8");
+            return self.refuse(path, "it is not text: unpack it, or save it as UTF-8");
         }
         let kind = FileKind::of(path, &text);
         if kind == FileKind::LaunchFile {
