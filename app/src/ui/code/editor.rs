@@ -225,6 +225,18 @@ impl Editor {
         self.insert("");
     }
 
+    /// Removes so many characters round the caret, as a phone's keyboard does to correct a word. It
+    /// knows nothing of a selection, so that goes in their place, as with Backspace.
+    pub fn delete_surrounding(&mut self, before: usize, after: usize) {
+        if self.selection().is_empty() {
+            let (head, tail) = self.text.as_str().split_at(self.caret);
+            let before: usize = head.chars().rev().take(before).map(char::len_utf8).sum();
+            let after: usize = tail.chars().take(after).map(char::len_utf8).sum();
+            self.select(self.caret - before..self.caret + after);
+        }
+        self.insert("");
+    }
+
     pub fn undo(&mut self) {
         if let Some(edit) = self.undo.pop() {
             let back = self.apply(edit);
@@ -308,6 +320,18 @@ mod tests {
         assert_eq!(editor.rows(), [0, 3, 4, 5]);
         editor.set_tidy(false);
         assert_eq!(editor.rows().len(), 6);
+    }
+
+    #[test]
+    fn a_correction_counts_characters_and_stops_at_the_ends() {
+        let mut editor = Editor::new(Language::Cuda, "a = thé€;");
+        editor.place("a = thé".len(), false);
+        editor.delete_surrounding(2, 1);
+        assert_eq!(editor.text().as_str(), "a = t;");
+        editor.delete_surrounding(99, 99);
+        assert_eq!(editor.text().as_str(), "");
+        (0..2).for_each(|_| editor.undo());
+        assert_eq!(editor.text().as_str(), "a = thé€;");
     }
 
     #[test]

@@ -64,6 +64,9 @@ fn motion(key: Key, modifiers: Modifiers, page: isize) -> Option<Motion> {
 fn edit(editor: &mut Editor, event: &Event) {
     match event {
         Event::Text(text) | Event::Ime(ImeEvent::Commit(text)) => editor.type_text(text),
+        &Event::Ime(ImeEvent::DeleteSurrounding { before_chars, after_chars }) => {
+            editor.delete_surrounding(before_chars, after_chars);
+        }
         Event::Paste(text) => editor.insert(text),
         Event::Cut => editor.insert(""),
         Event::Key { key, pressed: true, modifiers, .. } => {
