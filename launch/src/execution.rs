@@ -187,6 +187,7 @@ impl Execution {
     }
 
     fn outcome(&self, output: Output, kernel_time: Duration) -> Outcome {
+        let time_limit = output.time_limit();
         let Output { launches, printed, notes: own, build_times, .. } = output;
         let shaders = launches.iter().filter_map(|report| report.shader.as_ref());
         let translated = shaders.flat_map(|shader| &shader.notes);
@@ -206,6 +207,7 @@ impl Execution {
             buffers: self.plan.arrays(&self.memory),
             printed: printed.text.lines().map(str::to_owned).collect(),
             kernel_time,
+            time_limit,
             notes,
             engine,
             device,

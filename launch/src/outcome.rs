@@ -19,6 +19,8 @@ pub struct Outcome {
     pub printed: Vec<String>,
     /// The time that the launches took on this device, without compiling or transfers.
     pub kernel_time: Duration,
+    /// If the GPU's clock is too coarse for `kernel_time` to mean much, a time that they stayed under.
+    pub time_limit: Option<Duration>,
     pub notes: Vec<Message>,
     /// Never [`Engine::Auto`]. The simulator, if any launch ran there.
     pub engine: Engine,

@@ -112,7 +112,7 @@ pub enum Modifier {
     // Operations of atomics, reductions, `setp` and video instructions
     Add, And, Cas, Dec, Exch, Inc, Max, Min, Or, Popc, Xor,
     // Memory order and scope. `membar.gl` has `Gpu`.
-    AcqRel, Acquire, Relaxed, Release, Sc, Volatile, Weak, Cta, Gpu, Sys, Nc, To,
+    AcqRel, Acquire, Relaxed, Release, Sc, Volatile, Weak, Cta, Gpu, Sys, Cg, Cv, Nc, To,
     // Warps
     Aligned, All, Any, Ballot, Bfly, Down, Idx, Sync, Uni, Up,
     // Textures

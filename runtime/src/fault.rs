@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use ptxplay_ptx::{
     Access, AddressMap, Allocation, AllocationId, Builtin, Callee, Fault, FaultKind, Instruction,
-    Modifier, Module, Space, limits, window,
+    Modifier, Module, Opcode, Space, limits, window,
 };
 use ptxplay_source::Diagnostic;
 use ptxplay_source::wording::count;
@@ -263,6 +263,16 @@ impl FaultContext<'_> {
                     "name {} in the instruction, or no space for a generic address",
                     name(actual)
                 ),
+            )),
+            (_, Space::Local) if matches!(instruction.opcode, Opcode::Atom | Opcode::Red) => {
+                Some((
+                    "atomics do not work on local memory".to_owned(),
+                    "no other thread can reach it, so use a plain assignment".to_owned(),
+                ))
+            }
+            (_, Space::Local) if offset + u64::from(access.bytes) <= length => Some((
+                "its function has returned".to_owned(),
+                "a local variable ends with its call, so do not keep a pointer to it".to_owned(),
             )),
             _ => None,
         }

@@ -1,5 +1,6 @@
 //! What a device's launches give besides their effect on memory.
 
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -29,6 +30,24 @@ pub struct LaunchReport {
     pub shader: Option<Arc<Shader>>,
     /// Why [`Engine::Auto`] did not use the GPU.
     pub fallback: Option<String>,
+    /// The least and the most that it can have taken. Zero on CUDA, where only events are timed.
+    pub(crate) time: RangeInclusive<Duration>,
+}
+
+impl LaunchReport {
+    pub(crate) fn new(id: LaunchId, engine: Engine, time: RangeInclusive<Duration>) -> Self {
+        Self { id, engine, shader: None, fallback: None, time }
+    }
+}
+
+impl Output {
+    /// A time that the launches stayed under, if the GPU's clock is too coarse to tell more.
+    pub fn time_limit(&self) -> Option<Duration> {
+        let times = || self.launches.iter().map(|report| &report.time);
+        let least: Duration = times().map(RangeInclusive::start).sum();
+        let most: Duration = times().map(RangeInclusive::end).sum();
+        (3 * least < 2 * most).then_some(most)
+    }
 }
 
 /// What `printf` wrote, up to the limit.

@@ -14,6 +14,7 @@ pub const TURN_SHIFT: u32 = 22;
 const FAULTED: u32 = 1;
 const LANES_MISSING: u32 = 2;
 const LOOP_CUT: u32 = 4;
+pub const BUDGET_SPENT: u32 = 8;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct FaultTable {

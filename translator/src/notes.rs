@@ -34,6 +34,7 @@ pub fn of(
     layout: Layout,
     syncs: Syncs,
     serial: Option<Span>,
+    timed_wait: Option<Span>,
 ) -> Vec<Diagnostic> {
     let binds = |wanted: fn(&Resource) -> bool| {
         f.stores.iter().any(|store| matches!(&store.home, Home::Binding(bound) if wanted(bound)))
@@ -69,6 +70,7 @@ pub fn of(
             "an offset may lead from one buffer to another, so each access looks for its buffer"
                 .into(),
         ),
+        (timed_wait, "this wait has a time limit, so the shader is for a grid of one block".into()),
         (emulated.clock, "WebGPU has no clock: this one only counts how often it is read".into()),
     ];
     notes.into_iter().filter_map(|(span, text)| Some(Diagnostic::note(span?, text))).collect()

@@ -1,9 +1,9 @@
 //! A translated kernel, and what a host must do to run it.
 
 use ptxplay_ptx::{AllocationId, Fault, FaultKind};
-use ptxplay_source::Diagnostic;
+use ptxplay_source::{Diagnostic, Span};
 
-use crate::fault::FaultTable;
+use crate::fault::{BUDGET_SPENT, FaultTable};
 
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -28,6 +28,10 @@ pub struct Shader {
     /// Whether a loop may wait for another block. WebGPU need not run that one meanwhile, so such
     /// a loop has a budget even if the shader is unchecked.
     pub may_wait: bool,
+    pub(crate) timed_wait: Option<Span>,
+    /// Whether it lets an offset lead from one variable or buffer to another. The distances between
+    /// variables are then not the simulator's.
+    pub has_far_offsets: bool,
     /// Whether it may find that the device's subgroups are not the warps that it needs.
     pub confirms_lanes: bool,
     /// Whether the addresses in its records of `printf` are the places of words in the report,
@@ -157,6 +161,19 @@ impl Shader {
     /// Whether it has a test for this fault. It knows only the kinds that carry no details.
     pub fn tests_for(&self, kind: &FaultKind) -> bool {
         self.faults.has_site(kind)
+    }
+
+    /// Why it must not run on `grid`, if so.
+    pub fn refusal(&self, grid: [u32; 3]) -> Option<Diagnostic> {
+        let text = "this loop may wait for another block and then give up, but WebGPU need not run \
+                    two blocks at once";
+        self.timed_wait.filter(|_| grid != [1; 3]).map(|span| Diagnostic::error(span, text))
+    }
+
+    /// Whether some thread used up its loop budget. It then left its loop early, which may have led
+    /// to another's fault, and that may be the one in the record.
+    pub fn has_spent_budget(record: &[u32; Self::FAULT_WORDS]) -> bool {
+        record[0] & BUDGET_SPENT != 0
     }
 
     /// The fault in a [`Resource::Report`], if there is one.

@@ -113,7 +113,10 @@ fn narrate(outcome: &Outcome) {
     if let Some(why) = &outcome.fallback {
         note!("note: using the simulator: {why}");
     }
-    let time = output::duration(outcome.kernel_time);
+    let time = match outcome.time_limit {
+        Some(limit) => format!("under {}", output::duration(limit)),
+        None => output::duration(outcome.kernel_time),
+    };
     note!("ran on {} (engine {}): kernel time {time}", outcome.device, outcome.engine);
     outcome.printed.iter().for_each(|line| say!("{line}"));
 }

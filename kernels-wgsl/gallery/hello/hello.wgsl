@@ -21,16 +21,16 @@ fn main(
     let thread = invocation % 4u;
     if block_x < args.grid_x {
         let r4 = block_x * 4u + thread;
-        let t = print_begin(vec2(0u, 256u), 6u);
-        print_word(t, 0u, thread);
-        print_word(t, 1u, block_x);
-        print_word(t, 2u, r4);
-        print_word(t, 3u, 0u);
-        print_word(t, 4u, 0u);
-        print_word(t, 5u, 0u);
-        let t_1 = r4 < args.ids_bytes / 4u;
-        if t_1 { ids[r4] = r4; }
-        check(t_1, 1u, r4, 0u);
+        let retval0_0 = print_begin(vec2(0u, 256u), 6u);
+        print_word(retval0_0, 0u, thread);
+        print_word(retval0_0, 1u, block_x);
+        print_word(retval0_0, 2u, r4);
+        print_word(retval0_0, 3u, 0u);
+        print_word(retval0_0, 4u, 0u);
+        print_word(retval0_0, 5u, 0u);
+        let t = r4 < args.ids_bytes / 4u;
+        if t { ids[r4] = r4; }
+        check(t, 1u, r4, 0u);
     }
     report_fault(vec3(block_x, block_y, block_z), invocation);
 }

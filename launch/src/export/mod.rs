@@ -100,6 +100,9 @@ impl Exporter<'_> {
     fn launch(&self, step: &Step, shader: &Shader, file: &str) -> Result<Value> {
         let refuse = |text: String| Error::plain(ErrorKind::Untranslatable, text);
         let kernel = &step.kernel.short_name;
+        if let Some(refusal) = shader.refusal(step.grid) {
+            return Err(self.job.plan.program.error(ErrorKind::Untranslatable, vec![refusal]));
+        }
         let most = max_workgroups(shader, step.grid, BINDING_BYTES)
             .map_err(|_| {
                 refuse(format!("a block of `{kernel}` needs more memory than a page can bind"))

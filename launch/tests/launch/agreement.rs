@@ -120,6 +120,22 @@ fn each_frame_of_a_recursion_has_its_own_bounds() {
 }
 
 #[test]
+fn a_frame_of_a_recursion_ends_with_its_call() {
+    let items = "__device__ __noinline__ int get(int *p) { return *p; }
+    __device__ int down(int depth, int **out, int how) {
+        int own[2] = {5, 6}, *p = own;
+        if (depth == 0) { *out = own; return 0; }
+        down(depth - 1, &p, how);
+        return how == 0 ? own[depth & 1] : how == 1 ? *p : get(p);
+    }";
+    let job = |how| kernel(items, "x[0] = down(2 - x[1] - 1, 0, n);", [1, 1], how);
+    assert_eq!(first(&agreed(&job(0))), 6.0);
+    both_fault(&job(1), "out-of-bounds", "read of 4 bytes");
+    both_fault(&job(2), "out-of-bounds", "read of 4 bytes");
+    assert_refused(run(job(1), &Options::on(Engine::Gpu)), &["its function has returned"]);
+}
+
+#[test]
 fn instructions_fault_whether_or_not_they_matter() {
     let leak = ".func (.reg .b64 out) leak() { .local .u32 own; st.local.u32 [own], 1;
         cvta.local.u64 out, own; ret; }";
@@ -129,6 +145,7 @@ fn instructions_fault_whether_or_not_they_matter() {
         (".shared .u32 s;", "mov.u64 at, s; ld.shared.u32 r, [at+4];", "out-of-bounds"),
         ("", ".local .u32 l; mov.u64 at, l; ld.local.u32 r, [at+4];", "out-of-bounds"),
         ("", "red.global.add.u64 [at+4], 1;", "misaligned"),
+        ("", "ld.param.u32 r, [p+8];", "out-of-bounds"),
         ("", "cvta.param.u64 at, p; st.u32 [at], 1;", "out-of-bounds"),
         (leak, ".reg .b64 d; call (d), leak, (); ld.u32 r, [d]; st.u32 [at], r;", "out-of-bounds"),
     ] {
@@ -225,6 +242,7 @@ fn blocks_may_wait_for_each_other() {
     for wait in [
         "if (threadIdx.x == 0) while (atomicAdd(x, 0) < gridDim.x) {}",
         "while (*(volatile int *)x < gridDim.x) __threadfence();",
+        "while (__ldcg(x) < gridDim.x) {}",
         "__shared__ int seen; do { __syncthreads(); if (threadIdx.x == 0) seen = atomicOr(x, 0);
             __syncthreads(); } while (seen < gridDim.x);",
     ] {
@@ -241,6 +259,37 @@ fn blocks_may_wait_for_each_other() {
                 assert_eq!(error.fault().unwrap().kind, FaultKind::BlockWait);
             }
         }
+    }
+}
+
+#[test]
+fn a_wait_with_a_time_limit_goes_to_the_simulator() {
+    let job = |wait: &str, blocks| {
+        let body = format!("if (threadIdx.x == 0) atomicAdd(x, 1);\nint ok = 0;\n{wait}");
+        kernel("", &(body + "if (threadIdx.x == 0) atomicAdd(x + 1, ok);"), [blocks, 2], 100_000)
+    };
+    for wait in [
+        "for (int i = 0; i < 4000 && !ok; i++) ok = atomicAdd(x, 0) == gridDim.x;",
+        "int i = n; while (*(volatile int *)x < gridDim.x && --i) {} ok = i > 0;",
+        "for (auto end = clock64() + n; !ok && clock64() < end;) ok = __ldcv(x) == gridDim.x;",
+        "__shared__ int seen; for (int i = 0; i < n && !ok; i++) {
+            if (threadIdx.x == 0) seen = atomicOr(x, 0);
+            __syncthreads(); ok = seen == gridDim.x; __syncthreads(); }",
+    ] {
+        let outcome = run(job(wait, 40), &Options::default()).unwrap();
+        assert_eq!(values(outcome.buffer("x").unwrap())[..2], [40.0, 40.0], "{wait}");
+        assert_refused(run(job(wait, 40), &Options::on(Engine::Gpu)), &["give up"]);
+        assert!(ptxplay_launch::export(&job(wait, 40), &Options::default()).is_err());
+        agreed(&job(wait, 1));
+    }
+    // These work while they look at a flag, or count without a limit.
+    for search in [
+        "for (int i = 0; i < n && !*(volatile int *)&x[2]; i++) if (i * i == 49) x[2] = 1;",
+        "for (int i = 0; i < 9 && atomicAdd(x + 2, 1) < 50; i++) {}",
+        "for (int i = 2; i < 64 && atomicCAS(x + i, 0, 1); i++) {}",
+        "if (threadIdx.x == 0) { while (atomicExch(x + 2, 1)) ok++; atomicExch(x + 2, 0); }",
+    ] {
+        assert_eq!(run(job(search, 4), &Options::default()).unwrap().fallback, None, "{search}");
     }
 }
 

@@ -141,6 +141,8 @@ pub(super) fn of_modifier(modifier: Modifier, opcode: Opcode) -> String {
         Cta => "among the threads of this block",
         Gpu => "among all threads of the GPU",
         Sys => "among all GPUs and the host",
+        Cg => "goes past the first cache, to the one that all blocks share",
+        Cv => "reads memory again, whatever a cache holds",
         Nc => "promises that the kernel never writes this data",
         To => "the other way: from a generic address",
 

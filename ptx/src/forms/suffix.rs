@@ -36,7 +36,7 @@ const MODIFIERS: &[(&str, Modifier)] = {
         ("max", Max), ("min", Min), ("or", Or), ("popc", Popc), ("xor", Xor),
         ("acq_rel", AcqRel), ("acquire", Acquire), ("relaxed", Relaxed), ("release", Release),
         ("sc", Sc), ("volatile", Volatile), ("weak", Weak), ("cta", Cta), ("gpu", Gpu),
-        ("gl", Gpu), ("sys", Sys), ("nc", Nc), ("to", To),
+        ("gl", Gpu), ("sys", Sys), ("cg", Cg), ("cv", Cv), ("nc", Nc), ("to", To),
         ("aligned", Aligned), ("all", All), ("any", Any), ("ballot", Ballot), ("bfly", Bfly),
         ("down", Down), ("idx", Idx), ("sync", Sync), ("uni", Uni), ("up", Up),
         ("1d", D1), ("2d", D2), ("height", Height), ("width", Width),

@@ -144,7 +144,7 @@ fn spellings_of_one_thing_are_read_alike() {
         ("membar.gl;", "fence.gpu;"),
         ("barrier.sync.aligned 0;", "bar.sync 0;"),
         ("mad.f32 f0, f0, f0, f0;", "mad.rn.f32 f0, f0, f0, f0;"),
-        ("ld.global.L2::cache_hint.u32 r0, [d0], d0;", "ld.global.cg.u32 r0, [d0];"),
+        ("ld.global.L2::cache_hint.u32 r0, [d0], d0;", "ld.global.cs.u32 r0, [d0];"),
         (
             "cp.async.ca.shared.global.L2::cache_hint [a], [d0], 4, d0;",
             "cp.async.ca.shared.global [a], [d0], 4;",

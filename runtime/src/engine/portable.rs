@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use ptxplay_ptx::{Allocation, AllocationId, Fault, FaultKind};
 
-use super::gpu::{GpuEngine, GpuResult};
+use super::gpu::{GpuEngine, GpuResult, Timing};
 use super::memory::Memory;
 use super::progress::Progress;
 use super::simulator::Simulator;
@@ -145,9 +145,10 @@ impl Portable {
                 let why = match gpu.launch(queued, position, barred, memory, progress, output).await
                 {
                     GpuResult::Ran { shader, time, fault } => {
-                        let (engine, shader) = (Engine::Gpu, Some(shader));
-                        output.launches.push(LaunchReport { id, engine, shader, fallback: None });
-                        return self.conclude(queued, time, fault).await.map(|()| 0);
+                        let Timing { read, least, most } = time;
+                        let report = LaunchReport::new(id, Engine::Gpu, least..=most);
+                        output.launches.push(LaunchReport { shader: Some(shader), ..report });
+                        return self.conclude(queued, read, fault).await.map(|()| 0);
                     }
                     GpuResult::Rewound(launches) => return Ok(launches),
                     GpuResult::NotRun(error) if self.options.engine == Engine::Auto => {
@@ -166,7 +167,8 @@ impl Portable {
         let (budget, printed) = (self.options.loop_budget, &mut output.printed);
         let launched = self.simulator.launch(queued, budget, &mut self.memory, progress, printed);
         let (time, fault) = launched.await?;
-        output.launches.push(LaunchReport { id, engine: Engine::Sim, shader: None, fallback });
+        let report = LaunchReport::new(id, Engine::Sim, time..=time);
+        output.launches.push(LaunchReport { fallback, ..report });
         self.conclude(queued, time, fault).await.map(|()| 0)
     }
 

@@ -155,6 +155,8 @@ pub struct Outcome {
     /// The lines that `printf` wrote.
     pub printed: Vec<String>,
     pub kernel_time: Duration,
+    /// As [`ptxplay_launch::Outcome::time_limit`].
+    pub time_limit: Option<Duration>,
     pub notes: Vec<Message>,
     pub engine: Engine,
     pub device: String,
@@ -173,6 +175,7 @@ impl From<&ptxplay_launch::Outcome> for Outcome {
             buffers: outcome.buffers.clone(),
             printed: outcome.printed.clone(),
             kernel_time: outcome.kernel_time,
+            time_limit: outcome.time_limit,
             notes: outcome.notes.iter().map(Message::from).collect(),
             engine: outcome.engine,
             device: outcome.device.clone(),

@@ -55,7 +55,9 @@ impl Decoder<'_> {
         }
         let mut access = self.transfer(address, i.space(), ty.bytes(), rows)?;
         access.is_passed_on = !write && is_passed_on(i, self.following);
-        if i.has(Modifier::Volatile) {
+        // A load that goes past the first cache can wait for a flag, as a volatile one can.
+        let is_uncached = !write && (i.has(Modifier::Cg) || i.has(Modifier::Cv));
+        if i.has(Modifier::Volatile) || (is_uncached && is_compared(i, self.following)) {
             access.order = Order::Volatile { flag: !write && is_compared(i, self.following) };
         } else if [Modifier::Relaxed, Modifier::Acquire, Modifier::Release]
             .iter()

@@ -182,6 +182,7 @@ impl Emitter<'_> {
         let closings = [
             (blocks > 1, "}"),
             (needs.faults, "report_fault(vec3(block_x, block_y, block_z), invocation);"),
+            (needs.budget, "report_budget();"),
             (needs.warps, "report_lanes();"),
             (self.request.target.cuts_loops, "report_cut_loops();"),
         ];

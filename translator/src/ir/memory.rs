@@ -64,6 +64,8 @@ pub struct Access {
     /// Whether it may race with other threads' accesses, as an atomic, `.relaxed` or `.volatile`
     /// one may.
     pub strong: bool,
+    /// Whether it is a load that goes past the first cache, and so may see another block's stores.
+    pub uncached: bool,
     /// Whether being out of bounds is no fault. A byte is then read as 0, and more as anything.
     pub quiet: bool,
     /// The number of the function whose `ld` or `st` it is.
@@ -77,6 +79,7 @@ impl Access {
             bytes: bytes as u8,
             volatile: false,
             strong: false,
+            uncached: false,
             quiet: false,
             function: None,
         }

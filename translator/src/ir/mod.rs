@@ -19,7 +19,6 @@ mod verify;
 
 use std::ops::{Index, IndexMut};
 
-use ptxplay_ptx::Space;
 use ptxplay_source::Span;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -221,9 +220,7 @@ impl Function {
     /// Whether an instruction must stay even if its result is unused.
     pub fn is_observable(&self, value: Value) -> bool {
         match self[value].op {
-            Op::Load(access) => {
-                self.checks_loads && !access.quiet && access.space != Some(Space::Param)
-            }
+            Op::Load(access) => self.checks_loads && !access.quiet,
             op => op.has_effect(),
         }
     }

@@ -23,6 +23,8 @@ pub struct Frame {
     /// Where `ret` goes.
     pub returns: Block,
     recursion: Option<Rc<Recursion>>,
+    /// The recursion that it was called from, if it is part of none.
+    outer: Option<Rc<Recursion>>,
 }
 
 /// An inlined copy of functions that are recursive together.
@@ -45,7 +47,14 @@ pub enum Job {
 impl Default for Frame {
     fn default() -> Self {
         let (entry, returns) = (Block::ENTRY, Block::ENTRY);
-        Self { function: FunctionId(0), registers: Var(0), entry, returns, recursion: None }
+        Self {
+            function: FunctionId(0),
+            registers: Var(0),
+            entry,
+            returns,
+            recursion: None,
+            outer: None,
+        }
     }
 }
 
@@ -60,6 +69,16 @@ impl Frame {
 
     pub fn depth(&self) -> Option<Var> {
         self.recursion.as_ref().map(|recursion| recursion.depth)
+    }
+
+    fn innermost_recursion(&self) -> Option<&Rc<Recursion>> {
+        self.recursion.as_ref().or(self.outer.as_ref())
+    }
+
+    /// The depth of the recursion that is under way, and its functions.
+    pub fn open_recursion(&self) -> Option<(Var, Vec<FunctionId>)> {
+        let Recursion { depth, members, .. } = &**self.innermost_recursion()?;
+        Some((*depth, members.iter().map(|(frame, _)| frame.function).collect()))
     }
 }
 
@@ -85,7 +104,7 @@ impl Lowerer<'_> {
         for register in &self.module[function].registers {
             self.f.var(&register.name, ty_of(register.ty));
         }
-        Frame { function, registers, entry: self.f.block(), returns, recursion: None }
+        Frame { function, registers, entry: self.f.block(), returns, recursion: None, outer: None }
     }
 
     pub(super) fn call(&mut self, inst: &Instruction) -> Lowered {
@@ -130,7 +149,8 @@ impl Lowerer<'_> {
         let (frame, depth) = match self.graph.cycle(callee).map(<[_]>::to_vec) {
             Some(members) => (self.enter_recursion(&members, callee, after), Some(self.f.u32(0))),
             None => {
-                let frame = self.new_frame(callee, after);
+                let outer = self.frame.innermost_recursion().cloned();
+                let frame = Frame { outer, ..self.new_frame(callee, after) };
                 self.jobs.push(Job::Body(frame.clone()));
                 (frame, None)
             }

@@ -57,9 +57,15 @@ impl Lowerer<'_> {
         let access = Access {
             volatile: inst.has(Modifier::Volatile),
             strong: orders.into_iter().any(|order| inst.has(order)),
+            uncached: inst.opcode == Opcode::Ld
+                && (inst.has(Modifier::Cg) || inst.has(Modifier::Cv))
+                && !inst.has(Modifier::Nc),
             function: self.frame.function.0.try_into().ok(),
             ..Access::new(inst.space(), bytes.min(16))
         };
+        if matches!(inst.space(), None | Some(Space::Local)) && self.request.options.checked {
+            self.check_depth(address, bytes, inst.opcode == Opcode::St);
+        }
         if bytes > 16 && self.request.options.checked {
             self.f.check_alignment(address, bytes, inst.opcode == Opcode::St);
         }

@@ -85,6 +85,11 @@ impl Lowerer<'_> {
 
     /// Copies a string into a record with no format. Gives its place in the report, or 0 for null.
     fn copy_string(&mut self, string: Value) -> Value {
+        let (is_given, function) = (self.f.ne(string, 0), self.frame.function.0.try_into().ok());
+        // Only its start must exist, since a precision may stand in for its end.
+        self.when(is_given, |this| {
+            this.f.load(Access { function, ..Access::new(None, 1) }, string);
+        });
         let (length, []) = self.for_each_byte(string, [], |_, _, _, state| state);
         let words = self.f.shr(length, 2);
         let (words, null, empty) = (self.f.add(words, 1), self.f.u64(0), self.f.u32(0));
@@ -100,8 +105,7 @@ impl Lowerer<'_> {
             });
             [word]
         });
-        let is_null = self.f.eq(string, 0);
-        self.f.select(is_null, 0, record)
+        self.f.select(is_given, record, 0)
     }
 
     /// Builds a loop over a string. `body` takes an index, its byte and the loop's state, and gives

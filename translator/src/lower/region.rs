@@ -8,7 +8,9 @@ use ptxplay_source::Diagnostic;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Lowered, Lowerer};
-use crate::ir::{Access, Frames, Function, Op, Region, RegionId, RegionKind, Ty, Value};
+use crate::ir::{
+    Access, Arg, Frames, Function, Op, Region, RegionId, RegionKind, SiteKind, Ty, Value,
+};
 use crate::{Pointer, Request, Uniform};
 
 /// The first regions are the allocations, in order.
@@ -113,15 +115,42 @@ impl Lowerer<'_> {
             return self.base(region);
         }
         let depth = depth.filter(|_| variable.space != Space::Shared && variable.owner.is_some());
-        let known = self.regions.variables.get(&id).copied();
-        let region = known.unwrap_or_else(|| self.variable_region(id, depth.is_some()));
-        self.regions.variables.insert(id, region);
+        let region = self.region_of(id, depth.is_some());
         let Some(depth) = depth else { return self.base(region) };
         let distance = match self.f[region].frames {
             Some(frames) => 1 << frames.shift,
             None => self.f[region].bytes.unwrap_or(0) / GPU_CALL_DEPTH,
         };
         self.element_address(region, depth, distance)
+    }
+
+    /// Faults if `address` is in the variable of a deeper recursive call, which has returned.
+    pub(super) fn check_depth(&mut self, address: Value, bytes: u32, write: bool) {
+        let Some((depth, members)) = self.frame.open_recursion() else { return };
+        for (id, variable) in self.module.variable_ids().zip(&self.module.variables) {
+            if variable.space != Space::Local
+                || !variable.owner.is_some_and(|owner| members.contains(&owner))
+            {
+                continue;
+            }
+            let region = self.region_of(id, true);
+            let Some(Frames { shift, .. }) = self.f[region].frames else { continue };
+            let (wide, depth) = (self.f.resize(address, Ty::U64, false), self.f.get(depth));
+            let offset = self.f.sub(wide, Arg::Number(self.f[region].address));
+            let copy = self.f.shr(offset, shift);
+            let (is_copy, copy) = (self.f.lt(copy, GPU_CALL_DEPTH), self.f.low(copy));
+            let (elsewhere, is_live) = (self.f.not(is_copy), self.f.le(copy, depth));
+            let fine = self.f.or(elsewhere, is_live);
+            let kind = SiteKind::Access { bytes, write, origin: None, near: Vec::new() };
+            self.f.check(fine, kind, address);
+        }
+    }
+
+    fn region_of(&mut self, id: VariableId, is_recursive: bool) -> RegionId {
+        let known = self.regions.variables.get(&id).copied();
+        let region = known.unwrap_or_else(|| self.variable_region(id, is_recursive));
+        self.regions.variables.insert(id, region);
+        region
     }
 
     fn variable_region(&mut self, id: VariableId, is_recursive: bool) -> RegionId {

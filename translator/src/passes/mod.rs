@@ -22,6 +22,7 @@ mod simplify;
 mod slots;
 mod split;
 mod tidy;
+mod waits;
 mod wide_atomics;
 
 pub use access::resolve_accesses;
@@ -34,7 +35,7 @@ pub use direct::{
 pub use guards::{fixable_arguments, guards};
 pub use machine::{scratch_bytes, syncs_to_machine};
 pub use narrow::narrow;
-pub use ordering::{may_wait_for_blocks, order_memory};
+pub use ordering::order_memory;
 pub use place::place;
 pub use promote::promote;
 pub use quirks::avoid_quirks;
@@ -45,4 +46,5 @@ pub use simplify::simplify;
 pub use slots::promote_slots;
 pub use split::split_wide;
 pub use tidy::tidy;
+pub use waits::find_waits;
 pub use wide_atomics::replace_wide_atomics;

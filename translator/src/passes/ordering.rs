@@ -65,23 +65,6 @@ pub fn order_memory(f: &mut Function) -> Option<Value> {
     serial
 }
 
-/// Whether a loop looks at memory that another block may be changing, and so may wait for it.
-pub fn may_wait_for_blocks(f: &Function) -> bool {
-    let is_strong = |value: &Value| f[*value].op.access().is_some_and(|a| a.strong && !a.quiet);
-    if !f.placed().any(|value| is_strong(&value)) {
-        return false;
-    }
-    let (provenance, uses) = (Provenance::new(f), f.use_counts());
-    let mut channels = channels(f, &provenance);
-    channels.retain(|&region| f[region].kind != RegionKind::Shared);
-    let loops = Loops::new(f, &Cfg::new(f));
-    let looped = f.block_ids().filter(|&block| loops.innermost(block).is_some());
-    looped.flat_map(|block| f[block].insts.iter().copied()).filter(is_strong).any(|value| {
-        uses[value.index()] > 0
-            && provenance.targets(f, value).iter().any(|region| channels.contains(region))
-    })
-}
-
 /// The regions through which threads can tell each other anything: written, and read to some end.
 pub fn channels(f: &Function, provenance: &Provenance) -> FxHashSet<RegionId> {
     let uses = f.use_counts();

@@ -35,6 +35,7 @@ struct Prepared {
     /// The instruction that makes blocks run one at a time, if any does.
     serial: Option<Span>,
     may_wait: bool,
+    timed_wait: Option<Span>,
     layout: Layout,
     relocatable: bool,
 }
@@ -114,7 +115,8 @@ fn prepare(request: &Request, mut function: Function) -> Prepared {
     let mut layout = Layout::new(request);
     pass(f, "narrow", |f| narrow(f, request));
     pass(f, "simplify", simplify);
-    let polls = may_wait_for_blocks(f);
+    let waits = pass(f, "find_waits", find_waits);
+    let timed_wait = waits.timed.map(|value| f.span_of(value));
     let fence = pass(f, "order_memory", order_memory);
     let atomic = pass(f, "replace_wide_atomics", |f| replace_wide_atomics(f, request));
     pass(f, "simplify_barriers", |f| simplify_barriers(f, layout, false));
@@ -127,12 +129,13 @@ fn prepare(request: &Request, mut function: Function) -> Prepared {
     if serial.is_none() && !shares && !is_forced && !f.placed().any(|value| meets(f[value].op)) {
         layout = layout.packed(request);
     }
-    Prepared { f: function, serial, may_wait: polls || fence.is_some(), layout, relocatable }
+    let may_wait = waits.are_possible || fence.is_some();
+    Prepared { f: function, serial, may_wait, timed_wait, layout, relocatable }
 }
 
 /// Gives `None` if the kernel's sync points cannot be run that way.
 fn finish(request: &Request, prepared: Prepared, syncs: Syncs) -> Outcome<Option<Shader>> {
-    let Prepared { f: mut function, serial, may_wait, layout, relocatable } = prepared;
+    let Prepared { f: mut function, serial, may_wait, timed_wait, layout, relocatable } = prepared;
     let (f, options) = (&mut function, request.options);
     let counted = options.checked || may_wait;
     if syncs == Syncs::Direct {
@@ -180,7 +183,7 @@ fn finish(request: &Request, prepared: Prepared, syncs: Syncs) -> Outcome<Option
     if layout.turns > 1 {
         add_turns(f, &mut structured.body);
     }
-    let notes = notes::of(request, emulated, f, layout, syncs, serial);
+    let notes = notes::of(request, emulated, f, layout, syncs, serial, timed_wait);
     let emitted = emit(f, &structured, request, layout);
     let shader = Shader {
         wgsl: emitted.wgsl,
@@ -192,6 +195,8 @@ fn finish(request: &Request, prepared: Prepared, syncs: Syncs) -> Outcome<Option
         blocks_per_workgroup: layout.blocks,
         serial: serial.is_some(),
         may_wait,
+        timed_wait,
+        has_far_offsets: options.force.far_offsets,
         confirms_lanes: emitted.confirms_lanes,
         copies_strings: options.force.copied_strings,
         work: estimate_work(f, &structured.body, syncs == Syncs::Machine),

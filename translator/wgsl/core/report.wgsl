@@ -58,6 +58,13 @@ fn start_budget(budget: u32, threads: u32) {
     turns_in_reserve = all_turns - (turns_left - 1u);
 }
 
+// Another thread may have written the record, for a fault that came of this one leaving its loop.
+fn report_budget() {
+    if first_fault.x != 0u && turns_in_reserve == 0u {
+        atomicOr(&report[0], 8u);
+    }
+}
+
 // Charges the budget for work that is no loop of the kernel's.
 fn spend_turns(turns: u32) {
     if turns >= 64u && turns_left != 0u {

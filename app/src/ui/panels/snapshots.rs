@@ -109,10 +109,7 @@ impl Snapshots {
                 let differing = facts[index]
                     .iter()
                     .filter(|fact| facts.iter().any(|other| !other.contains(fact)));
-                let time = snapshots[index]
-                    .outcome
-                    .as_ref()
-                    .map(|outcome| status::duration(outcome.kernel_time));
+                let time = snapshots[index].outcome.as_ref().map(status::kernel_time);
                 let place = if index < pinned { "Pinned" } else { "Now" }.to_owned();
                 let title =
                     Vec::from_iter([place].into_iter().chain(differing.cloned()).chain(time))

@@ -16,11 +16,19 @@ use ptxplay_session::workspace::{Command, SaveState, Workspace};
 pub const MAY_CLEAR: &str = "This browser may clear your works when its disk runs short. Safari does \
     so after seven days without a visit. Download them to be safe.";
 
-pub fn duration(time: Duration) -> String {
+fn duration(time: Duration) -> String {
     match time.as_secs_f64() {
         seconds if seconds >= 1.0 => format!("{} s", number(seconds, 3)),
         seconds if seconds >= 1e-3 => format!("{} ms", number(seconds * 1e3, 3)),
         seconds => format!("{} µs", number(seconds * 1e6, 3)),
+    }
+}
+
+/// Browsers blur or hide the GPU's clock, and then only a limit is known.
+pub fn kernel_time(outcome: &Outcome) -> String {
+    match outcome.time_limit {
+        Some(limit) => format!("under {}", duration(limit)),
+        None => duration(outcome.kernel_time),
     }
 }
 

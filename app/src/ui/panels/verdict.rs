@@ -5,7 +5,7 @@ use ptxplay_runtime::{Engine, ErrorKind, Place};
 use ptxplay_session::protocol::{Failure, Outcome};
 use ptxplay_source::FileId;
 
-use super::status::duration;
+use super::status::kernel_time;
 use crate::ui::commands;
 use crate::ui::theme::Palette;
 use crate::ui::widgets::{self, callout, paragraph};
@@ -197,7 +197,7 @@ pub fn footer(ui: &mut Ui, workspace: &mut Workspace, snapshot: &Snapshot) {
         };
         let place =
             if outcome.engine == Engine::Sim { "in the simulator" } else { "on this device" };
-        let text = format!("{step}{} {place}", duration(outcome.kernel_time));
+        let text = format!("{step}{} {place}", kernel_time(outcome));
         ui.add(Label::new(RichText::new(text).small().weak()).truncate()).on_hover_text(format!(
             "The kernels' time on {}, without compiling or copying. It does not tell how fast they are on NVIDIA hardware.",
             outcome.device

@@ -202,7 +202,7 @@ impl Cuda {
         let arguments = launch.arguments.iter();
         let arguments = arguments.map(|it| self.relocate(&it.bytes, &it.pointers, layout));
         let arguments = arguments.collect::<Result<_>>()?;
-        let report = LaunchReport { id: *id, engine: Engine::Cuda, shader: None, fallback: None };
+        let report = LaunchReport::new(*id, Engine::Cuda, Duration::ZERO..=Duration::ZERO);
         output.launches.push(report);
         Ok((function, arguments))
     }

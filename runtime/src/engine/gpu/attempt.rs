@@ -9,12 +9,12 @@ use std::time::Duration;
 use ptxplay_ptx::{Fault, FaultKind, limits};
 use ptxplay_translator::{Resource, Routes, Shader, Uniform};
 
-use super::slices::Slices;
-use super::{GpuEngine, GpuResult, Prepared, printf};
+use super::slices::{Faulted, Slices};
+use super::{GpuEngine, GpuResult, Prepared, Timing, printf};
 use crate::call::QueuedLaunch;
 use crate::engine::memory::Memory;
 use crate::engine::progress::Progress;
-use crate::engine::webgpu::{Pace, Slice};
+use crate::engine::webgpu::{Gpu, Pace, Slice};
 use crate::{Engine, Error, ErrorKind, KernelLaunch, Output, Printed, Result, Specialise};
 
 /// How long a block may wait for others, if the simulator could take over.
@@ -44,6 +44,10 @@ impl GpuEngine {
     ) -> Option<GpuResult> {
         let (launch, kernel, key) =
             (&*queued.launch, &prepared.kernel, pace_key(queued, &prepared));
+        if let Some(refusal) = kernel.shader.refusal(launch.grid) {
+            let error = queued.layout.program.error(ErrorKind::Untranslatable, vec![refusal]);
+            return Some(GpuResult::NotRun(error));
+        }
         let known = self.gpu.caches().paces.get(&key);
         let mut pace = known.unwrap_or_else(|| self.first_pace(launch, &kernel.shader));
         let can_undo =
@@ -79,7 +83,7 @@ impl GpuEngine {
         };
         memory.keep_launch(&prepared.written);
         if self.options.specialise == Specialise::WhenSteady {
-            self.gpu.caches().variants.record(kernel, position, time / launch.repeat);
+            self.gpu.caches().variants.record(kernel, position, time.read / launch.repeat);
         }
         output.printed.append(&printed);
         let fault = fault.map(|fault| prepared.relocation.fault(fault));
@@ -88,16 +92,15 @@ impl GpuEngine {
 
     fn first_pace(&self, launch: &KernelLaunch, shader: &Shader) -> Pace {
         let threads = launch.block.iter().product::<u32>() * shader.blocks_per_workgroup;
-        Pace::new(shader.work, threads.into(), self.gpu.speed, self.options.loop_budget)
+        let Gpu { speed, latency, .. } = *self.gpu;
+        Pace::new(shader.work, threads.into(), speed, latency, self.options.loop_budget)
     }
 
     /// Whether a run is likely enough to be taken back that its input is worth a copy.
     fn may_undo(&self, shader: &Shader, pace: Pace) -> bool {
         let has_budget = shader.uniforms.contains(&Uniform::LoopBudget);
         let is_on_trial = shader.confirms_lanes || shader.tests_for(&FaultKind::FarOffset);
-        let may_meet_limit = shader.tests_for(&FaultKind::StackOverflow)
-            || shader.tests_for(&FaultKind::HeapExhausted)
-            || self.gpu.info.target.cuts_loops;
+        let may_meet_limit = has_own_limits(shader) || self.gpu.info.target.cuts_loops;
         prints(shader)
             || match self.options.engine {
                 Engine::Auto => has_budget || is_on_trial || may_meet_limit,
@@ -115,7 +118,7 @@ impl GpuEngine {
         memory: &mut Memory,
         progress: &Progress<'_>,
         earlier: &Printed,
-    ) -> Result<(Duration, Verdict)> {
+    ) -> Result<(Timing, Verdict)> {
         let (launch, shader, loop_budget) = (&*queued.launch, &*kernel.shader, pace.loop_budget);
         let (gpu, status) = (&*self.gpu, &self.status);
         let slices = Slices { gpu, kernel, launch, bindings, uniforms, loop_budget, status };
@@ -126,7 +129,7 @@ impl GpuEngine {
         };
         let verdict = match fault {
             None => Verdict::Stands(None, Printed::default()),
-            Some((fault, slice)) => match fault.kind {
+            Some(Faulted { fault, has_spent_budget, slice }) => match fault.kind {
                 FaultKind::Runaway => self.judge_runaway(fault, slice, launch, shader, pace),
                 FaultKind::LaneLayout => {
                     self.wrong_lanes.insert(kernel.pipeline.clone());
@@ -137,6 +140,13 @@ impl GpuEngine {
                     again("an offset leads out of its buffer")
                 }
                 FaultKind::StackOverflow | FaultKind::HeapExhausted | FaultKind::LoopCut => {
+                    Verdict::Limit(fault)
+                }
+                // A thread that met a limit went on, and others may have failed on what it left.
+                _ if has_spent_budget && loop_budget < self.options.loop_budget => {
+                    self.judge_runaway(fault, slice, launch, shader, pace)
+                }
+                _ if self.options.engine == Engine::Auto && has_own_limits(shader) => {
                     Verdict::Limit(fault)
                 }
                 _ => Verdict::Stands(Some(fault), Printed::default()),
@@ -204,6 +214,14 @@ fn pace_key(QueuedLaunch { launch, .. }: &QueuedLaunch, prepared: &Prepared) -> 
     let mut hasher = DefaultHasher::new();
     (&prepared.kernel.pipeline, &prepared.uniforms, launch.grid, launch.repeat).hash(&mut hasher);
     hasher.finish()
+}
+
+/// Whether it may find its stack too shallow or its heap too scattered, or miss a variable that lies
+/// at another distance than it does on the simulator.
+fn has_own_limits(shader: &Shader) -> bool {
+    shader.has_far_offsets
+        || shader.tests_for(&FaultKind::StackOverflow)
+        || shader.tests_for(&FaultKind::HeapExhausted)
 }
 
 fn prints(shader: &Shader) -> bool {

@@ -6,10 +6,10 @@ mod printf;
 mod slices;
 #[cfg(test)]
 mod tests;
+mod timing;
 
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
-use std::time::Duration;
 
 use ptxplay_ptx::{AllocationId, Fault, FunctionId};
 use ptxplay_translator::{Routes, Shader, Target};
@@ -23,6 +23,7 @@ use crate::platform::{Shared, yield_to_event_loop};
 use crate::{Error, ErrorKind, Options, Output, Result, Specialise};
 use bindings::Bindings;
 use slices::Status;
+pub(super) use timing::Timing;
 
 /// One device's use of a GPU.
 pub(super) struct GpuEngine {
@@ -40,7 +41,7 @@ pub(super) struct GpuEngine {
 
 pub(super) enum GpuResult {
     /// To its end or to a fault.
-    Ran { shader: Arc<Shader>, time: Duration, fault: Option<Fault> },
+    Ran { shader: Arc<Shader>, time: Timing, fault: Option<Fault> },
     /// Memory is as it was before the launch.
     NotRun(Error),
     /// It met a limit that only the GPU has, and memory is as it was before the launch.

@@ -16,7 +16,7 @@ const COUNT: usize = Shader::FAULT_WORDS;
 /// What a launch printed, as far as there is room after `earlier`.
 ///
 /// Gives nothing if the launch must be run by a shader that copies its strings: if one lies in
-/// memory that may have changed since it was printed, or a format takes more than its record has.
+/// memory that may have changed since it was printed or may not exist, or if a format takes more than its record has.
 pub(super) async fn read(
     gpu: &Gpu,
     report: &wgpu::Buffer,
@@ -39,7 +39,10 @@ pub(super) async fn read(
     loop {
         let (mut is_readable, mut missing) = (true, Vec::new());
         let (printed, has_arguments) = format(&records, layout, empty.clone(), |address| {
-            let place = layout.addresses.locate(address).filter(|&(id, _)| !may_change(shader, id));
+            let place = layout.addresses.locate(address).filter(|&(id, offset)| {
+                let is_heap = Some(id) == layout.addresses.malloc_heap();
+                offset < memory.length(id) as u64 && !is_heap && !may_change(shader, id)
+            });
             is_readable &= place.is_some() || address == 0;
             let (id, offset) = place?;
             if memory.host(id).is_none() && !missing.contains(&id) {

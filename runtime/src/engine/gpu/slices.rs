@@ -3,12 +3,11 @@
 //! A slice is one submission, sized by the launch's [`Pace`]. So a quick kernel soon goes out in one
 //! piece, while a slow one shows progress, can be cancelled, and stops soon after a fault.
 
-use std::time::Duration;
-
 use ptxplay_ptx::Fault;
 use ptxplay_translator::{Dispatch, Shader, Uniform};
 use web_time::Instant;
 
+use super::Timing;
 use super::bindings::{Bindings, DISPATCHES};
 use crate::dispatch::workgroups;
 use crate::engine::progress::Progress;
@@ -35,6 +34,14 @@ pub(super) struct Slices<'a> {
     /// It takes the place of the one in `uniforms`.
     pub loop_budget: u32,
     pub status: &'a Status,
+}
+
+/// How a launch ended early.
+pub(super) struct Faulted {
+    pub fault: Fault,
+    /// As [`Shader::has_spent_budget`].
+    pub has_spent_budget: bool,
+    pub slice: Slice,
 }
 
 /// How far a launch has come.
@@ -78,12 +85,12 @@ impl Status {
 }
 
 impl Slices<'_> {
-    /// Runs every repetition. Gives the device's time, and the fault if one ended it, with its slice.
+    /// Runs every repetition. Gives the device's time, and the fault if one ended it.
     pub async fn run(
         &self,
         pace: &mut Pace,
         progress: &Progress<'_>,
-    ) -> Result<(Duration, Option<(Fault, Slice)>)> {
+    ) -> Result<(Timing, Option<Faulted>)> {
         let (launch, repetitions) = (self.launch, self.launch.repeat);
         if !pace.has_finished && self.gpu.info.is_software {
             // Software drivers finish compiling at the first dispatch, which would be timed.
@@ -91,7 +98,7 @@ impl Slices<'_> {
             empty.workgroups[0] = 0;
             self.submit(&[empty], false, false).await?;
         }
-        let (mut position, mut start, mut total) = (Position::default(), 0, Duration::ZERO);
+        let (mut position, mut start, mut total) = (Position::default(), 0, Timing::default());
         while position.repetition < repetitions {
             let [x, y, z] = position.block.map(u64::from);
             let done = (z * u64::from(launch.grid[1]) + y) * u64::from(launch.grid[0]) + x;
@@ -100,18 +107,20 @@ impl Slices<'_> {
             let (dispatches, workgroups) =
                 self.cut(&mut position, repetitions, pace.slice_at(start));
             let is_last = position.repetition == repetitions;
-            let (time, fault) = self.submit(&dispatches, start == 0, is_last).await?;
-            let slice = Slice { start, workgroups, time };
-            (start, total) = (start + workgroups, total + time);
-            if let Some(fault) = fault {
+            let (time, record) = self.submit(&dispatches, start == 0, is_last).await?;
+            let slice = Slice { start, workgroups, time: time.read };
+            start += workgroups;
+            total += time;
+            if let Some(fault) = self.kernel.shader.fault(&record) {
                 if !is_last && !self.bindings.heaps.is_empty() {
                     self.submit(&[], false, true).await?;
                 }
-                return Ok((total, Some((fault, slice))));
+                let has_spent_budget = Shader::has_spent_budget(&record);
+                return Ok((total, Some(Faulted { fault, has_spent_budget, slice })));
             }
             pace.record(slice);
         }
-        pace.finish(start, total);
+        pace.finish(start, total.read);
         Ok((total, None))
     }
 
@@ -135,12 +144,13 @@ impl Slices<'_> {
         (dispatches, sent)
     }
 
+    /// Gives the device's time, and the fault record.
     async fn submit(
         &self,
         dispatches: &[Dispatch],
         is_first: bool,
         is_last: bool,
-    ) -> Result<(Duration, Option<Fault>)> {
+    ) -> Result<(Timing, [u32; Shader::FAULT_WORDS])> {
         let Self { gpu, kernel, bindings, status, .. } = *self;
         let has_heap = !bindings.heaps.is_empty();
         let (copies_in, copies_out) = (has_heap && is_first, has_heap && is_last);
@@ -176,13 +186,10 @@ impl Slices<'_> {
         let waited = start.elapsed();
 
         let stamp = |at: usize| u64::from(words[at]) | u64::from(words[at + 1]) << 32;
-        let ticks = status.timestamps.as_ref().and(stamp(2).checked_sub(stamp(0)));
-        let period = f64::from(gpu.queue.get_timestamp_period());
-        // Some drivers give timestamps that make no sense; the wait bounds the truth.
-        let time = ticks.filter(|_| stamp(0) != 0).map(|ticks| (ticks as f64 * period) as u64);
-        let time = time.map_or(waited, |nanoseconds| Duration::from_nanos(nanoseconds).min(waited));
+        let stamps = status.timestamps.as_ref().map(|_| [stamp(0), stamp(2)]);
+        let time = Timing::new(stamps, gpu.queue.get_timestamp_period(), waited, gpu.latency);
         let record = words.last_chunk().filter(|_| bindings.report.is_some());
-        Ok((time, record.and_then(|record| kernel.shader.fault(record))))
+        Ok((time, record.copied().unwrap_or_default()))
     }
 
     fn write_uniforms(&self, dispatches: &[Dispatch]) {

@@ -18,6 +18,12 @@ const KERNELS: &str = r#"
         for (unsigned i = 0; i < turns; i++) state = state * 3 + i;
         x[1] = state;
     }
+    __global__ void share(unsigned *x, unsigned turns) {
+        __shared__ unsigned count;
+        if (threadIdx.x == 31) for (count = 0; count < turns; count++) x[1] += count;
+        __syncthreads();
+        if (threadIdx.x == 0) x[turns - count] = 7;
+    }
     __global__ void rotate(unsigned *x, unsigned) {
         x[threadIdx.x] += __shfl_sync(~0u, threadIdx.x, (threadIdx.x + 9) % 32);
     }
@@ -74,6 +80,12 @@ fn a_long_loop_gets_more_turns_while_the_watchdog_allows() {
         assert_long_result(&x, &output);
         assert_eq!(engines(&output), [Engine::Gpu; 4]);
     }
+}
+
+#[test]
+fn a_fault_that_comes_of_too_few_turns_is_not_the_users() {
+    let pool = gpu(|gpu| (gpu.speed, gpu.longest_block) = (1 << 20, None));
+    assert_eq!(run(&pool, Engine::Gpu, &[("share", 32, 50_000)]).unwrap().0[0], 7);
 }
 
 #[test]

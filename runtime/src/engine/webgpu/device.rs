@@ -36,6 +36,8 @@ pub(crate) struct Gpu {
     pub(crate) limits: Limits,
     /// About how many instructions it runs in a second, over all threads.
     pub(crate) speed: u64,
+    /// What the wait for any work takes, if there are no timestamps to tell the two apart.
+    pub(crate) latency: Duration,
     /// How long a block may run, if a watchdog may reset the device.
     pub(crate) longest_block: Option<Duration>,
     pub(crate) device: wgpu::Device,
@@ -87,6 +89,7 @@ impl Gpu {
             info,
             limits,
             speed: 0,
+            latency: Duration::ZERO,
             longest_block: has_watchdog.then_some(LONGEST_BLOCK),
             device,
             queue,
@@ -96,6 +99,9 @@ impl Gpu {
         };
         gpu.info.target = probe::run(&gpu).await?;
         gpu.speed = probe::speed(&gpu).await?;
+        if !required_features.contains(Features::TIMESTAMP_QUERY) {
+            gpu.latency = probe::latency(&gpu).await?;
+        }
         Ok(gpu)
     }
 

@@ -34,8 +34,8 @@ pub(crate) struct Pace {
     next: u64,
     /// What even the smallest slice takes: one block's time, or a tick of the browser's timer.
     floor: Duration,
-    /// The last slice, if it took too long.
-    overdue: Option<Slice>,
+    /// If the last slice took too long: its time, and whether it had been shrunk in vain.
+    overdue: Option<(Duration, bool)>,
     /// The start of the slice that used up a budget.
     slow_from: Option<u64>,
 }
@@ -50,8 +50,9 @@ pub(crate) struct Slice {
 }
 
 impl Pace {
-    /// For workgroups of `threads`, on a device that runs `speed` instructions a second.
-    pub fn new(work: Work, threads: u64, speed: u64, most_turns: u32) -> Self {
+    /// For workgroups of `threads`, on a device that runs `speed` instructions a second, and
+    /// whose slices seem to take at least `latency`.
+    pub fn new(work: Work, threads: u64, speed: u64, latency: Duration, most_turns: u32) -> Self {
         let affordable = FIRST_THREAD_WORK.min(speed / 2 / threads).checked_div(work.per_turn);
         let turns = affordable.map_or(u64::MAX, |turns| turns.max(32)).min(most_turns.into());
         let worst = work.fixed.saturating_add(work.per_turn.saturating_mul(turns));
@@ -63,7 +64,7 @@ impl Pace {
             has_finished: false,
             first,
             next: first,
-            floor: Duration::ZERO,
+            floor: latency,
             overdue: None,
             slow_from: None,
         }
@@ -84,12 +85,14 @@ impl Pace {
 
     pub fn record(&mut self, slice: Slice) {
         let Slice { workgroups, time, .. } = slice;
-        let shrank_in_vain = self.overdue.take().is_some_and(|last| 4 * time >= 3 * last.time);
-        self.floor = if workgroups == 1 || shrank_in_vain { time } else { self.floor.min(time) };
+        // Once may be because its blocks were slower than the last one's.
+        let in_vain = self.overdue.take().filter(|&(last, _)| 4 * time >= 3 * last);
+        let is_floor = workgroups == 1 || in_vain.is_some_and(|(_, once_before)| once_before);
+        self.floor = if is_floor { time } else { self.floor.min(time) };
         let target = (2 * self.floor).clamp(SLICE_TIME, LONGEST_SLICE * 3 / 4);
         let scaled = |factor: f64| (workgroups as f64 * factor) as u64;
         if time > target {
-            self.overdue = Some(slice);
+            self.overdue = Some((time, in_vain.is_some()));
             self.next = scaled(ratio(target, time).min(0.5)).max(1);
             return;
         }
@@ -141,6 +144,8 @@ mod tests {
         width: u64,
         turn: Duration,
         tick: Duration,
+        /// What the probe found of that.
+        latency: Duration,
     }
 
     const INTEGRATED: Model = Model {
@@ -148,6 +153,7 @@ mod tests {
         width: 24,
         turn: Duration::from_nanos(400),
         tick: Duration::from_nanos(1),
+        latency: Duration::ZERO,
     };
 
     impl Model {
@@ -156,7 +162,7 @@ mod tests {
         fn run(self, count: u64, turns: impl Fn(u64) -> u32) -> (Vec<Slice>, bool) {
             let mut work = Work::default();
             (work.fixed, work.per_turn) = (60, 40);
-            let mut pace = Pace::new(work, 256, self.speed, MOST_TURNS);
+            let mut pace = Pace::new(work, 256, self.speed, self.latency, MOST_TURNS);
             let (mut slices, mut start) = (Vec::new(), 0);
             while start < count {
                 let workgroups = pace.slice_at(start).min(count - start);
@@ -203,6 +209,9 @@ mod tests {
             let firefox = Model { speed, tick: Duration::from_millis(100), ..INTEGRATED };
             let (slices, has_ended) = firefox.run(1_000_000, |_| 10);
             assert!(has_ended && slices.len() <= 10, "{slices:?}");
+            let (slices, _) = Model { latency: firefox.tick, ..firefox }.run(1_000_000, |_| 10);
+            let growing = &slices[..slices.len() - 1];
+            assert!(growing.is_sorted_by(|a, b| a.workgroups < b.workgroups), "{slices:?}");
         }
     }
 

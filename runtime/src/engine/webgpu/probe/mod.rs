@@ -13,6 +13,8 @@ use crate::Result;
 
 /// How many invocations a float probe has, each with a row of operands.
 const ROWS: usize = 256;
+/// A little more than the tick of Firefox's timer.
+const LONGEST_LATENCY: Duration = Duration::from_millis(125);
 
 /// The device's target, with what the probes found.
 pub(super) async fn run(gpu: &Gpu) -> Result<Target> {
@@ -43,18 +45,23 @@ pub(super) async fn run(gpu: &Gpu) -> Result<Target> {
 pub(super) async fn speed(gpu: &Gpu) -> Result<u64> {
     /// Those of one workgroup of `speed.wgsl`.
     const INSTRUCTIONS: u64 = 256 * 256 * 8;
-    /// A little more than the tick of Firefox's timer.
-    const LONG_ENOUGH: Duration = Duration::from_millis(125);
     let mut speed = 1 << 30;
     for workgroups in [64, 512, 4096].into_iter().filter(|_| !gpu.info.is_software) {
         let (_, time) = dispatch(gpu, include_str!("speed.wgsl"), &[256], 1, workgroups).await?;
         let instructions = INSTRUCTIONS * u64::from(workgroups);
         speed = (instructions as f64 / time.as_secs_f64().max(1e-4)) as u64;
-        if time > LONG_ENOUGH {
+        if time > LONGEST_LATENCY {
             break;
         }
     }
     Ok(speed)
+}
+
+/// How long the device takes to answer. Right after another wait, that is a whole tick of a timer.
+pub(super) async fn latency(gpu: &Gpu) -> Result<Duration> {
+    let (staging, start) = (gpu.scoped(|| gpu.staging(4)).await?, Instant::now());
+    gpu.submit_and_read(&staging, 4, |_| {}, |_| {}).await?;
+    Ok(start.elapsed().min(LONGEST_LATENCY))
 }
 
 /// Whether a plain shader gets subgroups of 32 lanes in order.
