@@ -16,12 +16,12 @@ fn targets() -> [(&'static str, Target); 3] {
 
     let mut browser = baseline.clone();
     (browser.browser, browser.warp_subgroups) = (true, true);
-    browser.floats.fused_fma = false;
 
     // What both Metal and Direct3D offer.
     let mut desktop = baseline.clone();
     (desktop.max_invocations, desktop.max_workgroup_bytes) = (1024, 32 << 10);
     (desktop.warp_subgroups, desktop.i64) = (true, true);
+    (desktop.floats.fused_fma, desktop.floats.other_nans) = (true, true);
 
     [("baseline", baseline), ("browser", browser), ("desktop", desktop)]
 }
@@ -53,7 +53,11 @@ fn write_case(
     let name = case.with_extension("").to_string_lossy().replace(['/', '\\', ':'], "_");
     for (kind, target) in targets() {
         fs::create_dir_all(out.join(kind))?;
-        for (launch, shader) in job.shaders(&target, &Options::default())?.into_iter().enumerate() {
+        // The baseline's are what `translate` writes; the others what a run tries first.
+        let translate = if kind == "baseline" { Job::shaders } else { Job::watching_shaders };
+        for (launch, shader) in
+            translate(&job, &target, &Options::default())?.into_iter().enumerate()
+        {
             if written.insert((kind, shader.wgsl.clone())) {
                 fs::write(out.join(kind).join(format!("{name}.{launch}.wgsl")), shader.wgsl)?;
             }

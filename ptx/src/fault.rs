@@ -49,6 +49,8 @@ pub enum FaultKind {
     LoopCut,
     /// The device's subgroups are not 32 lanes in order, as the shader needs.
     LaneLayout,
+    /// The device may have flushed a subnormal float to zero, which another shader will not.
+    TinyFloat,
 }
 
 /// A memory access that faulted.

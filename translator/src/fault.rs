@@ -15,6 +15,7 @@ const FAULTED: u32 = 1;
 const LANES_MISSING: u32 = 2;
 const LOOP_CUT: u32 = 4;
 pub const BUDGET_SPENT: u32 = 8;
+const TINY_FLOAT: u32 = 256;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct FaultTable {
@@ -54,9 +55,12 @@ impl FaultTable {
 
     pub fn read(&self, record: &[u32; Shader::FAULT_WORDS]) -> Option<Fault> {
         let [flags, site, low, high, invocation, block @ ..] = *record;
-        // After either of these, whatever else was recorded may be only their consequence.
-        for (flag, kind) in [(LANES_MISSING, FaultKind::LaneLayout), (LOOP_CUT, FaultKind::LoopCut)]
-        {
+        // After any of these, whatever else was recorded may be only their consequence.
+        for (flag, kind) in [
+            (LANES_MISSING, FaultKind::LaneLayout),
+            (TINY_FLOAT, FaultKind::TinyFloat),
+            (LOOP_CUT, FaultKind::LoopCut),
+        ] {
             if flags & flag != 0 {
                 return Some(Fault::new(kind, self.kernel, [0; 3], [0; 3]));
             }

@@ -48,7 +48,7 @@ use ptxplay_ptx::{FunctionId, Module};
 use ptxplay_source::Diagnostic;
 use request::Request;
 pub use request::{LaunchFacts, Math, Options, Pointer, Routes};
-pub use shader::{Binding, Dispatch, Resource, Shader, Uniform, Work};
+pub use shader::{Binding, Dispatch, Resource, Shader, Subnormals, Uniform, Work};
 pub use target::{Floats, Target};
 
 /// Translates one kernel for one kind of launch and device.

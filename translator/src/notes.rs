@@ -71,7 +71,18 @@ pub fn of(
                 .into(),
         ),
         (timed_wait, "this wait has a time limit, so the shader is for a grid of one block".into()),
+        (
+            first(f, |op| {
+                matches!(op, Op::Call(Intrinsic::FmaWatched | Intrinsic::IeeeFmaUnfused))
+            }),
+            "each `fma` is built from some 50 operations, since the device's own may round twice"
+                .into(),
+        ),
         (emulated.clock, "WebGPU has no clock: this one only counts how often it is read".into()),
     ];
     notes.into_iter().filter_map(|(span, text)| Some(Diagnostic::note(span?, text))).collect()
+}
+
+fn first(f: &Function, wanted: fn(Op) -> bool) -> Option<Span> {
+    f.placed().find(|&value| wanted(f[value].op)).map(|value| f.span_of(value))
 }

@@ -85,22 +85,26 @@ pub struct Options {
     pub math: Math,
     pub vf32: Precision,
     pub force: Routes,
+    /// Whether the host can run a launch again, as [`Subnormals`](crate::Subnormals) may ask.
+    pub may_rerun: bool,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { checked: true, math: Math::Native, vf32: Precision::F32, force: Routes::default() }
+        let force = Routes::default();
+        Self { checked: true, math: Math::Native, vf32: Precision::F32, force, may_rerun: false }
     }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[non_exhaustive]
 pub enum Math {
-    /// The device's own f32 operations, wherever they round as IEEE 754 says.
+    /// IEEE 754's results, from the device's own operations wherever they give those.
     #[default]
     Native,
     /// Every result that PTX defines has NVIDIA's bits.
     Exact,
+    /// As `Native`, but f32 subnormals may flush, and quotients and roots are approximate.
+    Fast,
 }
 
 /// General routes to take even where a fast one would do, so that tests can cover them.
@@ -133,7 +137,7 @@ pub struct Routes {
     pub flat_control: bool,
     /// Trust the device with f32 sums, products, `fma` and a rough division, and nothing more.
     pub rough_floats: bool,
-    /// Compute `fma` with integers.
+    /// Do without a fused `fma`.
     pub soft_fma: bool,
 }
 
@@ -181,6 +185,7 @@ impl Routes {
     /// `target`, less the features that these routes do without.
     pub(crate) fn weaken(self, target: &Target) -> Target {
         let mut target = target.clone();
+        target.floats.fused_fma &= !self.soft_fma;
         if self.soft_types {
             (target.f64, target.i64) = (false, false);
             (target.f32_atomics, target.i64_atomics) = (false, false);

@@ -45,6 +45,7 @@ pub struct Shader {
     /// arguments alias. It then binds no other buffer, and nothing that it computes depends on
     /// where they lie. Its arguments and faults still have the addresses of the translation.
     pub relocatable: bool,
+    pub subnormals: Subnormals,
     pub(crate) faults: FaultTable,
 }
 
@@ -58,6 +59,19 @@ pub struct Work {
     pub per_turn: u64,
     /// Whether only the turns of the kernel's loops are charged to the budget, each as one.
     pub counts_turns: bool,
+}
+
+/// How a shader deals with f32 numbers so small that the device may flush them to zero.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Subnormals {
+    /// It gives the right result by itself.
+    Kept,
+    /// If it meets one, it reports [`FaultKind::TinyFloat`]. The host must then run the launch
+    /// again, with a shader translated without [`Options::may_rerun`](crate::Options::may_rerun).
+    Watched {
+        /// Whether the buffers must first be put back as they were.
+        needs_undo: bool,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

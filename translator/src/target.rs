@@ -51,7 +51,8 @@ impl Default for Target {
 
 /// What a probe found of the device's arithmetic. Where it falls short, the library stands in.
 ///
-/// The default is for a device that cannot be probed: it trusts the basic f32 operations alone.
+/// The default is for a device that cannot be probed: it trusts f32 sums and products, and the
+/// accuracy that WGSL promises of quotients.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Floats {
@@ -60,6 +61,8 @@ pub struct Floats {
     pub ieee: bool,
     /// Whether they flush subnormals, as `.ftz` asks.
     pub flushes: bool,
+    /// Whether they were seen to give a NaN other bits than NVIDIA's.
+    pub other_nans: bool,
     /// Whether `fma` rounds once.
     pub fused_fma: bool,
     /// Whether every comparison with a NaN is false, however its result is used.
@@ -93,16 +96,7 @@ pub struct Floats {
 
 impl Default for Floats {
     fn default() -> Self {
-        Self {
-            ieee: true,
-            flushes: true,
-            fused_fma: true,
-            ordered_comparisons: true,
-            conversions: true,
-            close_division: true,
-            rounded_division: true,
-            ..Self::NONE
-        }
+        Self { ieee: true, close_division: true, ..Self::NONE }
     }
 }
 
@@ -111,6 +105,7 @@ impl Floats {
     pub const NONE: Self = Self {
         ieee: false,
         flushes: false,
+        other_nans: false,
         fused_fma: false,
         ordered_comparisons: false,
         extremes: false,

@@ -155,7 +155,7 @@ export interface Translation {
 }
 
 /** `exact` gives NVIDIA's bits for every result that PTX defines. `native` is faster. */
-export type MathMode = 'native' | 'exact';
+export type MathMode = 'native' | 'exact' | 'fast';
 
 export type ElementType = `${'i' | 'u'}${8 | 16 | 32 | 64}` | 'f16' | 'bf16' | 'f32' | 'f64';
 

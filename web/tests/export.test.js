@@ -100,3 +100,39 @@ test('a set-up launch does not paint over an input', async (t) => {
   });
   assert.deepEqual(values, [77]);
 });
+
+test('floats are right where fma rounds twice and subnormals flush', async (t) => {
+  const file = path.join(site, 'floats.toml');
+  writeFileSync(file, `format = 1
+    cuda_text = """__global__ void k(float *o, float angle, float power) {
+      o[0] = sinf(angle); o[1] = logf(expf(power)); o[2] = angle / 7; }"""
+    buffers.o = { type = "f32", shape = [3] }
+    launches = [{ kernel = "k", grid = [1], block = [1], args = ["o", 4614.9985, -90.0] }]`);
+  const page = await open(t, file);
+  const [sine, power, quotient] = await page.evaluate(async () => [...(await (await import('./run.js')).run()).get('o')]);
+  const angle = Math.fround(4614.9985);
+  assert.ok(Math.abs(sine / Math.sin(angle) - 1) < 3e-7, `${sine}`);
+  assert.ok(Math.abs(power + 90) < 1e-4, `${power}`);
+  assert.equal(quotient, Math.fround(angle / 7));
+});
+
+test('where fma rounds once, quick WGSL runs until it meets a tiny float', async (t) => {
+  const file = path.join(site, 'halving.toml');
+  writeFileSync(file, `format = 1
+    cuda_text = "__global__ void k(float *x, int n) { float v = *x; while (n--) v *= 0.5f; *x = v; }"
+    buffers.x = { type = "f32", values = [0] }
+    launches = [{ kernel = "k", grid = [1], block = [1], args = ["x", 130] }]`);
+  const page = await open(t, file);
+  // This browser's fma rounds twice, so its probe is given the other answer.
+  await page.route('**/fma.probe.wgsl', async (route) => {
+    const text = await (await route.fetch()).text();
+    await route.fulfill({ body: text.replace(/= fma\(.*\);/, '= 0x1p-24f;') });
+  });
+  const loaded = [];
+  page.on('request', (request) => loaded.push(path.basename(request.url())));
+  const halve = (x) => page.evaluate(async (x) => (await (await import('./run.js')).run({ x: new Float32Array([x]) })).get('x')[0], x);
+  assert.equal(await halve(2 ** 120), 2 ** -10);
+  assert.deepEqual(loaded.splice(0), ['fma.probe.wgsl', 'k.quick.wgsl']);
+  assert.equal(await halve(1), 2 ** -130);
+  assert.deepEqual(loaded, ['fma.probe.wgsl', 'k.quick.wgsl', 'k.wgsl']);
+});

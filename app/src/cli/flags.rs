@@ -64,10 +64,12 @@ pub enum LimitsFlag {
 
 #[derive(Clone, Copy, ValueEnum)]
 enum MathFlag {
-    /// The device's own f32 operations, where they round as IEEE 754 says
+    /// IEEE 754's results, as with nvcc, from the device's own operations where it can
     Native,
     /// NVIDIA's bits for every result that PTX defines
     Exact,
+    /// Subnormal floats may become zero, and division and square root are approximate
+    Fast,
 }
 
 impl From<LimitsFlag> for Limits {
@@ -101,6 +103,7 @@ impl ShaderFlags {
         options.math = self.math.map(|math| match math {
             MathFlag::Native => Math::Native,
             MathFlag::Exact => Math::Exact,
+            MathFlag::Fast => Math::Fast,
         });
         options.loop_budget = self.loop_budget;
         let with = |routes: Routes, name: &String| routes.with(name).unwrap_or(routes);

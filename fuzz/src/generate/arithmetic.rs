@@ -86,8 +86,8 @@ const SINGLE_RESULTS: &[&str] = &[
     "selp.f32 %ft, $f, $f, $P;",
 ];
 
-/// The same, for what `native` math may get slightly wrong.
-const EXACT_RESULTS: &[&str] = &[
+/// The same, for what often gives a subnormal.
+const TINY_RESULTS: &[&str] = &[
     "div.<rn|rz|rp><|.ftz>.f32 %ft, $f, $F;",
     "<sqrt|rcp>.<rn|rm>.f32 %ft, $F;",
     "<add|mul>.rn.ftz.f32 %ft, $F, $f;",
@@ -132,7 +132,7 @@ impl Generator {
         let random = &mut self.random;
         let single = match feature {
             Feature::Single if random.one_in(4) => return random.pick(SINGLE_USES).to_owned(),
-            Feature::Single if self.exact && random.one_in(3) => random.pick(EXACT_RESULTS),
+            Feature::Single if self.tiny_floats && random.one_in(3) => random.pick(TINY_RESULTS),
             Feature::Single => random.pick(SINGLE_RESULTS),
             Feature::Double if random.one_in(10) => "cvt.<rn|rz>.f32.f64 %ft, $G;",
             Feature::Double => return random.pick(DOUBLE).to_owned(),
@@ -145,10 +145,10 @@ impl Generator {
             Feature::Narrow => return random.pick(NARROW).to_owned(),
             _ => return random.pick(INTEGER).to_owned(),
         };
-        if self.exact {
+        if self.tiny_floats {
             return format!("{single} mov.f32 $F, %ft;");
         }
-        // `native` math may flush subnormals, so what is below 2^-30 becomes 0 and none arises.
+        // What is below 2^-30 becomes 0, so that a watching shader's result is the one compared.
         format!(
             "{single} setp.lt.f32 %q0, %ft, 0f30800000; setp.gt.and.f32 %q0, %ft, 0fB0800000, %q0;
              selp.f32 $F, 0f00000000, %ft, %q0;"

@@ -62,7 +62,7 @@ struct Generator {
     random: Random,
     /// Each as often as its weight.
     features: Vec<Feature>,
-    exact: bool,
+    tiny_floats: bool,
     threads: u32,
     /// The function under way; 0 is the kernel.
     function: usize,
@@ -91,10 +91,11 @@ pub fn generate(seed: u64) -> Case {
     let count = if features.contains(&Feature::Call) { 2 + random.below(3) } else { 1 };
     let needs_block = (0..count).map(|number| number == 0 || random.one_in(3)).collect();
     let exact = random.one_in(2);
+    let tiny_floats = exact || random.one_in(2);
     let mut generator = Generator {
         random,
         features,
-        exact,
+        tiny_floats,
         threads,
         function: 0,
         needs_block,

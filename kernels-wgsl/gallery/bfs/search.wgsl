@@ -197,7 +197,7 @@ fn main(
                         }
                         t = args.queue_bytes / 4u;
                         let r32 = queue[r66];
-                        r7 = u32(i32(r32) / i32(args.param_3));
+                        r7 = select(u32(i32(r32) / i32(args.param_3)), 0xffffffffu, args.param_3 == 0u);
                         r33 = r7 * args.param_3;
                         r6 = r32 - r33;
                         r8 = r6 + 1u;

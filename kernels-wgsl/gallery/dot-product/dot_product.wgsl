@@ -37,14 +37,14 @@ fn main(
     } else {
         let r4 = args.grid_x << 8u;
         var r13_1 = r13;
-        var f35_1 = keep(0.0f);
+        var f35_1 = 0.0f;
         loop {
             if runaway(13u) {
                 break;
             }
             let t = args.b_bytes / 4u;
             let t_1 = args.a_bytes / 4u;
-            let f35_2 = fma(a[r13_1], b[r13_1], f35_1);
+            let f35_2 = ieee_fma_unfused(a[r13_1], b[r13_1], f35_1);
             let f35_3 = bitcast<u32>(f35_2);
             let r13_2 = r13_1 + r4;
             let p2 = i32(r13_2) < i32(args.param_4);
@@ -65,7 +65,7 @@ fn main(
     if thread <= 127u {
         let t_2 = thread + 128u;
         let t_3 = t_2 < 256u;
-        let f10 = bitcast<u32>(bitcast<f32>(sums[select(0u, t_2, t_3)]) + bitcast<f32>(sums[thread]));
+        let f10 = bitcast<u32>(ieee_add(bitcast<f32>(sums[select(0u, t_2, t_3)]), bitcast<f32>(sums[thread])));
         sums[thread] = f10;
         check(t_3, 3u, t_2, 0u);
     }
@@ -73,7 +73,7 @@ fn main(
     if thread <= 63u {
         let t_4 = thread + 64u;
         let t_5 = t_4 < 256u;
-        let f13 = bitcast<u32>(bitcast<f32>(sums[select(0u, t_4, t_5)]) + bitcast<f32>(sums[thread]));
+        let f13 = bitcast<u32>(ieee_add(bitcast<f32>(sums[select(0u, t_4, t_5)]), bitcast<f32>(sums[thread])));
         sums[thread] = f13;
         check(t_5, 4u, t_4, 0u);
     }
@@ -81,7 +81,7 @@ fn main(
     if thread <= 31u {
         let t_6 = thread + 32u;
         let t_7 = t_6 < 256u;
-        let f16_1 = bitcast<u32>(bitcast<f32>(sums[select(0u, t_6, t_7)]) + bitcast<f32>(sums[thread]));
+        let f16_1 = bitcast<u32>(ieee_add(bitcast<f32>(sums[select(0u, t_6, t_7)]), bitcast<f32>(sums[thread])));
         sums[thread] = f16_1;
         check(t_7, 5u, t_6, 0u);
     }
@@ -89,7 +89,7 @@ fn main(
     if thread <= 15u {
         let t_8 = thread + 16u;
         let t_9 = t_8 < 256u;
-        let f19 = bitcast<u32>(bitcast<f32>(sums[select(0u, t_8, t_9)]) + bitcast<f32>(sums[thread]));
+        let f19 = bitcast<u32>(ieee_add(bitcast<f32>(sums[select(0u, t_8, t_9)]), bitcast<f32>(sums[thread])));
         sums[thread] = f19;
         check(t_9, 6u, t_8, 0u);
     }
@@ -97,7 +97,7 @@ fn main(
     if thread <= 7u {
         let t_10 = thread + 8u;
         let t_11 = t_10 < 256u;
-        let f22 = bitcast<u32>(bitcast<f32>(sums[select(0u, t_10, t_11)]) + bitcast<f32>(sums[thread]));
+        let f22 = bitcast<u32>(ieee_add(bitcast<f32>(sums[select(0u, t_10, t_11)]), bitcast<f32>(sums[thread])));
         sums[thread] = f22;
         check(t_11, 7u, t_10, 0u);
     }
@@ -105,7 +105,7 @@ fn main(
     if thread <= 3u {
         let t_12 = thread + 4u;
         let t_13 = t_12 < 256u;
-        let f25 = bitcast<u32>(bitcast<f32>(sums[select(0u, t_12, t_13)]) + bitcast<f32>(sums[thread]));
+        let f25 = bitcast<u32>(ieee_add(bitcast<f32>(sums[select(0u, t_12, t_13)]), bitcast<f32>(sums[thread])));
         sums[thread] = f25;
         check(t_13, 8u, t_12, 0u);
     }
@@ -113,7 +113,7 @@ fn main(
     if thread <= 1u {
         let t_14 = thread + 2u;
         let t_15 = t_14 < 256u;
-        let f28 = bitcast<u32>(bitcast<f32>(sums[select(0u, t_14, t_15)]) + bitcast<f32>(sums[thread]));
+        let f28 = bitcast<u32>(ieee_add(bitcast<f32>(sums[select(0u, t_14, t_15)]), bitcast<f32>(sums[thread])));
         sums[thread] = f28;
         check(t_15, 9u, t_14, 0u);
     }
@@ -121,7 +121,7 @@ fn main(
     if thread <= 0u {
         let t_16 = thread + 1u;
         let t_17 = t_16 < 256u;
-        let f31 = bitcast<u32>(bitcast<f32>(sums[select(0u, t_16, t_17)]) + bitcast<f32>(sums[thread]));
+        let f31 = bitcast<u32>(ieee_add(bitcast<f32>(sums[select(0u, t_16, t_17)]), bitcast<f32>(sums[thread])));
         sums[thread] = f31;
         check(t_17, 10u, t_16, 0u);
     }
@@ -133,20 +133,19 @@ fn main(
         if t_19 { parts[block_x] = f32_1; }
         let t_20 = args.result_bytes / 4u;
         let t_21 = t_20 > 0u;
-        if t_21 { atomic_add_f32_native_result(0u, f32_1); }
+        if t_21 { atomic_add_f32_native_flushing_r(0u, f32_1); }
         if !(t_19 & t_21) {
             check((block_x < t_18), 11u, block_x, 0u);
             check((t_20 > 0u), 12u, 0u, 0u);
         }
     }
     report_fault(vec3(block_x, block_y, block_z), invocation);
-    report_budget();
 }
 
-fn atomic_add_f32_native_result(index: u32, x: u32) -> u32 {
+fn atomic_add_f32_native_flushing_r(index: u32, x: u32) -> u32 {
     var old = atomicLoad(&result[index]);
     loop {
-        let seen = atomicCompareExchangeWeak(&result[index], old, atomic_add_f32_native(old, x));
+        let seen = atomicCompareExchangeWeak(&result[index], old, atomic_add_f32_native_flushing(old, x));
         if seen.exchanged {
             break;
         }
@@ -161,12 +160,6 @@ fn start_budget(budget: u32, threads: u32) {
     turns_in_reserve = all_turns - (turns_left - 1u);
 }
 
-// The same float, hidden from a driver that would fold or reorder what is done with it.
-// It adds the zero, since two xors of it would cancel.
-fn keep(x: f32) -> f32 {
-    return bitcast<f32>(bitcast<u32>(x) + opaque_zero());
-}
-
 fn runaway(site: u32) -> bool {
     turns_left--;
     var spent = false;
@@ -179,8 +172,26 @@ fn runaway(site: u32) -> bool {
     return spent;
 }
 
+fn ieee_fma_unfused(a: f32, b: f32, c: f32) -> f32 {
+    var result = fma_by_parts(a, b, c);
+    if (min(nonzero_size(a), nonzero_size(b)) < FACTOR_SIZE) | (nonzero_size(c) < TERM_SIZE) | !is_finite(result) {
+        result = bitcast<f32>(float_fma(bitcast<u32>(a), bitcast<u32>(b), bitcast<u32>(c), 823u, TO_NEAREST));
+    }
+    return keep(result);
+}
+
 fn check(fine: bool, site: u32, low: u32, high: u32) {
     first_fault = select(first_fault, vec3(site, low, high), !fine & (first_fault.x == 0u));
+}
+
+fn ieee_add(a: f32, b: f32) -> f32 {
+    var sum = a + b;
+    // Both are below 2^-63.
+    if ((bitcast<u32>(a) | bitcast<u32>(b)) & 0x60000000u) == 0u {
+        let large = keep(raised(a) + raised(b));
+        sum = with_sign_of(lowered_bits(large, abs(large) + RAISED_NORMAL), large);
+    }
+    return keep(sum);
 }
 
 // The first invocation to get here with a fault writes the record.
@@ -196,15 +207,8 @@ fn report_fault(block: vec3<u32>, invocation: u32) {
     }
 }
 
-// Another thread may have written the record, for a fault that came of this one leaving its loop.
-fn report_budget() {
-    if first_fault.x != 0u && turns_in_reserve == 0u {
-        atomicOr(&report[0], 8u);
-    }
-}
-
-fn atomic_add_f32_native(old: u32, x: u32) -> u32 {
-    return bitcast<u32>(bitcast<f32>(old) + keep(bitcast<f32>(x)));
+fn atomic_add_f32_native_flushing(old: u32, x: u32) -> u32 {
+    return float_flush(atomic_add_f32_native(float_flush(old, 823u), float_flush(x, 823u)), 823u);
 }
 
 // The budget is handed out in parts, and each time the launch may be found to have faulted.
@@ -212,10 +216,303 @@ var<private> turns_left: u32;
 
 var<private> turns_in_reserve: u32;
 
+// This invocation's first fault: its site, or 0, and two words of detail.
+var<private> first_fault: vec3<u32>;
+
+// a * b + c, rounded once, if no part underflows and the result is finite. This is Dekker's exact
+// product from halves of 12 bits, and Boldo and Melquiond's sum of three terms.
+fn fma_by_parts(a: f32, b: f32, c: f32) -> f32 {
+    let x = keep(a);
+    let y = keep(b);
+    let z = keep(c);
+    let x_high = bitcast<f32>(bitcast<u32>(x) & 0xfffff000u);
+    let y_high = bitcast<f32>(bitcast<u32>(y) & 0xfffff000u);
+    let x_low = x - x_high;
+    let y_low = y - y_high;
+    let product = keep(x * y);
+    let upper = keep(keep(x_high * y_high - product) + x_high * y_low);
+    let product_error = keep(keep(upper + x_low * y_high) + x_low * y_low);
+    let sum = keep(product + z);
+    let error = keep(sum_error(product, z, sum));
+    let rest = keep(error + product_error);
+    let odd = rounded_to_odd(rest, sum_error(error, product_error, rest));
+    return select(sum + odd, sum, magnitude_bits(rest) == 0u);
+}
+
+// Orders numbers by size, but puts zero last.
+fn nonzero_size(x: f32) -> u32 {
+    return (bitcast<u32>(x) << 1u) - 1u;
+}
+
+// The `nonzero_size` of 2^-40.
+const FACTOR_SIZE = (87u << 24u) - 1u;
+
+// The `nonzero_size` of 2^-103.
+const TERM_SIZE = (24u << 24u) - 1u;
+
+fn is_finite(x: f32) -> bool {
+    return (bitcast<u32>(x) & 0x7fffffffu) < 0x7f800000u;
+}
+
+// a * b + c, rounded once.
+fn float_fma(a: u32, b: u32, c: u32, format: u32, mode: u32) -> u32 {
+    let x = float_normalised(a, format);
+    let y = float_normalised(b, format);
+    let z = float_normalised(c, format);
+    let product_negative = float_is_negative(a ^ b, format);
+    let addend_negative = float_is_negative(c, format);
+
+    // Both terms lie below 2^62 and end in 14 zeros, so a term loses bits only when it is too
+    // small to cancel the other.
+    let product = mul_wide(x.significand >> 1u, y.significand >> 1u);
+    let product_exponent = x.exponent + y.exponent + 2;
+    let addend = vec2(0u, z.significand >> 2u);
+    let addend_exponent = z.exponent - 30;
+    let swap = product_exponent < addend_exponent;
+    let aligned = shr64_sticky(select(addend, product, swap), u32(abs(product_exponent - addend_exponent)));
+    let sum = add64(select(product, addend, swap), negate64_if(aligned, product_negative != addend_negative));
+    let flipped = sum.y >= 0x80000000u;
+    let negative = select(
+        select(product_negative, addend_negative, swap) != flipped,
+        zero_sum_is_negative(product_negative, addend_negative, mode),
+        (sum.x | sum.y) == 0u,
+    );
+    let finite = float_round64(negative, negate64_if(sum, flipped), max(product_exponent, addend_exponent), format, mode);
+
+    let infinity = float_infinity(format);
+    let factor = max(float_magnitude(a, format), float_magnitude(b, format));
+    let term = float_magnitude(c, format);
+    let invalid = (min(x.significand, y.significand) == 0u) | ((term == infinity) & (product_negative != addend_negative));
+    let nan = (max(factor, term) > infinity) | ((factor == infinity) & invalid);
+    let infinity_negative = select(addend_negative, product_negative, factor == infinity);
+    return float_result(finite, max(factor, term) == infinity, infinity_negative, nan, format);
+}
+
+const TO_NEAREST = 0u;
+
+// The same float, hidden from a driver that would fold or reorder what is done with it.
+// It adds the zero, since two xors of it would cancel.
+fn keep(x: f32) -> f32 {
+    return bitcast<f32>(bitcast<u32>(x) + opaque_zero());
+}
+
+// x * 2^80, for an x below 2^48.
+fn raised(x: f32) -> f32 {
+    let bits = magnitude_bits(x);
+    let subnormal = bitcast<f32>(bitcast<u32>(RAISED_NORMAL) | bits) - RAISED_NORMAL;
+    return with_sign_of(select(bits + (80u << 23u), bitcast<u32>(subnormal), bits < 0x800000u), x);
+}
+
+fn with_sign_of(magnitude: u32, x: f32) -> f32 {
+    return bitcast<f32>(magnitude | (bitcast<u32>(x) & 0x80000000u));
+}
+
+// The bits of |x| / 2^80, given |x| + RAISED_NORMAL, which rounds as a subnormal result must.
+fn lowered_bits(x: f32, rounded: f32) -> u32 {
+    let normal = bitcast<u32>(RAISED_NORMAL);
+    return select(magnitude_bits(x) - (80u << 23u), bitcast<u32>(rounded) - normal, magnitude_bits(x) < normal);
+}
+
+// The least normal number, scaled up. Its last bit is worth the least subnormal, scaled up.
+const RAISED_NORMAL = 0x1p-46f;
+
+// A subnormal number becomes a zero of its sign.
+fn float_flush(x: u32, format: u32) -> u32 {
+    return select(x, x & float_sign_bit(format), (x & float_infinity(format)) == 0u);
+}
+
+fn atomic_add_f32_native(old: u32, x: u32) -> u32 {
+    return bitcast<u32>(bitcast<f32>(old) + keep(bitcast<f32>(x)));
+}
+
+// What rounding took from a + b, given that sum.
+fn sum_error(a: f32, b: f32, sum: f32) -> f32 {
+    let swap = abs(a) < abs(b);
+    return select(b, a, swap) - keep(sum - select(a, b, swap));
+}
+
+// The bits of a sum that lost `error`, with the last one set if it is inexact. Rounding it again,
+// two or more bits higher, gives what one rounding would.
+fn rounded_to_odd(sum: f32, error: f32) -> f32 {
+    let bits = bitcast<u32>(sum);
+    return bitcast<f32>(select(bits, (bits - ((bitcast<u32>(error) ^ bits) >> 31u)) | 1u, magnitude_bits(error) != 0u));
+}
+
+// The mask is hidden, since LLVM turns a test of these bits for zero into a comparison of floats,
+// which flushes. For the same reason, a result that may be subnormal passes through `keep`.
+fn magnitude_bits(x: f32) -> u32 {
+    return bitcast<u32>(x) & (0x7fffffffu ^ opaque_zero());
+}
+
+// The same, with the significand's top bit set unless x is zero.
+fn float_normalised(x: u32, format: u32) -> Scaled {
+    let s = float_split(x, format);
+    let n = countLeadingZeros(s.significand | 1u);
+    return Scaled(s.significand << n, select(s.exponent - i32(n), ZERO_EXPONENT, s.significand == 0u));
+}
+
+fn float_is_negative(x: u32, format: u32) -> bool {
+    return x >= float_sign_bit(format);
+}
+
+// The whole product, from 16-bit halves.
+fn mul_wide(a: u32, b: u32) -> vec2<u32> {
+    let inner = (a >> 16u) * (b & 0xffffu) + (((a & 0xffffu) * (b & 0xffffu)) >> 16u);
+    let outer = (a & 0xffffu) * (b >> 16u) + (inner & 0xffffu);
+    return vec2(a * b, (a >> 16u) * (b >> 16u) + (inner >> 16u) + (outer >> 16u));
+}
+
+fn shr64_sticky(x: vec2<u32>, count: u32) -> vec2<u32> {
+    let n = min(count, 63u);
+    let bits = n & 31u;
+    let far = n > 31u;
+    let low = select(x.x, x.y, far);
+    let high = select(x.y, 0u, far);
+    let lost = u32(far & (x.x != 0u));
+    return vec2(shr_sticky(low, bits) | ((high << 1u) << (31u - bits)) | lost, high >> bits);
+}
+
+fn add64(a: vec2<u32>, b: vec2<u32>) -> vec2<u32> {
+    let low = a.x + b.x;
+    return vec2(low, a.y + b.y + u32(low < a.x));
+}
+
+// -x if `negate`, otherwise x.
+fn negate64_if(x: vec2<u32>, negate: bool) -> vec2<u32> {
+    return select(x, vec2(0u - x.x, ~x.y + u32(x.x == 0u)), negate);
+}
+
+// The sign of a sum that is exactly zero.
+fn zero_sum_is_negative(a_negative: bool, b_negative: bool, mode: u32) -> bool {
+    return select(a_negative & b_negative, a_negative | b_negative, mode == DOWNWARD);
+}
+
+// Rounds significand * 2^exponent, for a 64-bit significand.
+fn float_round64(negative: bool, significand: vec2<u32>, exponent: i32, format: u32, mode: u32) -> u32 {
+    let n = normalise64(significand);
+    return float_round(negative, Scaled(n.bits.y | u32(n.bits.x != 0u), exponent + 32 - n.shift), format, mode);
+}
+
+fn float_infinity(format: u32) -> u32 {
+    return float_sign_bit(format) - float_least_normal(format);
+}
+
+fn float_magnitude(x: u32, format: u32) -> u32 {
+    return x & (float_sign_bit(format) - 1u);
+}
+
+// `finite`, unless the result is infinite or NaN.
+fn float_result(finite: u32, infinite: bool, negative: bool, nan: bool, format: u32) -> u32 {
+    let number = select(finite, float_signed(negative, float_infinity(format), format), infinite);
+    return select(number, float_nan(format), nan);
+}
+
 // A zero that the driver cannot see through.
 fn opaque_zero() -> u32 {
     return args.zero;
 }
 
-// This invocation's first fault: its site, or 0, and two words of detail.
-var<private> first_fault: vec3<u32>;
+fn float_sign_bit(format: u32) -> u32 {
+    return 1u << (format / 100u + fraction_bits(format));
+}
+
+// The number significand * 2^exponent.
+struct Scaled {
+    significand: u32,
+    exponent: i32,
+}
+
+// The magnitude of x. Infinity reads as the power of two after the largest finite number.
+fn float_split(x: u32, format: u32) -> Scaled {
+    let magnitude = float_magnitude(x, format);
+    let f = fraction_bits(format);
+    let field = max(magnitude >> f, 1u);
+    return Scaled(magnitude - ((field - 1u) << f), i32(field) - float_bias(format) - i32(f));
+}
+
+// The exponent given to zero, so that it is the smaller operand of any sum.
+const ZERO_EXPONENT = -8192i;
+
+// x >> count, with the last bit set if any bit was lost, which is all that rounding needs of them.
+fn shr_sticky(x: u32, count: u32) -> u32 {
+    let n = min(count, 31u);
+    let kept = x >> n;
+    return kept | u32((kept << n) != x);
+}
+
+const DOWNWARD = 2u;
+
+// x shifted left until its top bit is set. Zero stays zero.
+fn normalise64(x: vec2<u32>) -> Normalised {
+    let short = x.y == 0u;
+    let high = select(x.y, x.x, short);
+    let low = select(x.x, 0u, short);
+    let n = countLeadingZeros(high | 1u);
+    let bits = vec2(low << n, (high << n) | ((low >> 1u) >> (31u - n)));
+    return Normalised(bits, i32(n + select(0u, 32u, short)));
+}
+
+fn float_round(negative: bool, x: Scaled, format: u32, mode: u32) -> u32 {
+    let limit = float_infinity(format) - u32(!overflows_to_infinity(negative, mode));
+    return float_signed(negative, min(float_round_magnitude(negative, x, format, mode), limit), format);
+}
+
+fn float_least_normal(format: u32) -> u32 {
+    return 1u << fraction_bits(format);
+}
+
+fn float_signed(negative: bool, magnitude: u32, format: u32) -> u32 {
+    return magnitude | select(0u, float_sign_bit(format), negative);
+}
+
+// The NaN that NVIDIA's arithmetic gives.
+fn float_nan(format: u32) -> u32 {
+    return float_sign_bit(format) - 1u;
+}
+
+fn fraction_bits(format: u32) -> u32 {
+    return format % 100u;
+}
+
+fn float_bias(format: u32) -> i32 {
+    return i32(1u << (format / 100u - 1u)) - 1;
+}
+
+struct Normalised {
+    bits: vec2<u32>,
+    shift: i32,
+}
+
+// Whether a result that is too large becomes infinite, and not the largest finite number.
+fn overflows_to_infinity(negative: bool, mode: u32) -> bool {
+    return (mode == TO_NEAREST) | (mode == TO_NEAREST_AWAY) | rounds_outward(negative, mode);
+}
+
+// The bits of the rounded magnitude, counting on past infinity if it overflows.
+fn float_round_magnitude(negative: bool, x: Scaled, format: u32, mode: u32) -> u32 {
+    let f = fraction_bits(format);
+    let n = countLeadingZeros(x.significand | 1u);
+    let field = x.exponent + 30 - i32(n) + float_bias(format);
+    let aligned = shr_sticky(x.significand << n, u32(max(-field, 0)));
+    let kept = aligned >> (31u - f);
+    let increment = round_increment(negative, kept, aligned << (f + 1u), mode);
+    // The leading one of `kept` adds the 1 that `field` lacks, and a carry out of it another.
+    let bits = (u32(clamp(field, 0, 2 * float_bias(format) + 1)) << f) + kept + increment;
+    return select(bits, 0u, x.significand == 0u);
+}
+
+const TO_NEAREST_AWAY = 4u;
+
+// Whether a directed mode rounds a number of this sign away from zero.
+fn rounds_outward(negative: bool, mode: u32) -> bool {
+    return mode == select(UPWARD, DOWNWARD, negative);
+}
+
+// 1 if a magnitude grows by a unit when `rest`, a fraction of that unit, is cut from `kept`.
+fn round_increment(negative: bool, kept: u32, rest: u32, mode: u32) -> u32 {
+    let nearest = (mode == TO_NEAREST) & ((rest | (kept & 1u)) > 0x80000000u);
+    let away = (mode == TO_NEAREST_AWAY) & (rest >= 0x80000000u);
+    return u32(nearest | away | (rounds_outward(negative, mode) & (rest != 0u)));
+}
+
+const UPWARD = 3u;

@@ -36,14 +36,13 @@ fn main(
                 f30 = 0u;
             } else {
                 let r22 = args.param_3 & 3u;
-                let t_1 = opaque_zero();
                 var f30_1: u32;
                 var r21: u32;
                 if args.param_3 - 1u < 3u {
-                    f30_1 = t_1;
+                    f30_1 = 0u;
                     r21 = 0u;
                 } else {
-                    var f30_2 = keep(0.0f);
+                    var f30_2 = 0.0f;
                     var r21_1 = 0u;
                     var r20 = args.param_3 - r22;
                     var rd31 = 0u;
@@ -52,40 +51,40 @@ fn main(
                         if runaway(12u) {
                             break;
                         }
-                        let t_2 = args.a_bytes / 2u;
+                        let t_1 = args.a_bytes / 2u;
                         let f12 = f16_to_f32((a[rd32 >> 1u] >> ((rd32 * 16u) & 31u)) & 0xffffu);
-                        let t_3 = args.x_bytes / 2u;
+                        let t_2 = args.x_bytes / 2u;
                         let f13 = f16_to_f32((x[rd31 >> 1u] >> ((rd31 * 16u) & 31u)) & 0xffffu);
                         let rd21 = rd32 + args.param_3;
                         let f14 = f16_to_f32((a[rd21 >> 1u] >> ((rd21 * 16u) & 31u)) & 0xffffu);
-                        let t_4 = rd31 + 1u;
-                        let f15 = f16_to_f32((x[t_4 >> 1u] >> ((t_4 * 16u) & 31u)) & 0xffffu);
-                        let f21 = fma(bitcast<f32>(f14), bitcast<f32>(f15), fma(bitcast<f32>(f12), bitcast<f32>(f13), f30_2));
+                        let t_3 = rd31 + 1u;
+                        let f15 = f16_to_f32((x[t_3 >> 1u] >> ((t_3 * 16u) & 31u)) & 0xffffu);
+                        let f21 = ieee_fma_unfused(bitcast<f32>(f14), bitcast<f32>(f15), ieee_fma_unfused(bitcast<f32>(f12), bitcast<f32>(f13), f30_2));
                         let rd22 = rd21 + args.param_3;
                         let f16_1 = f16_to_f32((a[rd22 >> 1u] >> ((rd22 * 16u) & 31u)) & 0xffffu);
-                        let t_5 = rd31 + 2u;
-                        let f17 = f16_to_f32((x[t_5 >> 1u] >> ((t_5 * 16u) & 31u)) & 0xffffu);
+                        let t_4 = rd31 + 2u;
+                        let f17 = f16_to_f32((x[t_4 >> 1u] >> ((t_4 * 16u) & 31u)) & 0xffffu);
                         let rd23 = rd22 + args.param_3;
                         let f18 = f16_to_f32((a[rd23 >> 1u] >> ((rd23 * 16u) & 31u)) & 0xffffu);
-                        let t_6 = rd31 + 3u;
-                        let f19 = f16_to_f32((x[t_6 >> 1u] >> ((t_6 * 16u) & 31u)) & 0xffffu);
-                        let f30_3 = fma(bitcast<f32>(f18), bitcast<f32>(f19), fma(bitcast<f32>(f16_1), bitcast<f32>(f17), f21));
+                        let t_5 = rd31 + 3u;
+                        let f19 = f16_to_f32((x[t_5 >> 1u] >> ((t_5 * 16u) & 31u)) & 0xffffu);
+                        let f30_3 = ieee_fma_unfused(bitcast<f32>(f18), bitcast<f32>(f19), ieee_fma_unfused(bitcast<f32>(f16_1), bitcast<f32>(f17), f21));
                         let f30_4 = bitcast<u32>(f30_3);
                         let r21_2 = r21_1 + 4u;
                         let r20_1 = r20 - 4u;
                         let p4 = r20_1 != 0u;
                         let rd31_1 = rd31 + 4u;
                         let rd32_1 = rd23 + args.param_3;
-                        let t_7 = (((rd32 < t_2) & (rd31 < t_3)) & (rd21 < t_2)) & (rd22 < t_2);
-                        if !((t_7 & (rd23 < t_2)) & (t_6 < t_3)) {
-                            check((rd32 < t_2), 1u, rd32, 0u);
-                            check((rd31 < t_3), 2u, rd31, 0u);
-                            check((rd21 < t_2), 3u, rd21, 0u);
-                            check((t_4 < t_3), 4u, t_4, 0u);
-                            check((rd22 < t_2), 5u, rd22, 0u);
-                            check((t_5 < t_3), 6u, t_5, 0u);
-                            check((rd23 < t_2), 7u, rd23, 0u);
-                            check((t_6 < t_3), 8u, t_6, 0u);
+                        let t_6 = (((rd32 < t_1) & (rd31 < t_2)) & (rd21 < t_1)) & (rd22 < t_1);
+                        if !((t_6 & (rd23 < t_1)) & (t_5 < t_2)) {
+                            check((rd32 < t_1), 1u, rd32, 0u);
+                            check((rd31 < t_2), 2u, rd31, 0u);
+                            check((rd21 < t_1), 3u, rd21, 0u);
+                            check((t_3 < t_2), 4u, t_3, 0u);
+                            check((rd22 < t_1), 5u, rd22, 0u);
+                            check((t_4 < t_2), 6u, t_4, 0u);
+                            check((rd23 < t_1), 7u, rd23, 0u);
+                            check((t_5 < t_2), 8u, t_5, 0u);
                         }
                         if !p4 {
                             f30_1 = f30_4;
@@ -103,34 +102,34 @@ fn main(
                     f30 = f30_1;
                 } else {
                     let r18 = r21 * args.param_3;
-                    let t_8 = r18 + r1;
-                    let t_9 = t_8 >> 31u;
-                    let t_10 = ((u32(i32(r18) >> 31u) + t + u32(t_8 < r1)) << 1u) | t_9;
-                    let t_11 = args.param_3 << 1u;
-                    let t_12 = (u32(i32(args.param_3) >> 31u) << 1u) | (args.param_3 >> 31u);
+                    let t_7 = r18 + r1;
+                    let t_8 = t_7 >> 31u;
+                    let t_9 = ((u32(i32(r18) >> 31u) + t + u32(t_7 < r1)) << 1u) | t_8;
+                    let t_10 = args.param_3 << 1u;
+                    let t_11 = (u32(i32(args.param_3) >> 31u) << 1u) | (args.param_3 >> 31u);
                     var f30_5 = f30_1;
                     var r22_1 = r22;
-                    var rd33 = t_8 << 1u;
-                    var rd33_1 = t_10 + 256u;
+                    var rd33 = t_7 << 1u;
+                    var rd33_1 = t_9 + 256u;
                     var rd34 = r21;
                     loop {
                         if runaway(13u) {
                             break;
                         }
-                        let t_13 = rd33 >> 1u;
-                        let t_14 = (rd33_1 - 256u == 0u) & (t_13 < args.a_bytes / 2u);
-                        let f23 = f16_to_f32((a[rd33 >> 2u] >> ((t_13 * 16u) & 31u)) & 0xffffu);
-                        let t_15 = args.x_bytes / 2u;
+                        let t_12 = rd33 >> 1u;
+                        let t_13 = (rd33_1 - 256u == 0u) & (t_12 < args.a_bytes / 2u);
+                        let f23 = f16_to_f32((a[rd33 >> 2u] >> ((t_12 * 16u) & 31u)) & 0xffffu);
+                        let t_14 = args.x_bytes / 2u;
                         let f24 = f16_to_f32((x[rd34 >> 1u] >> ((rd34 * 16u) & 31u)) & 0xffffu);
-                        let f30_6 = bitcast<u32>(fma(bitcast<f32>(f23), bitcast<f32>(f24), bitcast<f32>(f30_5)));
-                        let t_16 = rd33 + t_11;
-                        let t_17 = rd33_1 + t_12 + u32(t_16 < t_11);
+                        let f30_6 = bitcast<u32>(ieee_fma_unfused(bitcast<f32>(f23), bitcast<f32>(f24), bitcast<f32>(f30_5)));
+                        let t_15 = rd33 + t_10;
+                        let t_16 = rd33_1 + t_11 + u32(t_15 < t_10);
                         let r22_2 = r22_1 - 1u;
                         let p6 = r22_2 != 0u;
                         let rd34_1 = rd34 + 1u;
-                        if !(t_14 & (rd34 < t_15)) {
-                            check(t_14, 9u, rd33, rd33_1);
-                            check((rd34 < t_15), 10u, rd34, 0u);
+                        if !(t_13 & (rd34 < t_14)) {
+                            check(t_13, 9u, rd33, rd33_1);
+                            check((rd34 < t_14), 10u, rd34, 0u);
                         }
                         if !p6 {
                             f30 = f30_6;
@@ -138,15 +137,15 @@ fn main(
                         }
                         f30_5 = f30_6;
                         r22_1 = r22_2;
-                        rd33 = t_16;
-                        rd33_1 = t_17;
+                        rd33 = t_15;
+                        rd33_1 = t_16;
                         rd34 = rd34_1;
                     }
                 }
             }
-            let t_18 = r1 < args.y_transposed_bytes / 2u;
-            if t_18 { write_u16_y_transposed(r1, float_convert(f30, 823u, 510u, 0u) & 0xffffu); }
-            check(t_18, 11u, r1, 0u);
+            let t_17 = r1 < args.y_transposed_bytes / 2u;
+            if t_17 { write_u16_y_transposed(r1, float_convert(f30, 823u, 510u, 0u) & 0xffffu); }
+            check(t_17, 11u, r1, 0u);
         }
     }
     report_fault(vec3(block_x, block_y, block_z), invocation);
@@ -172,17 +171,6 @@ fn start_budget(budget: u32, threads: u32) {
     turns_in_reserve = all_turns - (turns_left - 1u);
 }
 
-// A zero that the driver cannot see through.
-fn opaque_zero() -> u32 {
-    return args.zero;
-}
-
-// The same float, hidden from a driver that would fold or reorder what is done with it.
-// It adds the zero, since two xors of it would cancel.
-fn keep(x: f32) -> f32 {
-    return bitcast<f32>(bitcast<u32>(x) + opaque_zero());
-}
-
 fn runaway(site: u32) -> bool {
     turns_left--;
     var spent = false;
@@ -201,6 +189,14 @@ fn f16_to_f32(x: u32) -> u32 {
     let normal = (magnitude << 13u) + select(0x38000000u, 0x70000000u, magnitude == 0x7c00u);
     let number = select(normal, bitcast<u32>(f32(magnitude) * 0x1p-24f), magnitude < 0x400u);
     return select(number | ((x & 0x8000u) << 16u), 0x7fffffffu, magnitude > 0x7c00u);
+}
+
+fn ieee_fma_unfused(a: f32, b: f32, c: f32) -> f32 {
+    var result = fma_by_parts(a, b, c);
+    if (min(nonzero_size(a), nonzero_size(b)) < FACTOR_SIZE) | (nonzero_size(c) < TERM_SIZE) | !is_finite(result) {
+        result = bitcast<f32>(float_fma(bitcast<u32>(a), bitcast<u32>(b), bitcast<u32>(c), 823u, TO_NEAREST));
+    }
+    return keep(result);
 }
 
 fn check(fine: bool, site: u32, low: u32, high: u32) {
@@ -242,6 +238,83 @@ var<private> turns_in_reserve: u32;
 // This invocation's first fault: its site, or 0, and two words of detail.
 var<private> first_fault: vec3<u32>;
 
+// a * b + c, rounded once, if no part underflows and the result is finite. This is Dekker's exact
+// product from halves of 12 bits, and Boldo and Melquiond's sum of three terms.
+fn fma_by_parts(a: f32, b: f32, c: f32) -> f32 {
+    let x = keep(a);
+    let y = keep(b);
+    let z = keep(c);
+    let x_high = bitcast<f32>(bitcast<u32>(x) & 0xfffff000u);
+    let y_high = bitcast<f32>(bitcast<u32>(y) & 0xfffff000u);
+    let x_low = x - x_high;
+    let y_low = y - y_high;
+    let product = keep(x * y);
+    let upper = keep(keep(x_high * y_high - product) + x_high * y_low);
+    let product_error = keep(keep(upper + x_low * y_high) + x_low * y_low);
+    let sum = keep(product + z);
+    let error = keep(sum_error(product, z, sum));
+    let rest = keep(error + product_error);
+    let odd = rounded_to_odd(rest, sum_error(error, product_error, rest));
+    return select(sum + odd, sum, magnitude_bits(rest) == 0u);
+}
+
+// Orders numbers by size, but puts zero last.
+fn nonzero_size(x: f32) -> u32 {
+    return (bitcast<u32>(x) << 1u) - 1u;
+}
+
+// The `nonzero_size` of 2^-40.
+const FACTOR_SIZE = (87u << 24u) - 1u;
+
+// The `nonzero_size` of 2^-103.
+const TERM_SIZE = (24u << 24u) - 1u;
+
+fn is_finite(x: f32) -> bool {
+    return (bitcast<u32>(x) & 0x7fffffffu) < 0x7f800000u;
+}
+
+// a * b + c, rounded once.
+fn float_fma(a: u32, b: u32, c: u32, format: u32, mode: u32) -> u32 {
+    let x = float_normalised(a, format);
+    let y = float_normalised(b, format);
+    let z = float_normalised(c, format);
+    let product_negative = float_is_negative(a ^ b, format);
+    let addend_negative = float_is_negative(c, format);
+
+    // Both terms lie below 2^62 and end in 14 zeros, so a term loses bits only when it is too
+    // small to cancel the other.
+    let product = mul_wide(x.significand >> 1u, y.significand >> 1u);
+    let product_exponent = x.exponent + y.exponent + 2;
+    let addend = vec2(0u, z.significand >> 2u);
+    let addend_exponent = z.exponent - 30;
+    let swap = product_exponent < addend_exponent;
+    let aligned = shr64_sticky(select(addend, product, swap), u32(abs(product_exponent - addend_exponent)));
+    let sum = add64(select(product, addend, swap), negate64_if(aligned, product_negative != addend_negative));
+    let flipped = sum.y >= 0x80000000u;
+    let negative = select(
+        select(product_negative, addend_negative, swap) != flipped,
+        zero_sum_is_negative(product_negative, addend_negative, mode),
+        (sum.x | sum.y) == 0u,
+    );
+    let finite = float_round64(negative, negate64_if(sum, flipped), max(product_exponent, addend_exponent), format, mode);
+
+    let infinity = float_infinity(format);
+    let factor = max(float_magnitude(a, format), float_magnitude(b, format));
+    let term = float_magnitude(c, format);
+    let invalid = (min(x.significand, y.significand) == 0u) | ((term == infinity) & (product_negative != addend_negative));
+    let nan = (max(factor, term) > infinity) | ((factor == infinity) & invalid);
+    let infinity_negative = select(addend_negative, product_negative, factor == infinity);
+    return float_result(finite, max(factor, term) == infinity, infinity_negative, nan, format);
+}
+
+const TO_NEAREST = 0u;
+
+// The same float, hidden from a driver that would fold or reorder what is done with it.
+// It adds the zero, since two xors of it would cancel.
+fn keep(x: f32) -> f32 {
+    return bitcast<f32>(bitcast<u32>(x) + opaque_zero());
+}
+
 fn float_is_negative(x: u32, format: u32) -> bool {
     return x >= float_sign_bit(format);
 }
@@ -275,6 +348,75 @@ fn float_result(finite: u32, infinite: bool, negative: bool, nan: bool, format: 
 
 fn float_is_nan(x: u32, format: u32) -> bool {
     return float_magnitude(x, format) > float_infinity(format);
+}
+
+// What rounding took from a + b, given that sum.
+fn sum_error(a: f32, b: f32, sum: f32) -> f32 {
+    let swap = abs(a) < abs(b);
+    return select(b, a, swap) - keep(sum - select(a, b, swap));
+}
+
+// The bits of a sum that lost `error`, with the last one set if it is inexact. Rounding it again,
+// two or more bits higher, gives what one rounding would.
+fn rounded_to_odd(sum: f32, error: f32) -> f32 {
+    let bits = bitcast<u32>(sum);
+    return bitcast<f32>(select(bits, (bits - ((bitcast<u32>(error) ^ bits) >> 31u)) | 1u, magnitude_bits(error) != 0u));
+}
+
+// The mask is hidden, since LLVM turns a test of these bits for zero into a comparison of floats,
+// which flushes. For the same reason, a result that may be subnormal passes through `keep`.
+fn magnitude_bits(x: f32) -> u32 {
+    return bitcast<u32>(x) & (0x7fffffffu ^ opaque_zero());
+}
+
+// The same, with the significand's top bit set unless x is zero.
+fn float_normalised(x: u32, format: u32) -> Scaled {
+    let s = float_split(x, format);
+    let n = countLeadingZeros(s.significand | 1u);
+    return Scaled(s.significand << n, select(s.exponent - i32(n), ZERO_EXPONENT, s.significand == 0u));
+}
+
+// The whole product, from 16-bit halves.
+fn mul_wide(a: u32, b: u32) -> vec2<u32> {
+    let inner = (a >> 16u) * (b & 0xffffu) + (((a & 0xffffu) * (b & 0xffffu)) >> 16u);
+    let outer = (a & 0xffffu) * (b >> 16u) + (inner & 0xffffu);
+    return vec2(a * b, (a >> 16u) * (b >> 16u) + (inner >> 16u) + (outer >> 16u));
+}
+
+fn shr64_sticky(x: vec2<u32>, count: u32) -> vec2<u32> {
+    let n = min(count, 63u);
+    let bits = n & 31u;
+    let far = n > 31u;
+    let low = select(x.x, x.y, far);
+    let high = select(x.y, 0u, far);
+    let lost = u32(far & (x.x != 0u));
+    return vec2(shr_sticky(low, bits) | ((high << 1u) << (31u - bits)) | lost, high >> bits);
+}
+
+fn add64(a: vec2<u32>, b: vec2<u32>) -> vec2<u32> {
+    let low = a.x + b.x;
+    return vec2(low, a.y + b.y + u32(low < a.x));
+}
+
+// -x if `negate`, otherwise x.
+fn negate64_if(x: vec2<u32>, negate: bool) -> vec2<u32> {
+    return select(x, vec2(0u - x.x, ~x.y + u32(x.x == 0u)), negate);
+}
+
+// The sign of a sum that is exactly zero.
+fn zero_sum_is_negative(a_negative: bool, b_negative: bool, mode: u32) -> bool {
+    return select(a_negative & b_negative, a_negative | b_negative, mode == DOWNWARD);
+}
+
+// Rounds significand * 2^exponent, for a 64-bit significand.
+fn float_round64(negative: bool, significand: vec2<u32>, exponent: i32, format: u32, mode: u32) -> u32 {
+    let n = normalise64(significand);
+    return float_round(negative, Scaled(n.bits.y | u32(n.bits.x != 0u), exponent + 32 - n.shift), format, mode);
+}
+
+// A zero that the driver cannot see through.
+fn opaque_zero() -> u32 {
+    return args.zero;
 }
 
 fn float_sign_bit(format: u32) -> u32 {
@@ -326,20 +468,33 @@ fn float_nan(format: u32) -> u32 {
     return float_sign_bit(format) - 1u;
 }
 
-const TO_NEAREST = 0u;
-
-const TO_NEAREST_AWAY = 4u;
-
-// Whether a directed mode rounds a number of this sign away from zero.
-fn rounds_outward(negative: bool, mode: u32) -> bool {
-    return mode == select(UPWARD, DOWNWARD, negative);
-}
+// The exponent given to zero, so that it is the smaller operand of any sum.
+const ZERO_EXPONENT = -8192i;
 
 // x >> count, with the last bit set if any bit was lost, which is all that rounding needs of them.
 fn shr_sticky(x: u32, count: u32) -> u32 {
     let n = min(count, 31u);
     let kept = x >> n;
     return kept | u32((kept << n) != x);
+}
+
+const DOWNWARD = 2u;
+
+// x shifted left until its top bit is set. Zero stays zero.
+fn normalise64(x: vec2<u32>) -> Normalised {
+    let short = x.y == 0u;
+    let high = select(x.y, x.x, short);
+    let low = select(x.x, 0u, short);
+    let n = countLeadingZeros(high | 1u);
+    let bits = vec2(low << n, (high << n) | ((low >> 1u) >> (31u - n)));
+    return Normalised(bits, i32(n + select(0u, 32u, short)));
+}
+
+const TO_NEAREST_AWAY = 4u;
+
+// Whether a directed mode rounds a number of this sign away from zero.
+fn rounds_outward(negative: bool, mode: u32) -> bool {
+    return mode == select(UPWARD, DOWNWARD, negative);
 }
 
 // 1 if a magnitude grows by a unit when `rest`, a fraction of that unit, is cut from `kept`.
@@ -349,6 +504,9 @@ fn round_increment(negative: bool, kept: u32, rest: u32, mode: u32) -> u32 {
     return u32(nearest | away | (rounds_outward(negative, mode) & (rest != 0u)));
 }
 
-const UPWARD = 3u;
+struct Normalised {
+    bits: vec2<u32>,
+    shift: i32,
+}
 
-const DOWNWARD = 2u;
+const UPWARD = 3u;

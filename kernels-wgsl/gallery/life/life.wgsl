@@ -25,68 +25,70 @@ fn main(
     let r1 = block_x * 16u + thread % 16u;
     let r2 = block_y * 16u + thread / 16u;
     if !((i32(r1) >= i32(args.param_2)) | (i32(r2) >= i32(args.param_3))) {
-        let r14 = remainder_signed(r1 + args.param_2 - 1u, args.param_2);
-        let r16 = remainder_signed(r1 + 1u, args.param_2);
-        let r20 = remainder_signed(r2 + args.param_3 - 1u, args.param_3) * args.param_2;
-        let t = u32(i32(r20) >> 31u);
+        let t = args.param_2 == 0u;
+        let r14 = select(remainder_signed(r1 + args.param_2 - 1u, args.param_2), 0xffffffffu, t);
+        let r16 = select(remainder_signed(r1 + 1u, args.param_2), 0xffffffffu, t);
+        let t_1 = args.param_3 == 0u;
+        let r20 = select(remainder_signed(r2 + args.param_3 - 1u, args.param_3), 0xffffffffu, t_1) * args.param_2;
+        let t_2 = u32(i32(r20) >> 31u);
         let r21 = r2 * args.param_2;
-        let t_1 = u32(i32(r21) >> 31u);
-        let r24 = remainder_signed(r2 + 1u, args.param_3) * args.param_2;
-        let t_2 = u32(i32(r24) >> 31u);
-        let t_3 = u32(i32(r14) >> 31u);
-        let t_4 = r20 + r14;
-        let t_5 = t + t_3 + u32(t_4 < r14);
-        let t_6 = t_5 + 256u;
-        let t_7 = (t_5 == 0u) & (t_4 < args.cells_bytes);
-        let r25 = (cells[t_4 >> 2u] >> ((t_4 * 8u) & 31u)) & 255u;
-        let t_8 = u32(i32(r1) >> 31u);
-        let t_9 = r20 + r1;
-        let t_10 = t + t_8 + u32(t_9 < r1);
-        let t_11 = t_10 + 256u;
-        let t_12 = (t_10 == 0u) & (t_9 < args.cells_bytes);
-        let r27 = ((cells[t_9 >> 2u] >> ((t_9 * 8u) & 31u)) & 255u) + r25;
-        let t_13 = u32(i32(r16) >> 31u);
-        let t_14 = r20 + r16;
-        let t_15 = t + t_13 + u32(t_14 < r16);
-        let t_16 = t_15 + 256u;
-        let t_17 = (t_15 == 0u) & (t_14 < args.cells_bytes);
-        let r29 = r27 + ((cells[t_14 >> 2u] >> ((t_14 * 8u) & 31u)) & 255u);
-        let t_18 = r14 + r21;
-        let t_19 = t_3 + t_1 + u32(t_18 < r21);
-        let t_20 = t_19 + 256u;
-        let t_21 = (t_19 == 0u) & (t_18 < args.cells_bytes);
-        let r31 = r29 + ((cells[t_18 >> 2u] >> ((t_18 * 8u) & 31u)) & 255u);
-        let t_22 = r16 + r21;
-        let t_23 = t_13 + t_1 + u32(t_22 < r21);
-        let t_24 = t_23 + 256u;
-        let t_25 = (t_23 == 0u) & (t_22 < args.cells_bytes);
-        let r33 = r31 + ((cells[t_22 >> 2u] >> ((t_22 * 8u) & 31u)) & 255u);
-        let t_26 = r24 + r14;
-        let t_27 = t_2 + t_3 + u32(t_26 < r14);
-        let t_28 = t_27 + 256u;
-        let t_29 = (t_27 == 0u) & (t_26 < args.cells_bytes);
-        let r35 = r33 + ((cells[t_26 >> 2u] >> ((t_26 * 8u) & 31u)) & 255u);
-        let t_30 = r24 + r1;
-        let t_31 = t_2 + t_8 + u32(t_30 < r1);
-        let t_32 = t_31 + 256u;
-        let t_33 = (t_31 == 0u) & (t_30 < args.cells_bytes);
-        let r37 = r35 + ((cells[t_30 >> 2u] >> ((t_30 * 8u) & 31u)) & 255u);
-        let t_34 = r24 + r16;
-        let t_35 = t_2 + t_13 + u32(t_34 < r16);
-        let t_36 = t_35 + 256u;
-        let t_37 = (t_35 == 0u) & (t_34 < args.cells_bytes);
-        let r11 = r37 + ((cells[t_34 >> 2u] >> ((t_34 * 8u) & 31u)) & 255u);
+        let t_3 = u32(i32(r21) >> 31u);
+        let r24 = select(remainder_signed(r2 + 1u, args.param_3), 0xffffffffu, t_1) * args.param_2;
+        let t_4 = u32(i32(r24) >> 31u);
+        let t_5 = u32(i32(r14) >> 31u);
+        let t_6 = r20 + r14;
+        let t_7 = t_2 + t_5 + u32(t_6 < r14);
+        let t_8 = t_7 + 256u;
+        let t_9 = (t_7 == 0u) & (t_6 < args.cells_bytes);
+        let r25 = (cells[t_6 >> 2u] >> ((t_6 * 8u) & 31u)) & 255u;
+        let t_10 = u32(i32(r1) >> 31u);
+        let t_11 = r20 + r1;
+        let t_12 = t_2 + t_10 + u32(t_11 < r1);
+        let t_13 = t_12 + 256u;
+        let t_14 = (t_12 == 0u) & (t_11 < args.cells_bytes);
+        let r27 = ((cells[t_11 >> 2u] >> ((t_11 * 8u) & 31u)) & 255u) + r25;
+        let t_15 = u32(i32(r16) >> 31u);
+        let t_16 = r20 + r16;
+        let t_17 = t_2 + t_15 + u32(t_16 < r16);
+        let t_18 = t_17 + 256u;
+        let t_19 = (t_17 == 0u) & (t_16 < args.cells_bytes);
+        let r29 = r27 + ((cells[t_16 >> 2u] >> ((t_16 * 8u) & 31u)) & 255u);
+        let t_20 = r14 + r21;
+        let t_21 = t_5 + t_3 + u32(t_20 < r21);
+        let t_22 = t_21 + 256u;
+        let t_23 = (t_21 == 0u) & (t_20 < args.cells_bytes);
+        let r31 = r29 + ((cells[t_20 >> 2u] >> ((t_20 * 8u) & 31u)) & 255u);
+        let t_24 = r16 + r21;
+        let t_25 = t_15 + t_3 + u32(t_24 < r21);
+        let t_26 = t_25 + 256u;
+        let t_27 = (t_25 == 0u) & (t_24 < args.cells_bytes);
+        let r33 = r31 + ((cells[t_24 >> 2u] >> ((t_24 * 8u) & 31u)) & 255u);
+        let t_28 = r24 + r14;
+        let t_29 = t_4 + t_5 + u32(t_28 < r14);
+        let t_30 = t_29 + 256u;
+        let t_31 = (t_29 == 0u) & (t_28 < args.cells_bytes);
+        let r35 = r33 + ((cells[t_28 >> 2u] >> ((t_28 * 8u) & 31u)) & 255u);
+        let t_32 = r24 + r1;
+        let t_33 = t_4 + t_10 + u32(t_32 < r1);
+        let t_34 = t_33 + 256u;
+        let t_35 = (t_33 == 0u) & (t_32 < args.cells_bytes);
+        let r37 = r35 + ((cells[t_32 >> 2u] >> ((t_32 * 8u) & 31u)) & 255u);
+        let t_36 = r24 + r16;
+        let t_37 = t_4 + t_15 + u32(t_36 < r16);
+        let t_38 = t_37 + 256u;
+        let t_39 = (t_37 == 0u) & (t_36 < args.cells_bytes);
+        let r11 = r37 + ((cells[t_36 >> 2u] >> ((t_36 * 8u) & 31u)) & 255u);
         let p4 = r11 == 3u;
-        let t_38 = ((((((t_7 & t_12) & t_17) & t_21) & t_25) & t_29) & t_33) & t_37;
-        if !t_38 {
-            check(t_7, 1u, t_4, t_6);
-            check(t_12, 2u, t_9, t_11);
-            check(t_17, 3u, t_14, t_16);
-            check(t_21, 4u, t_18, t_20);
-            check(t_25, 5u, t_22, t_24);
-            check(t_29, 6u, t_26, t_28);
-            check(t_33, 7u, t_30, t_32);
-            check(t_37, 8u, t_34, t_36);
+        let t_40 = ((((((t_9 & t_14) & t_19) & t_23) & t_27) & t_31) & t_35) & t_39;
+        if !t_40 {
+            check(t_9, 1u, t_6, t_8);
+            check(t_14, 2u, t_11, t_13);
+            check(t_19, 3u, t_16, t_18);
+            check(t_23, 4u, t_20, t_22);
+            check(t_27, 5u, t_24, t_26);
+            check(t_31, 6u, t_28, t_30);
+            check(t_35, 7u, t_32, t_34);
+            check(t_39, 8u, t_36, t_38);
         }
         var rs6: u32;
         if p4 {
@@ -95,17 +97,17 @@ fn main(
             if r11 != 2u {
                 rs6 = 0u;
             } else {
-                let t_39 = r21 + r1;
-                let t_40 = t_1 + t_8 + u32(t_39 < r1);
-                let p6 = ((cells[t_39 >> 2u] >> ((t_39 * 8u) & 31u)) & 255u) != 0u;
-                check((t_40 == 0u) & (t_39 < args.cells_bytes), 9u, t_39, t_40 + 256u);
+                let t_41 = r21 + r1;
+                let t_42 = t_3 + t_10 + u32(t_41 < r1);
+                let p6 = ((cells[t_41 >> 2u] >> ((t_41 * 8u) & 31u)) & 255u) != 0u;
+                check((t_42 == 0u) & (t_41 < args.cells_bytes), 9u, t_41, t_42 + 256u);
                 rs6 = u32(p6);
             }
         }
         let r40 = r21 + r1;
-        let t_41 = r40 < args.next_bytes;
-        if t_41 { write_u8_next(r40, rs6); }
-        check(t_41, 10u, r40, 0u);
+        let t_43 = r40 < args.next_bytes;
+        if t_43 { write_u8_next(r40, rs6); }
+        check(t_43, 10u, r40, 0u);
     }
     report_fault(vec3(block_x, block_y, block_z), invocation);
 }

@@ -4,6 +4,7 @@ struct Args {
     first_block_x: u32,
     first_block_y: u32,
     first_block_z: u32,
+    zero: u32,
 }
 
 @group(0) @binding(0) var<uniform> args: Args;
@@ -25,12 +26,20 @@ fn main(
     let f1 = x[r4];
     let t_1 = args.y_bytes / 4u;
     let t_2 = r4 < t_1;
-    if t_2 { y[r4] = f1 * f1; }
+    if t_2 { y[r4] = ieee_mul_unfused(f1, f1); }
     if !((r4 < t) & t_2) {
         check((r4 < t), 1u, r4, 0u);
         check((r4 < t_1), 2u, r4, 0u);
     }
     report_fault(vec3(block_x, block_y, block_z), invocation);
+}
+
+fn ieee_mul_unfused(a: f32, b: f32) -> f32 {
+    var product = a * b;
+    if may_have_flushed(a, b, product) {
+        product = bitcast<f32>(float_mul(bitcast<u32>(a), bitcast<u32>(b), 823u, TO_NEAREST));
+    }
+    return keep(product);
 }
 
 fn check(fine: bool, site: u32, low: u32, high: u32) {
@@ -50,5 +59,174 @@ fn report_fault(block: vec3<u32>, invocation: u32) {
     }
 }
 
+// Whether a product of numbers that are not zero came out as zero or NaN, as flushing leaves it.
+fn may_have_flushed(a: f32, b: f32, product: f32) -> bool {
+    return ((bitcast<u32>(product) << 1u) - 0x1000000u > 0xfe000000u) & (max(nonzero_size(a), nonzero_size(b)) < 0xff000000u);
+}
+
+fn float_mul(a: u32, b: u32, format: u32, mode: u32) -> u32 {
+    let x = float_split(a, format);
+    let y = float_split(b, format);
+    let negative = float_is_negative(a ^ b, format);
+    let product = mul_wide(x.significand, y.significand);
+    let finite = float_round64(negative, product, x.exponent + y.exponent, format, mode);
+
+    let large = max(float_magnitude(a, format), float_magnitude(b, format));
+    let infinite = large == float_infinity(format);
+    let nan = (large > float_infinity(format)) | (infinite & (min(x.significand, y.significand) == 0u));
+    return float_result(finite, infinite, negative, nan, format);
+}
+
+const TO_NEAREST = 0u;
+
+// The same float, hidden from a driver that would fold or reorder what is done with it.
+// It adds the zero, since two xors of it would cancel.
+fn keep(x: f32) -> f32 {
+    return bitcast<f32>(bitcast<u32>(x) + opaque_zero());
+}
+
 // This invocation's first fault: its site, or 0, and two words of detail.
 var<private> first_fault: vec3<u32>;
+
+// Orders numbers by size, but puts zero last.
+fn nonzero_size(x: f32) -> u32 {
+    return (bitcast<u32>(x) << 1u) - 1u;
+}
+
+// The magnitude of x. Infinity reads as the power of two after the largest finite number.
+fn float_split(x: u32, format: u32) -> Scaled {
+    let magnitude = float_magnitude(x, format);
+    let f = fraction_bits(format);
+    let field = max(magnitude >> f, 1u);
+    return Scaled(magnitude - ((field - 1u) << f), i32(field) - float_bias(format) - i32(f));
+}
+
+fn float_is_negative(x: u32, format: u32) -> bool {
+    return x >= float_sign_bit(format);
+}
+
+// The whole product, from 16-bit halves.
+fn mul_wide(a: u32, b: u32) -> vec2<u32> {
+    let inner = (a >> 16u) * (b & 0xffffu) + (((a & 0xffffu) * (b & 0xffffu)) >> 16u);
+    let outer = (a & 0xffffu) * (b >> 16u) + (inner & 0xffffu);
+    return vec2(a * b, (a >> 16u) * (b >> 16u) + (inner >> 16u) + (outer >> 16u));
+}
+
+// Rounds significand * 2^exponent, for a 64-bit significand.
+fn float_round64(negative: bool, significand: vec2<u32>, exponent: i32, format: u32, mode: u32) -> u32 {
+    let n = normalise64(significand);
+    return float_round(negative, Scaled(n.bits.y | u32(n.bits.x != 0u), exponent + 32 - n.shift), format, mode);
+}
+
+fn float_magnitude(x: u32, format: u32) -> u32 {
+    return x & (float_sign_bit(format) - 1u);
+}
+
+fn float_infinity(format: u32) -> u32 {
+    return float_sign_bit(format) - float_least_normal(format);
+}
+
+// `finite`, unless the result is infinite or NaN.
+fn float_result(finite: u32, infinite: bool, negative: bool, nan: bool, format: u32) -> u32 {
+    let number = select(finite, float_signed(negative, float_infinity(format), format), infinite);
+    return select(number, float_nan(format), nan);
+}
+
+// A zero that the driver cannot see through.
+fn opaque_zero() -> u32 {
+    return args.zero;
+}
+
+// The number significand * 2^exponent.
+struct Scaled {
+    significand: u32,
+    exponent: i32,
+}
+
+fn fraction_bits(format: u32) -> u32 {
+    return format % 100u;
+}
+
+fn float_bias(format: u32) -> i32 {
+    return i32(1u << (format / 100u - 1u)) - 1;
+}
+
+fn float_sign_bit(format: u32) -> u32 {
+    return 1u << (format / 100u + fraction_bits(format));
+}
+
+// x shifted left until its top bit is set. Zero stays zero.
+fn normalise64(x: vec2<u32>) -> Normalised {
+    let short = x.y == 0u;
+    let high = select(x.y, x.x, short);
+    let low = select(x.x, 0u, short);
+    let n = countLeadingZeros(high | 1u);
+    let bits = vec2(low << n, (high << n) | ((low >> 1u) >> (31u - n)));
+    return Normalised(bits, i32(n + select(0u, 32u, short)));
+}
+
+fn float_round(negative: bool, x: Scaled, format: u32, mode: u32) -> u32 {
+    let limit = float_infinity(format) - u32(!overflows_to_infinity(negative, mode));
+    return float_signed(negative, min(float_round_magnitude(negative, x, format, mode), limit), format);
+}
+
+fn float_least_normal(format: u32) -> u32 {
+    return 1u << fraction_bits(format);
+}
+
+fn float_signed(negative: bool, magnitude: u32, format: u32) -> u32 {
+    return magnitude | select(0u, float_sign_bit(format), negative);
+}
+
+// The NaN that NVIDIA's arithmetic gives.
+fn float_nan(format: u32) -> u32 {
+    return float_sign_bit(format) - 1u;
+}
+
+struct Normalised {
+    bits: vec2<u32>,
+    shift: i32,
+}
+
+// Whether a result that is too large becomes infinite, and not the largest finite number.
+fn overflows_to_infinity(negative: bool, mode: u32) -> bool {
+    return (mode == TO_NEAREST) | (mode == TO_NEAREST_AWAY) | rounds_outward(negative, mode);
+}
+
+// The bits of the rounded magnitude, counting on past infinity if it overflows.
+fn float_round_magnitude(negative: bool, x: Scaled, format: u32, mode: u32) -> u32 {
+    let f = fraction_bits(format);
+    let n = countLeadingZeros(x.significand | 1u);
+    let field = x.exponent + 30 - i32(n) + float_bias(format);
+    let aligned = shr_sticky(x.significand << n, u32(max(-field, 0)));
+    let kept = aligned >> (31u - f);
+    let increment = round_increment(negative, kept, aligned << (f + 1u), mode);
+    // The leading one of `kept` adds the 1 that `field` lacks, and a carry out of it another.
+    let bits = (u32(clamp(field, 0, 2 * float_bias(format) + 1)) << f) + kept + increment;
+    return select(bits, 0u, x.significand == 0u);
+}
+
+const TO_NEAREST_AWAY = 4u;
+
+// Whether a directed mode rounds a number of this sign away from zero.
+fn rounds_outward(negative: bool, mode: u32) -> bool {
+    return mode == select(UPWARD, DOWNWARD, negative);
+}
+
+// x >> count, with the last bit set if any bit was lost, which is all that rounding needs of them.
+fn shr_sticky(x: u32, count: u32) -> u32 {
+    let n = min(count, 31u);
+    let kept = x >> n;
+    return kept | u32((kept << n) != x);
+}
+
+// 1 if a magnitude grows by a unit when `rest`, a fraction of that unit, is cut from `kept`.
+fn round_increment(negative: bool, kept: u32, rest: u32, mode: u32) -> u32 {
+    let nearest = (mode == TO_NEAREST) & ((rest | (kept & 1u)) > 0x80000000u);
+    let away = (mode == TO_NEAREST_AWAY) & (rest >= 0x80000000u);
+    return u32(nearest | away | (rounds_outward(negative, mode) & (rest != 0u)));
+}
+
+const UPWARD = 3u;
+
+const DOWNWARD = 2u;

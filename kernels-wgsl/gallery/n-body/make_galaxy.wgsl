@@ -26,56 +26,83 @@ fn main(
     let t = args.stars_bytes / 16u;
     let t_1 = r5 < t;
     let t_2 = stars[r5];
-    let f8 = from_i32(r5);
-    let f10 = from_i32(args.param_2);
-    let t_3 = keep(keep(mul_rn(f8, 0.8f) / f10) + 0.15f);
-    let f13 = fma(bitcast<f32>(t_2.x), 0.04f, t_3);
-    let f15 = mul_rn(keep(f13), -5.0f);
-    let f16_1 = fma(from_i32(r5 - ((r5 + (r5 >> 31u)) & 0xfffffffeu)), 3.14159f, f15);
-    let f17 = fma(bitcast<f32>(t_2.y), 0.25f, f16_1);
+    let t_3 = bitcast<f32>(float_from_int(r5, true, 823u, 0u));
+    let f10 = float_from_int(args.param_2, true, 823u, 0u);
+    let f12 = bitcast<f32>(float_div(bitcast<u32>(t_3 * 0.8f), f10, 823u, 0u)) + 0.15f;
+    let f13 = ieee_fma_unfused(bitcast<f32>(t_2.x), 0.04f, f12);
+    let f15 = ieee_mul_unfused(f13, -5.0f);
+    let f16_1 = ieee_fma_unfused(bitcast<f32>(float_from_int(r5 - ((r5 + (r5 >> 31u)) & 0xfffffffeu), true, 823u, 0u)), 3.14159f, f15);
+    let f17 = ieee_fma_unfused(bitcast<f32>(t_2.y), 0.25f, f16_1);
     let f18 = cos_approx(f17);
     let f19 = sin_approx(f17);
-    let t_4 = keep(1.0f / keep(sqrt(fma(f13, f13, 0.01f))));
-    let t_5 = keep(sqrt(mul_rn(keep(mul_rn(f8, 0.1f) / f10) + 1.0f, t_4)));
-    let f29 = mul_rn(mul_rn(f13, t_4), t_5);
-    let f33 = bitcast<u32>(bitcast<f32>(t_2.z) * 0.03f);
-    let t_6 = vec4(bitcast<u32>(f18 * f13), bitcast<u32>(f19 * f13), f33, bitcast<u32>(0.1f / f10));
-    if t_1 { stars[r5] = t_6; }
-    let t_7 = args.velocities_bytes / 16u;
-    let t_8 = r5 < t_7;
-    if t_8 { velocities[r5] = vec4(bitcast<u32>(-(f19 * f29)), bitcast<u32>(f18 * f29), 0u, 0u); }
+    let t_4 = bitcast<f32>(float_div(0x3f800000u, float_sqrt(bitcast<u32>(ieee_fma_unfused(f13, f13, 0.01f)), 823u, 0u), 823u, 0u));
+    let f27 = bitcast<u32>(ieee_mul_unfused(bitcast<f32>(float_div(bitcast<u32>(t_3 * 0.1f), f10, 823u, 0u)) + 1.0f, t_4));
+    let f29 = ieee_mul_unfused(ieee_mul_unfused(f13, t_4), bitcast<f32>(float_sqrt(f27, 823u, 0u)));
+    let f33 = bitcast<u32>(ieee_mul_unfused(bitcast<f32>(t_2.z), 0.03f));
+    if t_1 { stars[r5] = vec4(bitcast<u32>(ieee_mul_unfused(f18, f13)), bitcast<u32>(ieee_mul_unfused(f19, f13)), f33, float_div(0x3dcccccdu, f10, 823u, 0u)); }
+    let t_5 = args.velocities_bytes / 16u;
+    let t_6 = r5 < t_5;
+    if t_6 { velocities[r5] = vec4(bitcast<u32>(ieee_mul_unfused(f19, f29)) ^ 0x80000000u, bitcast<u32>(ieee_mul_unfused(f18, f29)), 0u, 0u); }
     let p1 = r5 != 0u;
-    if !((t_1 & t_1) & t_8) {
+    if !((t_1 & t_1) & t_6) {
         check((r5 < t), 1u, r5, 0u);
         check((r5 < t), 2u, r5, 0u);
-        check((r5 < t_7), 3u, r5, 0u);
+        check((r5 < t_5), 3u, r5, 0u);
     }
     if !p1 {
-        let t_9 = t > 0u;
-        if t_9 { stars[0] = vec4(0u, 0u, 0u, 0x3f800000u); }
-        let t_10 = t_7 > 0u;
-        if t_10 { velocities[0] = vec4(0u, 0u, 0u, 0u); }
-        if !(t_9 & t_10) {
+        let t_7 = t > 0u;
+        if t_7 { stars[0] = vec4(0u, 0u, 0u, 0x3f800000u); }
+        let t_8 = t_5 > 0u;
+        if t_8 { velocities[0] = vec4(0u, 0u, 0u, 0u); }
+        if !(t_7 & t_8) {
             check((t > 0u), 4u, 0u, 0u);
-            check((t_7 > 0u), 5u, 0u, 0u);
+            check((t_5 > 0u), 5u, 0u, 0u);
         }
     }
     report_fault(vec3(block_x, block_y, block_z), invocation);
 }
 
-fn from_i32(x: u32) -> f32 {
-    return f32(i32(x));
+fn float_from_int(x: u32, signed: bool, format: u32, mode: u32) -> u32 {
+    let negative = signed & (x >= 0x80000000u);
+    return float_round(negative, Scaled(select(x, 0u - x, negative), 0), format, mode);
 }
 
-// The same float, hidden from a driver that would fold or reorder what is done with it.
-// It adds the zero, since two xors of it would cancel.
-fn keep(x: f32) -> f32 {
-    return bitcast<f32>(bitcast<u32>(x) + opaque_zero());
+// The device's floats only estimate the quotient, to no more accuracy than WGSL guarantees. An
+// integer remainder decides.
+fn float_div(a: u32, b: u32, format: u32, mode: u32) -> u32 {
+    let x = float_normalised(a, format);
+    let y = float_normalised(b, format);
+    let dividend = x.significand >> 8u;
+    let divisor = (y.significand >> 8u) | 0x800000u;
+    let reciprocal = 1.0 / f32(divisor);
+    let rough = u32(f32(dividend) * reciprocal * 0x1p25f);
+    let quotient = rough + u32(i32(round(f32(i32((dividend << 25u) - rough * divisor)) * reciprocal)));
+    let significand = settle(quotient, i32((dividend << 25u) - quotient * divisor));
+
+    let infinity = float_infinity(format);
+    let top = float_magnitude(a, format);
+    let bottom = float_magnitude(b, format);
+    let negative = float_is_negative(a ^ b, format);
+    let exact = Scaled(select(significand, 0u, bottom == infinity), x.exponent - y.exponent - 26);
+    let infinite = (top == infinity) | (bottom == 0u);
+    let nan = (max(top, bottom) > infinity) | (infinite & (top == bottom));
+    return float_result(float_round(negative, exact, format, mode), infinite, negative, nan, format);
 }
 
-// a * b, in a form that costs the same but that a driver cannot regroup with another product.
-fn mul_rn(a: f32, b: f32) -> f32 {
-    return fma(a, b, bitcast<f32>(0x80000000u ^ opaque_zero()));
+fn ieee_fma_unfused(a: f32, b: f32, c: f32) -> f32 {
+    var result = fma_by_parts(a, b, c);
+    if (min(nonzero_size(a), nonzero_size(b)) < FACTOR_SIZE) | (nonzero_size(c) < TERM_SIZE) | !is_finite(result) {
+        result = bitcast<f32>(float_fma(bitcast<u32>(a), bitcast<u32>(b), bitcast<u32>(c), 823u, TO_NEAREST));
+    }
+    return keep(result);
+}
+
+fn ieee_mul_unfused(a: f32, b: f32) -> f32 {
+    var product = a * b;
+    if may_have_flushed(a, b, product) {
+        product = bitcast<f32>(float_mul(bitcast<u32>(a), bitcast<u32>(b), 823u, TO_NEAREST));
+    }
+    return keep(product);
 }
 
 fn cos_approx(x: f32) -> f32 {
@@ -86,6 +113,22 @@ fn cos_approx(x: f32) -> f32 {
 fn sin_approx(x: f32) -> f32 {
     let turns = round(x * 0.318309886);
     return select(reduced_sine(x, turns, turns), bitcast<f32>(float_flush(bitcast<u32>(x), 823u)), is_tiny(x));
+}
+
+// Estimates and decides as `float_div` does.
+fn float_sqrt(a: u32, format: u32, mode: u32) -> u32 {
+    let x = float_normalised(a, format);
+    let odd = u32(x.exponent) & 1u;
+    // The root of square * 2^25 has 25 bits.
+    let square = (x.significand | 0x80000000u) >> (7u + odd);
+    let estimate = sqrt(f32(square) * 0x1p25f);
+    let rough = u32(estimate);
+    let root = rough + u32(i32(round(f32(i32((square << 25u) - rough * rough)) * (0.5 / estimate))));
+    let significand = settle(root, i32((square << 25u) - root * root));
+    let finite = float_round(false, Scaled(significand, (x.exponent + i32(odd) - 20) >> 1u), format, mode);
+
+    let number = select(finite, float_nan(format), a > float_infinity(format));
+    return select(number, a, (x.significand == 0u) | (a == float_infinity(format)));
 }
 
 fn check(fine: bool, site: u32, low: u32, high: u32) {
@@ -105,9 +148,141 @@ fn report_fault(block: vec3<u32>, invocation: u32) {
     }
 }
 
-// A zero that the driver cannot see through.
-fn opaque_zero() -> u32 {
-    return args.zero;
+fn float_round(negative: bool, x: Scaled, format: u32, mode: u32) -> u32 {
+    let limit = float_infinity(format) - u32(!overflows_to_infinity(negative, mode));
+    return float_signed(negative, min(float_round_magnitude(negative, x, format, mode), limit), format);
+}
+
+// The number significand * 2^exponent.
+struct Scaled {
+    significand: u32,
+    exponent: i32,
+}
+
+// The same, with the significand's top bit set unless x is zero.
+fn float_normalised(x: u32, format: u32) -> Scaled {
+    let s = float_split(x, format);
+    let n = countLeadingZeros(s.significand | 1u);
+    return Scaled(s.significand << n, select(s.exponent - i32(n), ZERO_EXPONENT, s.significand == 0u));
+}
+
+// The significand of a result that lies strictly within 1 of `estimate`, on the side of the sign of
+// `remainder`, with a sticky bit appended.
+fn settle(estimate: u32, remainder: i32) -> u32 {
+    return (estimate << 1u) + u32(sign(remainder));
+}
+
+fn float_infinity(format: u32) -> u32 {
+    return float_sign_bit(format) - float_least_normal(format);
+}
+
+fn float_magnitude(x: u32, format: u32) -> u32 {
+    return x & (float_sign_bit(format) - 1u);
+}
+
+fn float_is_negative(x: u32, format: u32) -> bool {
+    return x >= float_sign_bit(format);
+}
+
+// `finite`, unless the result is infinite or NaN.
+fn float_result(finite: u32, infinite: bool, negative: bool, nan: bool, format: u32) -> u32 {
+    let number = select(finite, float_signed(negative, float_infinity(format), format), infinite);
+    return select(number, float_nan(format), nan);
+}
+
+// a * b + c, rounded once, if no part underflows and the result is finite. This is Dekker's exact
+// product from halves of 12 bits, and Boldo and Melquiond's sum of three terms.
+fn fma_by_parts(a: f32, b: f32, c: f32) -> f32 {
+    let x = keep(a);
+    let y = keep(b);
+    let z = keep(c);
+    let x_high = bitcast<f32>(bitcast<u32>(x) & 0xfffff000u);
+    let y_high = bitcast<f32>(bitcast<u32>(y) & 0xfffff000u);
+    let x_low = x - x_high;
+    let y_low = y - y_high;
+    let product = keep(x * y);
+    let upper = keep(keep(x_high * y_high - product) + x_high * y_low);
+    let product_error = keep(keep(upper + x_low * y_high) + x_low * y_low);
+    let sum = keep(product + z);
+    let error = keep(sum_error(product, z, sum));
+    let rest = keep(error + product_error);
+    let odd = rounded_to_odd(rest, sum_error(error, product_error, rest));
+    return select(sum + odd, sum, magnitude_bits(rest) == 0u);
+}
+
+// Orders numbers by size, but puts zero last.
+fn nonzero_size(x: f32) -> u32 {
+    return (bitcast<u32>(x) << 1u) - 1u;
+}
+
+// The `nonzero_size` of 2^-40.
+const FACTOR_SIZE = (87u << 24u) - 1u;
+
+// The `nonzero_size` of 2^-103.
+const TERM_SIZE = (24u << 24u) - 1u;
+
+fn is_finite(x: f32) -> bool {
+    return (bitcast<u32>(x) & 0x7fffffffu) < 0x7f800000u;
+}
+
+// a * b + c, rounded once.
+fn float_fma(a: u32, b: u32, c: u32, format: u32, mode: u32) -> u32 {
+    let x = float_normalised(a, format);
+    let y = float_normalised(b, format);
+    let z = float_normalised(c, format);
+    let product_negative = float_is_negative(a ^ b, format);
+    let addend_negative = float_is_negative(c, format);
+
+    // Both terms lie below 2^62 and end in 14 zeros, so a term loses bits only when it is too
+    // small to cancel the other.
+    let product = mul_wide(x.significand >> 1u, y.significand >> 1u);
+    let product_exponent = x.exponent + y.exponent + 2;
+    let addend = vec2(0u, z.significand >> 2u);
+    let addend_exponent = z.exponent - 30;
+    let swap = product_exponent < addend_exponent;
+    let aligned = shr64_sticky(select(addend, product, swap), u32(abs(product_exponent - addend_exponent)));
+    let sum = add64(select(product, addend, swap), negate64_if(aligned, product_negative != addend_negative));
+    let flipped = sum.y >= 0x80000000u;
+    let negative = select(
+        select(product_negative, addend_negative, swap) != flipped,
+        zero_sum_is_negative(product_negative, addend_negative, mode),
+        (sum.x | sum.y) == 0u,
+    );
+    let finite = float_round64(negative, negate64_if(sum, flipped), max(product_exponent, addend_exponent), format, mode);
+
+    let infinity = float_infinity(format);
+    let factor = max(float_magnitude(a, format), float_magnitude(b, format));
+    let term = float_magnitude(c, format);
+    let invalid = (min(x.significand, y.significand) == 0u) | ((term == infinity) & (product_negative != addend_negative));
+    let nan = (max(factor, term) > infinity) | ((factor == infinity) & invalid);
+    let infinity_negative = select(addend_negative, product_negative, factor == infinity);
+    return float_result(finite, max(factor, term) == infinity, infinity_negative, nan, format);
+}
+
+const TO_NEAREST = 0u;
+
+// The same float, hidden from a driver that would fold or reorder what is done with it.
+// It adds the zero, since two xors of it would cancel.
+fn keep(x: f32) -> f32 {
+    return bitcast<f32>(bitcast<u32>(x) + opaque_zero());
+}
+
+// Whether a product of numbers that are not zero came out as zero or NaN, as flushing leaves it.
+fn may_have_flushed(a: f32, b: f32, product: f32) -> bool {
+    return ((bitcast<u32>(product) << 1u) - 0x1000000u > 0xfe000000u) & (max(nonzero_size(a), nonzero_size(b)) < 0xff000000u);
+}
+
+fn float_mul(a: u32, b: u32, format: u32, mode: u32) -> u32 {
+    let x = float_split(a, format);
+    let y = float_split(b, format);
+    let negative = float_is_negative(a ^ b, format);
+    let product = mul_wide(x.significand, y.significand);
+    let finite = float_round64(negative, product, x.exponent + y.exponent, format, mode);
+
+    let large = max(float_magnitude(a, format), float_magnitude(b, format));
+    let infinite = large == float_infinity(format);
+    let nan = (large > float_infinity(format)) | (infinite & (min(x.significand, y.significand) == 0u));
+    return float_result(finite, infinite, negative, nan, format);
 }
 
 // sin(x - turns * pi), negated if `flip` is odd, for `turns` within a half of x / pi.
@@ -131,25 +306,161 @@ fn float_flush(x: u32, format: u32) -> u32 {
     return select(x, x & float_sign_bit(format), (x & float_infinity(format)) == 0u);
 }
 
+// The NaN that NVIDIA's arithmetic gives.
+fn float_nan(format: u32) -> u32 {
+    return float_sign_bit(format) - 1u;
+}
+
 // This invocation's first fault: its site, or 0, and two words of detail.
 var<private> first_fault: vec3<u32>;
 
-fn is_finite(x: f32) -> bool {
-    return (bitcast<u32>(x) & 0x7fffffffu) < 0x7f800000u;
+// Whether a result that is too large becomes infinite, and not the largest finite number.
+fn overflows_to_infinity(negative: bool, mode: u32) -> bool {
+    return (mode == TO_NEAREST) | (mode == TO_NEAREST_AWAY) | rounds_outward(negative, mode);
 }
+
+fn float_signed(negative: bool, magnitude: u32, format: u32) -> u32 {
+    return magnitude | select(0u, float_sign_bit(format), negative);
+}
+
+// The bits of the rounded magnitude, counting on past infinity if it overflows.
+fn float_round_magnitude(negative: bool, x: Scaled, format: u32, mode: u32) -> u32 {
+    let f = fraction_bits(format);
+    let n = countLeadingZeros(x.significand | 1u);
+    let field = x.exponent + 30 - i32(n) + float_bias(format);
+    let aligned = shr_sticky(x.significand << n, u32(max(-field, 0)));
+    let kept = aligned >> (31u - f);
+    let increment = round_increment(negative, kept, aligned << (f + 1u), mode);
+    // The leading one of `kept` adds the 1 that `field` lacks, and a carry out of it another.
+    let bits = (u32(clamp(field, 0, 2 * float_bias(format) + 1)) << f) + kept + increment;
+    return select(bits, 0u, x.significand == 0u);
+}
+
+// The magnitude of x. Infinity reads as the power of two after the largest finite number.
+fn float_split(x: u32, format: u32) -> Scaled {
+    let magnitude = float_magnitude(x, format);
+    let f = fraction_bits(format);
+    let field = max(magnitude >> f, 1u);
+    return Scaled(magnitude - ((field - 1u) << f), i32(field) - float_bias(format) - i32(f));
+}
+
+// The exponent given to zero, so that it is the smaller operand of any sum.
+const ZERO_EXPONENT = -8192i;
 
 fn float_sign_bit(format: u32) -> u32 {
     return 1u << (format / 100u + fraction_bits(format));
 }
 
-fn float_infinity(format: u32) -> u32 {
-    return float_sign_bit(format) - float_least_normal(format);
+fn float_least_normal(format: u32) -> u32 {
+    return 1u << fraction_bits(format);
+}
+
+// What rounding took from a + b, given that sum.
+fn sum_error(a: f32, b: f32, sum: f32) -> f32 {
+    let swap = abs(a) < abs(b);
+    return select(b, a, swap) - keep(sum - select(a, b, swap));
+}
+
+// The bits of a sum that lost `error`, with the last one set if it is inexact. Rounding it again,
+// two or more bits higher, gives what one rounding would.
+fn rounded_to_odd(sum: f32, error: f32) -> f32 {
+    let bits = bitcast<u32>(sum);
+    return bitcast<f32>(select(bits, (bits - ((bitcast<u32>(error) ^ bits) >> 31u)) | 1u, magnitude_bits(error) != 0u));
+}
+
+// The mask is hidden, since LLVM turns a test of these bits for zero into a comparison of floats,
+// which flushes. For the same reason, a result that may be subnormal passes through `keep`.
+fn magnitude_bits(x: f32) -> u32 {
+    return bitcast<u32>(x) & (0x7fffffffu ^ opaque_zero());
+}
+
+// The whole product, from 16-bit halves.
+fn mul_wide(a: u32, b: u32) -> vec2<u32> {
+    let inner = (a >> 16u) * (b & 0xffffu) + (((a & 0xffffu) * (b & 0xffffu)) >> 16u);
+    let outer = (a & 0xffffu) * (b >> 16u) + (inner & 0xffffu);
+    return vec2(a * b, (a >> 16u) * (b >> 16u) + (inner >> 16u) + (outer >> 16u));
+}
+
+fn shr64_sticky(x: vec2<u32>, count: u32) -> vec2<u32> {
+    let n = min(count, 63u);
+    let bits = n & 31u;
+    let far = n > 31u;
+    let low = select(x.x, x.y, far);
+    let high = select(x.y, 0u, far);
+    let lost = u32(far & (x.x != 0u));
+    return vec2(shr_sticky(low, bits) | ((high << 1u) << (31u - bits)) | lost, high >> bits);
+}
+
+fn add64(a: vec2<u32>, b: vec2<u32>) -> vec2<u32> {
+    let low = a.x + b.x;
+    return vec2(low, a.y + b.y + u32(low < a.x));
+}
+
+// -x if `negate`, otherwise x.
+fn negate64_if(x: vec2<u32>, negate: bool) -> vec2<u32> {
+    return select(x, vec2(0u - x.x, ~x.y + u32(x.x == 0u)), negate);
+}
+
+// The sign of a sum that is exactly zero.
+fn zero_sum_is_negative(a_negative: bool, b_negative: bool, mode: u32) -> bool {
+    return select(a_negative & b_negative, a_negative | b_negative, mode == DOWNWARD);
+}
+
+// Rounds significand * 2^exponent, for a 64-bit significand.
+fn float_round64(negative: bool, significand: vec2<u32>, exponent: i32, format: u32, mode: u32) -> u32 {
+    let n = normalise64(significand);
+    return float_round(negative, Scaled(n.bits.y | u32(n.bits.x != 0u), exponent + 32 - n.shift), format, mode);
+}
+
+// A zero that the driver cannot see through.
+fn opaque_zero() -> u32 {
+    return args.zero;
+}
+
+const TO_NEAREST_AWAY = 4u;
+
+// Whether a directed mode rounds a number of this sign away from zero.
+fn rounds_outward(negative: bool, mode: u32) -> bool {
+    return mode == select(UPWARD, DOWNWARD, negative);
 }
 
 fn fraction_bits(format: u32) -> u32 {
     return format % 100u;
 }
 
-fn float_least_normal(format: u32) -> u32 {
-    return 1u << fraction_bits(format);
+fn float_bias(format: u32) -> i32 {
+    return i32(1u << (format / 100u - 1u)) - 1;
+}
+
+// x >> count, with the last bit set if any bit was lost, which is all that rounding needs of them.
+fn shr_sticky(x: u32, count: u32) -> u32 {
+    let n = min(count, 31u);
+    let kept = x >> n;
+    return kept | u32((kept << n) != x);
+}
+
+// 1 if a magnitude grows by a unit when `rest`, a fraction of that unit, is cut from `kept`.
+fn round_increment(negative: bool, kept: u32, rest: u32, mode: u32) -> u32 {
+    let nearest = (mode == TO_NEAREST) & ((rest | (kept & 1u)) > 0x80000000u);
+    let away = (mode == TO_NEAREST_AWAY) & (rest >= 0x80000000u);
+    return u32(nearest | away | (rounds_outward(negative, mode) & (rest != 0u)));
+}
+
+const DOWNWARD = 2u;
+
+// x shifted left until its top bit is set. Zero stays zero.
+fn normalise64(x: vec2<u32>) -> Normalised {
+    let short = x.y == 0u;
+    let high = select(x.y, x.x, short);
+    let low = select(x.x, 0u, short);
+    let n = countLeadingZeros(high | 1u);
+    let bits = vec2(low << n, (high << n) | ((low >> 1u) >> (31u - n)));
+    return Normalised(bits, i32(n + select(0u, 32u, short)));
+}
+
+const UPWARD = 3u;
+
+struct Normalised {
+    bits: vec2<u32>,
+    shift: i32,
 }

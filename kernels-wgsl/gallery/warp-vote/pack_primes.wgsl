@@ -40,7 +40,7 @@ fn main(
                 break;
             }
             let r28_1 = r28 + 1u;
-            if remainder_signed(r3, r28) == 0u {
+            if select(remainder_signed(r3, r28), 0xffffffffu, r28 == 0u) == 0u {
                 rs4 = 0u;
                 break;
             }

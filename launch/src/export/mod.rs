@@ -19,12 +19,17 @@ const WORKGROUPS: u32 = 1 << 16;
 /// `manifest.json`, the WGSL, and each buffer's first bytes under `data/`. Of `options`, only
 /// those that shape the WGSL count.
 ///
+/// A launch's WGSL is right on any device. One with floats may also have quick WGSL, which needs a
+/// fused `fma` and gives up at a tiny number. `run.js` tests for the first and handles the second.
+///
 /// # Errors
 /// If a kernel cannot be translated, or needs too many dispatches.
 pub fn export(job: &Job, options: &Options) -> Result<MemoryFiles> {
     let mut target = Target::default();
     target.browser = true;
     let shaders = job.shaders(&target, options)?;
+    target.floats.fused_fma = true;
+    let quick_shaders = job.watching_shaders(&target, options)?;
     let mut files = MemoryFiles::from_iter([
         ("index.html", include_str!("index.html")),
         ("page.js", include_str!("page.js")),
@@ -41,12 +46,20 @@ pub fn export(job: &Job, options: &Options) -> Result<MemoryFiles> {
 
     let stems = file_stems(job.steps().iter().map(|step| step.kernel.short_name.as_str()));
     let (mut launches, mut notes) = (Vec::new(), BTreeSet::new());
-    for (step, shader) in job.steps().iter().zip(&shaders) {
-        let first = shaders.iter().position(|other| other.wgsl == shader.wgsl);
-        let file = format!("{}.wgsl", stems[first.unwrap_or(step.number)]);
-        launches.push(exporter.launch(step, shader, &file)?);
-        files.insert(file, shader.wgsl.as_str());
-        notes.extend(shader.notes.iter().map(|note| note.message.clone()));
+    for (step, (shader, quick)) in job.steps().iter().zip(shaders.iter().zip(&quick_shaders)) {
+        let mut write = |shader: &Shader, all: &[Shader], extension: &str| {
+            let first = all.iter().position(|other| other.wgsl == shader.wgsl);
+            let file = format!("{}.{extension}", stems[first.unwrap_or(step.number)]);
+            files.insert(&file, shader.wgsl.as_str());
+            exporter.launch(step, shader, &file)
+        };
+        let mut launch = write(shader, &shaders, "wgsl")?;
+        if quick.wgsl != shader.wgsl {
+            launch["quick"] = write(quick, &quick_shaders, "quick.wgsl")?;
+            files.insert("fma.probe.wgsl", include_str!("fma.probe.wgsl"));
+        }
+        launches.push(launch);
+        notes.extend(quick.notes.iter().map(|note| note.message.clone()));
         if shader.bindings.iter().any(|bound| bound.resource == Resource::Report { prints: true }) {
             notes.insert("this page does not show what printf writes".to_owned());
         }

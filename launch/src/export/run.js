@@ -22,6 +22,7 @@
  * @property {Binding[]} bindings Group 0, in order.
  * @property {(number | { firstBlock: number })[]} uniforms The words of the shader's `args`.
  * @property {{ firstBlock: number[], workgroups: [number, number, number] }[]} dispatches
+ * @property {Launch} [quick] The same with quicker WGSL, which needs a fused `fma` and gives up at a tiny float.
  *
  * @typedef {object} Binding
  * @property {'uniforms' | 'buffer' | 'heap' | 'report' | 'scratch'} kind
@@ -36,6 +37,9 @@ const ARRAYS = {
   i32: Int32Array, u32: Uint32Array, f32: Float32Array,
   i64: BigInt64Array, u64: BigUint64Array, ptr: BigUint64Array, f64: Float64Array,
 };
+
+// In a report's first word: quick WGSL has met a float that the device may have flushed to zero.
+const TINY_FLOAT = 256;
 
 /** @type {Manifest} */
 export const manifest = await (await load('manifest.json')).json();
@@ -54,17 +58,12 @@ export async function run(inputs = {}) {
     /** @type {GPUErrorFilter[]} */
     const filters = ['validation', 'out-of-memory', 'internal'];
     filters.forEach((filter) => device.pushErrorScope(filter));
-    const buffers = manifest.buffers.map(({ bytes }) => storage(device, bytes));
-    for (const [index, { name, file }] of manifest.buffers.entries()) {
-      const contents = given.get(name) ?? (file && new Uint8Array(await (await load(file)).arrayBuffer()));
-      if (contents) write(device, buffers[index], contents);
-    }
-    for (const each of manifest.launches) {
-      await launch(device, each, buffers);
-      for (const [index, { name }] of manifest.buffers.entries()) {
-        const contents = given.get(name);
-        if (contents && each.setsUp.includes(name)) write(device, buffers[index], contents);
-      }
+    const triesQuick = manifest.launches.some(({ quick }) => quick) && (await fusesFma(device));
+    let buffers = await upload(device, given);
+    if (!(await launchAll(device, buffers, given, triesQuick))) {
+      buffers.forEach((buffer) => buffer.destroy());
+      buffers = await upload(device, given);
+      await launchAll(device, buffers, given, false);
     }
 
     /** @type {Map<string, InstanceType<(typeof ARRAYS)[keyof typeof ARRAYS]>>} */
@@ -115,8 +114,49 @@ function write(device, buffer, contents) {
   device.queue.writeBuffer(buffer, 0, padded);
 }
 
-/** @param {GPUDevice} device @param {Launch} launch @param {GPUBuffer[]} buffers */
-async function launch(device, { kernel, wgsl, repeat, bindings, uniforms, dispatches }, buffers) {
+/** @param {GPUDevice} device @param {Map<string, Uint8Array>} given */
+async function upload(device, given) {
+  const buffers = manifest.buffers.map(({ bytes }) => storage(device, bytes));
+  for (const [index, { name, file }] of manifest.buffers.entries()) {
+    const contents = given.get(name) ?? (file && new Uint8Array(await (await load(file)).arrayBuffer()));
+    if (contents) write(device, buffers[index], contents);
+  }
+  return buffers;
+}
+
+/** Whether `fma` rounds once here. On Windows it often rounds twice. @param {GPUDevice} device */
+async function fusesFma(device) {
+  const module = device.createShaderModule({ code: await (await load('fma.probe.wgsl')).text() });
+  const pipeline = await device.createComputePipelineAsync({ layout: 'auto', compute: { module } });
+  const buffer = storage(device, 16);
+  device.queue.writeBuffer(buffer, 0, new Float32Array([1 + 2 ** -12, 1 + 2 ** -12, -1 - 2 ** -11]));
+  const entries = [{ binding: 0, resource: { buffer } }];
+  dispatch(device, pipeline, device.createBindGroup({ layout: pipeline.getBindGroupLayout(0), entries }), [1, 1, 1]);
+  return new Float32Array(await read(device, buffer, 16))[3] === 2 ** -24;
+}
+
+/**
+ * False if quick WGSL gave up.
+ * @param {GPUDevice} device @param {GPUBuffer[]} buffers @param {Map<string, Uint8Array>} given @param {boolean} triesQuick
+ */
+async function launchAll(device, buffers, given, triesQuick) {
+  for (const each of manifest.launches) {
+    const flags = await launch(device, (triesQuick && each.quick) || each, buffers);
+    if (flags & TINY_FLOAT) return false;
+    if (flags) throw new Error(`${each.kernel} faulted. "ptxplay run" names the line and the thread.`);
+    for (const [index, { name }] of manifest.buffers.entries()) {
+      const contents = given.get(name);
+      if (contents && each.setsUp.includes(name)) write(device, buffers[index], contents);
+    }
+  }
+  return true;
+}
+
+/**
+ * Gives the first word of its report, which is 0 if all went well.
+ * @param {GPUDevice} device @param {Launch} launch @param {GPUBuffer[]} buffers
+ */
+async function launch(device, { wgsl, repeat, bindings, uniforms, dispatches }, buffers) {
   const layout = device.createBindGroupLayout({
     entries: bindings.map(({ kind, writable }, binding) => ({
       binding,
@@ -154,22 +194,27 @@ async function launch(device, { kernel, wgsl, repeat, bindings, uniforms, dispat
     for (const { firstBlock, workgroups } of dispatches) {
       const words = uniforms.map((word) => (typeof word === 'number' ? word : firstBlock[word.firstBlock]));
       device.queue.writeBuffer(args, 0, new Uint32Array(words));
-      submit(device, (encoder) => {
-        const pass = encoder.beginComputePass();
-        pass.setPipeline(pipeline);
-        pass.setBindGroup(0, group);
-        pass.dispatchWorkgroups(...workgroups);
-        pass.end();
-      });
+      dispatch(device, pipeline, group, workgroups);
     }
   }
   submit(device, (e) => copies.forEach(({ part, heap, start }) => e.copyBufferToBuffer(heap, start, part, 0, part.size)));
 
-  // A report's first word is 0 unless a thread faulted.
   const report = bound[bindings.findIndex(({ kind }) => kind === 'report')];
-  if (report && new Uint32Array(await read(device, report, 4))[0] !== 0) {
-    throw new Error(`${kernel} faulted. "ptxplay run" names the line and the thread.`);
-  }
+  return report ? new Uint32Array(await read(device, report, 4))[0] : 0;
+}
+
+/**
+ * @param {GPUDevice} device @param {GPUComputePipeline} pipeline @param {GPUBindGroup} group
+ * @param {[number, number, number]} workgroups
+ */
+function dispatch(device, pipeline, group, workgroups) {
+  submit(device, (encoder) => {
+    const pass = encoder.beginComputePass();
+    pass.setPipeline(pipeline);
+    pass.setBindGroup(0, group);
+    pass.dispatchWorkgroups(...workgroups);
+    pass.end();
+  });
 }
 
 /** Zeroed, and padded to 16 bytes as the shaders expect. @param {GPUDevice} device @param {number} bytes */

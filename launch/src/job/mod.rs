@@ -202,6 +202,17 @@ impl Job {
         (0..self.steps().len()).map(|launch| self.shader(launch, target, options)).collect()
     }
 
+    /// The same, for a host that runs a launch again when its shader
+    /// [asks for that](translator::Subnormals).
+    ///
+    /// # Errors
+    /// As [`Self::shaders`].
+    pub fn watching_shaders(&self, target: &Target, options: &Options) -> Result<Vec<Shader>> {
+        (0..self.steps().len())
+            .map(|launch| self.translate(launch, target, options, true))
+            .collect()
+    }
+
     /// The WGSL of one launch, for any target. [`crate::Runner::shader`] gives what a run uses.
     ///
     /// # Errors
@@ -210,9 +221,20 @@ impl Job {
     /// # Panics
     /// If there is no launch of that number.
     pub fn shader(&self, launch: usize, target: &Target, options: &Options) -> Result<Shader> {
+        self.translate(launch, target, options, false)
+    }
+
+    fn translate(
+        &self,
+        launch: usize,
+        target: &Target,
+        options: &Options,
+        may_rerun: bool,
+    ) -> Result<Shader> {
         let (plan, launch) = (&self.plan, &self.steps()[launch].launch);
         let facts = launch.facts(plan.module(), &plan.addresses, &plan.labels());
-        let options = options.for_translator(launch.math, Some(launch.vf32));
+        let mut options = options.for_translator(launch.math, Some(launch.vf32));
+        options.may_rerun = may_rerun;
         translator::translate(plan.module(), launch.kernel.id, &facts, target, &options)
             .map_err(|errors| plan.program.error(ErrorKind::Untranslatable, errors))
     }

@@ -45,6 +45,7 @@ enum MathKey {
     #[default]
     Native,
     Exact,
+    Fast,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -67,6 +68,7 @@ impl TryFrom<FileKeys> for LaunchFile {
         let math = match keys.math {
             MathKey::Native => Math::Native,
             MathKey::Exact => Math::Exact,
+            MathKey::Fast => Math::Fast,
         };
         let vf32 = keys.vf32.map(|PrecisionKeys { exponent_bits, fraction_bits }| Precision {
             exponent_bits,
@@ -101,7 +103,11 @@ impl From<LaunchFile> for FileKeys {
         let ptx = (!file.compiles_cuda()).then(|| file.ptx.take().unwrap_or_default());
         let LaunchFile { title, about, buffers, launches, expect, play, views, sliders, .. } = file;
         let ((ptx, ptx_text), (cuda, cuda_text)) = (source_keys(ptx), source_keys(file.cuda));
-        let math = if file.math == Math::Exact { MathKey::Exact } else { MathKey::Native };
+        let math = match file.math {
+            Math::Native => MathKey::Native,
+            Math::Exact => MathKey::Exact,
+            Math::Fast => MathKey::Fast,
+        };
         let vf32 = file.vf32.map(|Precision { exponent_bits, fraction_bits }| PrecisionKeys {
             exponent_bits,
             fraction_bits,

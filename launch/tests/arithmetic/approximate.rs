@@ -60,7 +60,7 @@ const PROMISES: [Promise; 7] = [
     Promise { instruction: "rcp", function: f64::recip, spread: 4.0, bound: |_, size| ulp(size) },
 ];
 
-fn check(options: &Options, may_flush: bool) {
+fn check(options: &Options) {
     for Promise { instruction, function, spread, bound } in PROMISES {
         let mut random = Random(3);
         let mut even = || ((random.next() as i64 as f64 / 2f64.powi(63) * spread) as f32).to_bits();
@@ -72,8 +72,7 @@ fn check(options: &Options, may_flush: bool) {
             let wanted = function(x.into());
             let is_fine = (f64::from(found) - wanted).abs() <= bound(x.into(), wanted.abs())
                 || found == wanted as f32
-                || (found.is_nan() && wanted.is_nan())
-                || (may_flush && (x.is_subnormal() || (wanted as f32).is_subnormal()));
+                || (found.is_nan() && wanted.is_nan());
             assert!(is_fine, "{instruction}({x:e}) gave {found:e}, not {wanted:e}");
         }
     }
@@ -81,12 +80,12 @@ fn check(options: &Options, may_flush: bool) {
 
 #[test]
 fn in_exact_math() {
-    check(&exact(), false);
+    check(&exact());
 }
 
 #[test]
 fn in_native_math() {
-    check(&native(&[]), true);
+    check(&native(&[]));
 }
 
 #[test]

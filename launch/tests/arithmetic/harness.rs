@@ -5,13 +5,16 @@
 
 use std::sync::LazyLock;
 
-use ptxplay_launch::{Array, Element, Job, MemoryFiles, Runner};
+use ptxplay_launch::{Array, Element, Job, MemoryFiles, Outcome, Runner};
 use ptxplay_runtime::{Control, Engine, Options};
 use ptxplay_translator::{Math, Routes};
 
 use crate::operands::Row;
 
-static RUNNER: LazyLock<Runner> = LazyLock::new(Runner::new);
+pub static RUNNER: LazyLock<Runner> = LazyLock::new(Runner::new);
+
+/// The device as it is, as a GPU with rough division, and as one with no fused `fma` either.
+pub const ROUTES: [&[&str]; 3] = [&[], &["rough-floats"], &["rough-floats", "soft-fma"]];
 
 pub fn exact() -> Options {
     let mut options = Options::on(Engine::Gpu);
@@ -50,6 +53,17 @@ pub fn launch(
     keys: &str,
     options: &Options,
 ) -> Vec<u64> {
+    output(&launch_job(body, input, outputs, threads, keys, options))
+}
+
+pub fn launch_job(
+    body: &str,
+    input: &[u64],
+    outputs: usize,
+    threads: usize,
+    keys: &str,
+    options: &Options,
+) -> Outcome {
     let ptx = format!(
         ".version 8.1\n.target sm_90\n.address_size 64
         .entry k(.param .u64 in, .param .u64 out) {{
@@ -70,19 +84,26 @@ pub fn launch(
         launches = [{{ kernel = 'k', grid = [{}], block = [32], args = ['in', 'out'] }}]",
         threads / 32
     );
-    run_job(&toml, ptx, input, options)
+    outcome(&toml, ptx, input, options)
 }
 
 /// Runs a launch file on its PTX and the buffer `in`, and gives `out`.
 pub fn run_job(toml: &str, ptx: String, input: &[u64], options: &Options) -> Vec<u64> {
+    output(&outcome(toml, ptx, input, options))
+}
+
+fn outcome(toml: &str, ptx: String, input: &[u64], options: &Options) -> Outcome {
     let bytes = input.iter().flat_map(|word| word.to_le_bytes()).collect();
     let mut files = MemoryFiles::default();
     files.insert("k.ptx", ptx);
     files
         .insert("in.npy", Array::new(Element::U64, &[input.len() as u64], bytes).unwrap().to_npy());
-    let outcome = Job::from_toml("k.toml", toml, &files)
+    Job::from_toml("k.toml", toml, &files)
         .and_then(|job| Ok(pollster::block_on(RUNNER.run(job, options, &Control::new()))?))
-        .unwrap_or_else(|error| panic!("{error}"));
+        .unwrap_or_else(|error| panic!("{error}"))
+}
+
+fn output(outcome: &Outcome) -> Vec<u64> {
     let words = outcome.buffer("out").unwrap().bytes().as_chunks().0;
     words.iter().map(|&word| u64::from_le_bytes(word)).collect()
 }

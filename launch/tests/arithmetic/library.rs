@@ -176,7 +176,7 @@ impl Format {
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Machine {
     Simulator,
-    /// The simulator, flushing subnormal floats as many GPUs do.
+    /// The simulator, flushing subnormal floats as `fast` math may.
     Flushing,
     Gpu,
 }
@@ -233,7 +233,7 @@ fn check(format: &Format, machines: &[Machine]) {
         let ulps = if is_float && ["exp2", "rsqrt"].contains(&name) { 2 } else { ulps };
         report += &format!("\n{} {name}", format.name);
         for &machine in machines {
-            let may_flush = is_float && machine != Machine::Simulator;
+            let may_flush = is_float && machine == Machine::Flushing;
             let found = run(format, &call, &rows, machine);
             let is_subnormal = |x: f64| x != 0. && x.abs() < format.least_normal;
             let (error, at) = (0..rows.len())

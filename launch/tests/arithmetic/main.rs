@@ -9,3 +9,4 @@ mod matrix;
 mod native;
 mod operands;
 mod precise;
+mod subnormals;

@@ -1,9 +1,7 @@
 //! Native math keeps its promises, whichever of the device's operations it trusts.
 
-use crate::harness::{compare, identical, native};
+use crate::harness::{ROUTES, compare, forms, identical, native, run};
 use crate::operands::{F16, F32, F64, Random, Row, integer_rows, row_count};
-
-const ROUTES: [&[&str]; 3] = [&[], &["rough-floats"], &["rough-floats", "soft-fma"]];
 
 #[test]
 fn f32_rounds_as_ieee_says() {
@@ -16,7 +14,9 @@ fn f32_rounds_as_ieee_says() {
         "cvt.{rni|rzi|rmi|rpi}.{f32|s32|u32|u8}.f32 d32, a32",
     ];
     for routes in ROUTES {
-        compare(&forms, &F32.ordinary_rows(), "", &native(routes), |a, b| F32.both_nan(a, b));
+        for rows in [F32.ordinary_rows(), F32.rows()] {
+            compare(&forms, &rows, "", &native(routes), |a, b| F32.both_nan(a, b));
+        }
     }
     identical(&["cvt.rn.f32.{s32|u32|s16|u8} d32, a32"], &integer_rows(), &native(&[]));
 }
@@ -41,17 +41,39 @@ fn a_product_rounds_to_a_whole_number_in_any_direction() {
 }
 
 #[test]
-fn division_and_roots_are_within_3_ulp() {
-    let forms = ["div.{rn|full}.f32 d32, a32, b32", "{sqrt|rcp}.rn.f32 d32, a32"];
-    let mut rows = F32.ordinary_rows();
-    rows[0] = [f32::MAX, 3e38, 0.0].map(|x| x.to_bits().into());
-    let close = |a: u64, b: u64| {
-        F32.both_nan(a, b)
-            || a.abs_diff(b) <= 3
-            || (a << 33 == 0 && f32::from_bits(b as u32).is_subnormal())
-    };
+fn division_and_roots_are_correctly_rounded() {
+    let forms = [
+        "div.rn{|.ftz}.f32 d32, a32, b32",
+        "{sqrt|rcp}.rn{|.ftz}.f32 d32, a32",
+        // The nearest floats to a tie are those of a rounded product.
+        "mul.rn.f32 t32, a32, b32; div.rn.f32 d32, t32, {b32|3.0}",
+        "add.u32 t32, a32, 1; mul.rn.f32 t32, a32, t32; sqrt.rn.f32 d32, t32",
+    ];
     for routes in ROUTES {
-        compare(&forms, &rows, "", &native(routes), close);
+        for rows in [F32.ordinary_rows(), F32.rows()] {
+            compare(&forms, &rows, "", &native(routes), |a, b| F32.both_nan(a, b));
+        }
+    }
+}
+
+#[test]
+fn a_computed_nan_has_nvidias_bits() {
+    let forms = [
+        "{add|mul|div}.rn.f32 d32, a32, b32",
+        "sqrt.rn.f32 d32, a32",
+        "mul.rn.f32 t32, a32, b32; setp.lt.u32 q, c32, 0x80000000; selp.b32 d32, t32, c32, q",
+        "sub.rn.f32 t32, a32, a32; cvt.f64.f32 d64, t32",
+    ];
+    identical(&forms, &F32.rows(), &native(&[]));
+}
+
+#[test]
+fn a_division_by_zero_sets_every_bit() {
+    let rows: Vec<Row> = integer_rows().into_iter().take(64).map(|[a, ..]| [a, 0, 0]).collect();
+    for bits in [16, 32, 64] {
+        let forms = forms(&[&"{div|rem}.{s|u}# d#, a#, {b#|0}".replace('#', &bits.to_string())]);
+        let results = run(&forms, &rows, "", &native(&[]));
+        assert!(results.iter().flatten().all(|&result| result == u64::MAX >> (64 - bits)));
     }
 }
 

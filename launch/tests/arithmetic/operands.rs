@@ -22,7 +22,7 @@ impl Random {
     }
 
     /// Noise, or runs of zeros and ones, which make ties and long carries.
-    fn pattern(&mut self, bits: u32) -> u64 {
+    pub fn pattern(&mut self, bits: u32) -> u64 {
         let [first, second] =
             [(); 2].map(|()| u64::MAX.unbounded_shl(self.below(u64::from(bits) + 1) as u32));
         let pattern = match self.below(8) {

@@ -227,7 +227,7 @@ impl Memory {
         self.allocations[id.0 as usize].gpu.as_ref().expect("it is uploaded before it is bound")
     }
 
-    fn written_on_gpu(&mut self, ids: &[AllocationId]) {
+    pub fn written_on_gpu(&mut self, ids: &[AllocationId]) {
         ids.iter().for_each(|&id| self.copies(id).host = HostCopy::Stale);
     }
 

@@ -173,6 +173,7 @@ impl Emitter<'_> {
                 Expr::atom(format!("args.heap_table[{}].xy", self.value(args[0])))
             }
             Op::Base(_)
+            | Op::Ieee(_)
             | Op::Phi
             | Op::Get(_)
             | Op::Set(_)

@@ -91,6 +91,7 @@ struct Needs {
     /// Whether subgroups must turn out to be warps.
     warps: bool,
     merges: bool,
+    watches: bool,
     prints: bool,
 }
 
@@ -125,7 +126,8 @@ pub fn emit(f: &Function, structured: &Structured, request: &Request, layout: La
         f.placed().any(|v| matches!(f[v].op, Op::Write(cell) if emitter.merges_writes(cell)));
     let warps = f.placed().any(|value| is_subgroup_operation(f[value].op))
         || (merges && request.target.subgroups_vary);
-    let needs = Needs { faults: budget || checks, budget, warps, merges, prints };
+    let watches = f.placed().any(|value| f[value].op.watches());
+    let needs = Needs { faults: budget || checks, budget, warps, merges, watches, prints };
     let main = emitter.main(needs);
     emitter.module(main, needs)
 }
@@ -184,6 +186,7 @@ impl Emitter<'_> {
             (needs.faults, "report_fault(vec3(block_x, block_y, block_z), invocation);"),
             (needs.budget, "report_budget();"),
             (needs.warps, "report_lanes();"),
+            (needs.watches, "report_tiny_floats();"),
             (self.request.target.cuts_loops, "report_cut_loops();"),
         ];
         closings.into_iter().filter(|(wanted, _)| *wanted).for_each(|(_, line)| inner.plain(line));

@@ -1,7 +1,7 @@
 //! Appending instructions at the cursor. Pure ones are folded as they are made.
 
 use super::{
-    Access, Args, Binary, Block, BlockData, Builtin, Edge, End, Float, Function, Input, Inst,
+    Access, Args, Binary, Block, BlockData, Builtin, Edge, End, Float, Function, Ieee, Input, Inst,
     Intrinsic, Op, Operands, Site, SiteKind, Ty, Unary, Value, Var, VarData,
 };
 use crate::{Uniform, library};
@@ -125,8 +125,27 @@ impl Function {
     binary_methods!(eq Eq ne Ne lt LtU le LeU);
 
     pub fn float(&mut self, op: Float, args: &[Value]) -> Value {
-        let compares = matches!(op, Float::Eq | Float::Lt | Float::Le);
-        self.pure(Op::Float(op), if compares { Ty::Bool } else { Ty::F32 }, args)
+        self.pure(Op::Float(op), op.result_type(), args)
+    }
+
+    pub fn ieee(&mut self, op: Ieee, args: &[Value]) -> Value {
+        let ty = if let Ieee::Float(op) = op { op.result_type() } else { Ty::F32 };
+        self.pure(Op::Ieee(op), ty, args)
+    }
+
+    /// The device's own operation, which may flush.
+    pub fn on_device(&mut self, op: Ieee, args: &[Value]) -> Value {
+        let builtin = match op {
+            Ieee::Float(op) => return self.float(op, args),
+            Ieee::Min => return self.call(Intrinsic::DeviceMin, args),
+            Ieee::Max => return self.call(Intrinsic::DeviceMax, args),
+            Ieee::Abs => Builtin::Abs,
+            Ieee::Floor => Builtin::Floor,
+            Ieee::Ceil => Builtin::Ceil,
+            Ieee::Log2 => Builtin::Log2,
+            Ieee::InverseSqrt => Builtin::InverseSqrt,
+        };
+        self.builtin(builtin, Ty::F32, args)
     }
 
     /// Two numbers are `U32`s.

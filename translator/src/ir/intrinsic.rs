@@ -109,6 +109,10 @@ named! {
         PrintWord = "print_word",
         Runaway = "runaway",
 
+        // core/watch.wgsl
+        WatchFactor = "watch_factor",
+        WatchTerm = "watch_term",
+
         // core/wide.i64.wgsl
         Add64 = "add64",
         FourBytes = "four_bytes",
@@ -143,7 +147,9 @@ named! {
         AtomicAddF16x2 = "atomic_add_f16x2",
         AtomicAddF32 = "atomic_add_f32",
         AtomicAddF32Flushing = "atomic_add_f32_flushing",
+        AtomicAddF32Ieee = "atomic_add_f32_ieee",
         AtomicAddF32Native = "atomic_add_f32_native",
+        AtomicAddF32NativeFlushing = "atomic_add_f32_native_flushing",
         AtomicAddF64 = "atomic_add_f64",
         AtomicMaxBf16 = "atomic_max_bf16",
         AtomicMaxBf16x2 = "atomic_max_bf16x2",
@@ -157,6 +163,12 @@ named! {
         // math/bits.wgsl
         FindNthOne = "find_nth_one",
         PermuteBytes = "permute_bytes",
+
+        // math/division.wgsl
+        DeviceDivide = "device_divide",
+        DeviceSquareRoot = "device_square_root",
+        Divide = "divide",
+        SquareRoot = "square_root",
 
         // math/double.f64.wgsl
         DoubleAdd = "double_add",
@@ -232,7 +244,6 @@ named! {
         ClampToUnit = "clamp_to_unit",
         DeviceMax = "device_max",
         DeviceMin = "device_min",
-        Divide = "divide",
         FmaDirected = "fma_directed",
         FmaNearAddend = "fma_near_addend",
         Fmax = "fmax",
@@ -243,10 +254,21 @@ named! {
         IsNan = "is_nan",
         KeepDouble = "keep_double",
         MulRn = "mul_rn",
-        SquareRoot = "square_root",
+        SettleNan = "settle_nan",
         ToHalf = "to_half",
         ToI32 = "to_i32",
         ToU32 = "to_u32",
+
+        // math/subnormal.wgsl
+        IeeeAdd = "ieee_add",
+        IeeeCeil = "ieee_ceil",
+        IeeeExp2 = "ieee_exp2",
+        IeeeFloor = "ieee_floor",
+        IeeeFma = "ieee_fma",
+        IeeeInverseSqrt = "ieee_inverse_sqrt",
+        IeeeLog2 = "ieee_log2",
+        IeeeMul = "ieee_mul",
+        IeeeSub = "ieee_sub",
 
         // math/tensor.wgsl
         TensorAccumulate = "tensor_accumulate",
@@ -254,6 +276,11 @@ named! {
         TensorProduct = "tensor_product",
         TensorRound = "tensor_round",
         TensorScale = "tensor_scale",
+
+        // math/unfused.wgsl
+        FmaWatched = "fma_watched",
+        IeeeFmaUnfused = "ieee_fma_unfused",
+        IeeeMulUnfused = "ieee_mul_unfused",
     }
 }
 

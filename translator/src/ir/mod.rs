@@ -30,7 +30,7 @@ pub use memory::{
     Access, AtomicOp, Cell, Frames, Home, Region, RegionId, RegionKind, Site, SiteKind, Store,
     StoreId,
 };
-pub use op::{Binary, Float, Input, Op, Sync, Ty, Unary};
+pub use op::{Binary, Float, Ieee, Input, Op, Sync, Ty, Unary};
 pub use operands::Operands;
 pub use rewrite::{Aliases, Edit};
 pub use verify::verify;

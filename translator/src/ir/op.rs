@@ -61,6 +61,8 @@ pub enum Op {
     Unary(Unary),
     Binary(Binary),
     Float(Float),
+    /// Until `keep_subnormals` has chosen how.
+    Ieee(Ieee),
     /// `(condition, if true, if false)`.
     Select,
     /// A `U64` of two words or a `Quad` of four, the low one first.
@@ -184,6 +186,25 @@ pub enum Float {
     Le,
 }
 
+/// An operation on `F32`s that must not flush a subnormal number, as the device's own may.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Ieee {
+    Float(Float),
+    Abs,
+    Min,
+    Max,
+    Floor,
+    Ceil,
+    Log2,
+    InverseSqrt,
+}
+
+impl Float {
+    pub fn result_type(self) -> Ty {
+        if matches!(self, Float::Eq | Float::Lt | Float::Le) { Ty::Bool } else { Ty::F32 }
+    }
+}
+
 /// A point at which a thread waits for others. Each orders the memory accesses of those that meet.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Sync {
@@ -212,8 +233,8 @@ impl Op {
     pub fn is_pure(self) -> bool {
         use Op::*;
         match self {
-            Const(_) | Input(_) | Base(_) | Unary(_) | Binary(_) | Float(_) | Select | Pack
-            | Word(_) | Call(_) | Builtin(_) | HeapEntry => true,
+            Const(_) | Input(_) | Base(_) | Unary(_) | Binary(_) | Float(_) | Ieee(_) | Select
+            | Pack | Word(_) | Call(_) | Builtin(_) | HeapEntry => true,
             Phi
             | Get(_)
             | Set(_)
@@ -235,6 +256,12 @@ impl Op {
     /// Whether it must stay even if its result is unused.
     pub fn has_effect(self) -> bool {
         !self.is_pure() && !matches!(self, Op::Phi | Op::Get(_) | Op::Load(_) | Op::Read(_))
+    }
+
+    /// Whether it may find a float too small, or too large, for a watching shader.
+    pub fn watches(self) -> bool {
+        use Intrinsic::{FmaWatched, WatchFactor, WatchTerm};
+        matches!(self, Op::Effect(WatchTerm | WatchFactor) | Op::Call(FmaWatched))
     }
 
     /// The access of a `Load`, `Store` or `Atomic`.

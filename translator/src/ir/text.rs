@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use super::{Edge, End, Function, Input, Op, Ty, Value};
+use super::{Edge, End, Function, Ieee, Input, Op, Ty, Value};
 use crate::Uniform;
 
 impl Function {
@@ -31,6 +31,8 @@ impl Function {
             Op::Unary(op) => format!("{op:?}"),
             Op::Binary(op) => format!("{op:?}"),
             Op::Float(op) => format!("Float{op:?}"),
+            Op::Ieee(Ieee::Float(op)) => format!("Ieee{op:?}"),
+            Op::Ieee(op) => format!("Ieee{op:?}"),
             Op::Call(name) | Op::Effect(name) | Op::Collective(name) => name.name().to_owned(),
             Op::Builtin(name) => name.name().to_owned(),
             Op::Get(var) => format!("Get {}", self[var].name),

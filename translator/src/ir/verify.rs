@@ -76,7 +76,7 @@ fn well_typed(f: &Function, value: Value) -> bool {
         Op::Unary(_) | Op::HeapEntry => types == [Ty::U32],
         Op::Binary(op) if op.shifts() => types == [inst.ty, Ty::U32] && is_integer(inst.ty),
         Op::Binary(_) => types.len() == 2 && all(types[0]) && types[0] != Ty::F32,
-        Op::Float(_) => all(Ty::F32),
+        Op::Float(_) | Op::Ieee(_) => all(Ty::F32),
         Op::Select => types == [Ty::Bool, inst.ty, inst.ty],
         Op::Pack => all(Ty::U32) && 32 * types.len() as u32 == inst.ty.bits(),
         Op::Word(index) => 32 * u32::from(index) < types[0].bits() && types[0].bits() > 32,

@@ -57,8 +57,8 @@ impl Lowerer<'_> {
             () if inst.has(Modifier::Cas) => Cas,
             () if inst.has(Modifier::Exch) => Exchange,
             () if ty.is_float() => {
-                let name = self.float_atomic(inst, ty, inst.space())?;
-                let is_plain = ty == Type::F32 && self.request.options.math == Math::Native;
+                let name = self.float_atomic(inst, ty)?;
+                let is_plain = ty == Type::F32 && self.request.options.math != Math::Exact;
                 if is_plain && inst.has(Modifier::Add) { AddF32(name) } else { Combine(name) }
             }
             () if inst.has(Modifier::Add) => Add,

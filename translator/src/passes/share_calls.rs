@@ -9,7 +9,7 @@ use smallvec::smallvec;
 use crate::ir::{Args, Block, Edge, Function, Intrinsic, Moves, Op, Operands, Ty, Value};
 
 /// The routines worth sharing, and roughly how many operations each is.
-const SIZES: [(Intrinsic, usize); 10] = [
+const SIZES: [(Intrinsic, usize); 16] = [
     (Intrinsic::F64Fma, 400),
     (Intrinsic::F64Mul, 250),
     (Intrinsic::F64Add, 150),
@@ -20,6 +20,12 @@ const SIZES: [(Intrinsic, usize); 10] = [
     (Intrinsic::FloatAdd, 70),
     (Intrinsic::FloatDiv, 100),
     (Intrinsic::FloatSqrt, 80),
+    (Intrinsic::IeeeFmaUnfused, 240),
+    (Intrinsic::IeeeMulUnfused, 110),
+    (Intrinsic::IeeeFma, 80),
+    (Intrinsic::FmaWatched, 50),
+    (Intrinsic::Divide, 120),
+    (Intrinsic::DeviceDivide, 110),
 ];
 
 /// Kernels with fewer operations than this in such calls compile soon, and run faster as they are.
@@ -42,6 +48,12 @@ pub fn share_calls(f: &mut Function) {
         Intrinsic::FloatFma,
         Intrinsic::FloatDiv,
         Intrinsic::FloatSqrt,
+        Intrinsic::IeeeFmaUnfused,
+        Intrinsic::IeeeMulUnfused,
+        Intrinsic::IeeeFma,
+        Intrinsic::FmaWatched,
+        Intrinsic::Divide,
+        Intrinsic::DeviceDivide,
     ] {
         for mut block in f.block_ids() {
             while let Some(calls) = first_run(f, block, routine) {
@@ -67,7 +79,10 @@ fn can_stand_for(routine: Intrinsic, op: Op) -> bool {
 /// The first calls in `block` that are worth replacing with one of `routine`.
 fn first_run(f: &Function, block: Block, routine: Intrinsic) -> Option<Vec<Value>> {
     // What all invocations must do together stays out of the loop.
-    let divides = |&value: &Value| matches!(f[value].op, Op::Collective(_) | Op::Effect(_));
+    let divides = |&value: &Value| match f[value].op {
+        Op::Effect(Intrinsic::WatchTerm | Intrinsic::WatchFactor) => false,
+        op => matches!(op, Op::Collective(_) | Op::Effect(_)),
+    };
     f[block].insts.split(divides).find_map(|insts| {
         let calls = insts.iter().copied().filter(|&value| can_stand_for(routine, f[value].op));
         let calls: Vec<_> = calls.take(MOST_STEPS).collect();

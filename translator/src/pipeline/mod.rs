@@ -156,6 +156,7 @@ fn finish(request: &Request, prepared: Prepared, syncs: Syncs) -> Outcome<Option
     pass(f, "split_wide", |f| split_wide(f, request.target.i64));
     pass(f, "simplify", simplify);
     pass(f, "read_bytes", read_bytes);
+    let subnormals = pass(f, "keep_subnormals", |f| keep_subnormals(f, request));
     pass(f, "compare_bits", compare_bits);
     pass(f, "narrow", |f| narrow(f, request));
     if syncs == Syncs::Direct {
@@ -164,6 +165,7 @@ fn finish(request: &Request, prepared: Prepared, syncs: Syncs) -> Outcome<Option
     pass(f, "simplify", simplify);
     pass(f, "avoid_quirks", |f| avoid_quirks(f, request));
     pass(f, "retype", retype);
+    pass(f, "settle_nans", |f| settle_nans(f, request));
     pass(f, "guards", |f| guards(f, request));
     pass(f, "remove_dead", remove_dead);
     let fixable = fixable_arguments(f);
@@ -202,6 +204,7 @@ fn finish(request: &Request, prepared: Prepared, syncs: Syncs) -> Outcome<Option
         work: estimate_work(f, &structured.body, syncs == Syncs::Machine),
         self_checked: options.checked,
         relocatable: false,
+        subnormals,
         faults: FaultTable::new(f, request, layout),
     };
     let relocatable = relocatable && binds_only_named_buffers(&shader, request);

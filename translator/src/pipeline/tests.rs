@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 
-use crate::{Floats, LaunchFacts, Options, Target, translate};
+use crate::{LaunchFacts, Math, Options, Target, translate};
 
 struct Change {
     pass: String,
@@ -121,16 +121,39 @@ passes! {
         mad.lo.u32 %r0, %r0, %r1, %r2;
         .global .u32 result;
         st.global.u32 [result], %r0;");
-    a_float_is_compared_by_its_bits_where_nan_is_not_trusted: "compare_bits", Case {
-        target: Target {
-            floats: Floats { ordered_comparisons: false, ..Floats::default() },
-            ..Target::default()
-        },
-        ..Case::new(
-            "ld.global.f32 %f0, [%at];
-            setp.gt.f32 %p, %f0, 2.0;
-            @%p st.global.u32 [%at+4], %n;")
+    a_lone_sum_is_made_with_care: "keep_subnormals", Case::new(
+        "ld.global.v2.f32 {%f0, %f1}, [%at];
+        add.f32 %f0, %f0, %f1;
+        fma.rn.f32 %f0, %f0, 0.25, 1.0;
+        st.global.f32 [%at], %f0;");
+    a_factor_is_watched_on_its_way_into_shared_memory: "keep_subnormals", {
+        let mut case = Case::new(
+            ".shared .f32 tile[64];
+            ld.global.f32 %f0, [%at];
+            st.shared.f32 [tile], %f0;
+            mov.u32 %r0, tile;
+            mov.f32 %f2, 0.0;
+            L: ld.shared.f32 %f1, [%r0];
+            fma.rn.f32 %f2, %f1, %f1, %f2;
+            add.u32 %r0, %r0, 4;
+            setp.lt.u32 %p, %r0, %n;
+            @%p bra L;
+            st.global.f32 [%at], %f2;");
+        (case.options.may_rerun, case.target.floats.fused_fma) = (true, true);
+        case
     };
+    a_computed_nan_is_settled_before_it_is_stored: "settle_nans", {
+        let mut case = Case::new(
+            "ld.global.f32 %f0, [%at];
+            add.f32 %f0, %f0, 1.0;
+            st.global.f32 [%at], %f0;");
+        case.target.floats.other_nans = true;
+        case
+    };
+    a_float_is_compared_by_its_bits_where_nan_is_not_trusted: "compare_bits", Case::new(
+        "ld.global.f32 %f0, [%at];
+        setp.gt.f32 %p, %f0, 2.0;
+        @%p st.global.u32 [%at+4], %n;");
     a_barrier_that_all_reach_is_the_workgroups: "syncs_to_barriers", Case::new(BARRIER);
     a_barrier_becomes_a_state_of_the_machine: "syncs_to_machine", {
         let mut case = Case::new(BARRIER);
@@ -141,12 +164,16 @@ passes! {
         "ld.global.f32 %f0, [%at];
         mul.f32 %f0, %f0, %f0;
         st.global.f32 [%at], %f0;");
-    a_sum_of_a_sum_is_hidden_from_the_driver: "guards", Case::new(
-        "ld.global.f32 %f0, [%at];
-        ld.global.f32 %f1, [%at+4];
-        add.rn.f32 %f2, %f0, %f1;
-        sub.rn.f32 %f2, %f2, %f0;
-        st.global.f32 [%at], %f2;");
+    a_sum_of_a_sum_is_hidden_from_the_driver: "guards", {
+        let mut case = Case::new(
+            "ld.global.f32 %f0, [%at];
+            ld.global.f32 %f1, [%at+4];
+            add.rn.f32 %f2, %f0, %f1;
+            sub.rn.f32 %f2, %f2, %f0;
+            st.global.f32 [%at], %f2;");
+        case.options.math = Math::Fast;
+        case
+    };
     a_loop_with_two_entries_gets_one: "make_reducible", Case::new(
         "setp.eq.u32 %p, %n, 0;
         @%p bra B;

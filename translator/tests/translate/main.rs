@@ -13,10 +13,19 @@ fn try_translate(
     target: &Target,
     checked: bool,
 ) -> Result<Shader, Vec<Diagnostic>> {
+    translate_with(ptx, block, target, |options| options.checked = checked)
+}
+
+fn translate_with(
+    ptx: &str,
+    block: [u32; 3],
+    target: &Target,
+    choose: impl FnOnce(&mut Options),
+) -> Result<Shader, Vec<Diagnostic>> {
     let module = &ptxplay_ptx::parse(ptx)?[0];
     let kernel = module.kernels().next().expect("the module has a kernel");
     let mut options = Options::default();
-    options.checked = checked;
+    choose(&mut options);
     let facts = LaunchFacts::assumed(module, kernel, block)?;
     let shader = ptxplay_translator::translate(module, kernel, &facts, target, &options)?;
 

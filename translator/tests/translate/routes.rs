@@ -1,8 +1,8 @@
 //! Which route a kernel takes, and what is refused.
 
-use ptxplay_translator::{Resource, Shader, Target};
+use ptxplay_translator::{Math, Resource, Shader, Target};
 
-use crate::{roomy, try_translate};
+use crate::{roomy, translate_with, try_translate};
 
 /// A kernel in which `%i` is the thread's number, `%n` an argument and `%at` the thread's word.
 fn kernel(body: &str) -> String {
@@ -160,7 +160,11 @@ fn an_argument_is_fixable_only_if_no_float_could_change() {
         (repeated("mov.f32 %r0, 2.0;", "fma.rn.f32 %r0, %r0, %r2, %r2;"), false),
         (repeated(loaded, "add.f32 %r3, %r0, %r2; mul.f32 %r0, %r3, %r2;"), false),
     ] {
-        assert_eq!(shader(&body, &roomy()).fixable.len(), usize::from(fixable), "{body}");
+        // A careful shader hides every result from the driver, so the device's own floats are the hard case.
+        let mut target = roomy();
+        target.floats.fused_fma = true;
+        let shader = translate_with(&kernel(&body), [64, 1, 1], &target, |it| it.math = Math::Fast);
+        assert_eq!(shader.unwrap().fixable.len(), usize::from(fixable), "{body}");
     }
 }
 

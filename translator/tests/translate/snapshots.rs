@@ -2,13 +2,19 @@
 
 use std::path::Path;
 
-use ptxplay_translator::Target;
+use ptxplay_translator::{Shader, Target};
 
-use crate::{roomy, try_translate};
+use crate::{roomy, translate_with, try_translate};
 
 fn read(path: &str) -> String {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(path);
     std::fs::read_to_string(path).expect("the PTX is in the repository")
+}
+
+/// As the GPU engine translates it for a device that has a true `fma`.
+fn as_run(ptx: &str, block: [u32; 3], mut target: Target, checked: bool) -> Shader {
+    target.floats.fused_fma = true;
+    translate_with(ptx, block, &target, |it| (it.checked, it.may_rerun) = (checked, true)).unwrap()
 }
 
 #[test]
@@ -26,7 +32,7 @@ fn vector_add() {
 #[test]
 fn tiled_product() {
     let ptx = read("conformance/bench/matmul-tiled/kernel.ptx");
-    insta::assert_snapshot!(try_translate(&ptx, [32, 32, 1], &roomy(), false).unwrap().wgsl);
+    insta::assert_snapshot!(as_run(&ptx, [32, 32, 1], roomy(), false).wgsl);
 }
 
 /// What the playground shows: with checks, on the weakest device.
@@ -38,7 +44,7 @@ fn checked() {
         ("atomic-update", [128, 1, 1]),
     ] {
         let ptx = read(&format!("kernels-wgsl/gallery/{name}/kernel.ptx"));
-        let shader = try_translate(&ptx, block, &Target::default(), true).unwrap();
+        let shader = as_run(&ptx, block, Target::default(), true);
         insta::assert_snapshot!(format!("checked_{name}"), shader.wgsl);
     }
 }

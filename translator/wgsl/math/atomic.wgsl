@@ -13,6 +13,14 @@ fn atomic_add_f32_native(old: u32, x: u32) -> u32 {
     return bitcast<u32>(bitcast<f32>(old) + keep(bitcast<f32>(x)));
 }
 
+fn atomic_add_f32_native_flushing(old: u32, x: u32) -> u32 {
+    return float_flush(atomic_add_f32_native(float_flush(old, 823u), float_flush(x, 823u)), 823u);
+}
+
+fn atomic_add_f32_ieee(old: u32, x: u32) -> u32 {
+    return bitcast<u32>(ieee_add(bitcast<f32>(old), keep(bitcast<f32>(x))));
+}
+
 fn atomic_add_f64(old: vec2<u32>, x: vec2<u32>) -> vec2<u32> {
     return f64_add(old, x, TO_NEAREST);
 }

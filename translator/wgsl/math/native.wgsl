@@ -15,6 +15,11 @@ fn is_nan(x: f32) -> bool {
     return (bitcast<u32>(x) & 0x7fffffffu) > 0x7f800000u;
 }
 
+// x, but a NaN gets the bits that NVIDIA's arithmetic gives it.
+fn settle_nan(x: f32) -> f32 {
+    return bitcast<f32>(select(bitcast<u32>(x), 0x7fffffffu, is_nan(x)));
+}
+
 fn is_finite(x: f32) -> bool {
     return (bitcast<u32>(x) & 0x7fffffffu) < 0x7f800000u;
 }
@@ -57,29 +62,6 @@ fn to_u32(x: f32) -> u32 {
     return select(select(u32(x), 0xffffffffu, x >= 0x1p32f), 0u, bitcast<u32>(x) > 0x7f800000u);
 }
 
-// `estimate + error * slope`, unless the error is zero or has no meaning.
-fn corrected(estimate: f32, error: f32, slope: f32) -> f32 {
-    return select(estimate, fma(error, slope, estimate), (bitcast<u32>(error) & 0x7fffffffu) - 0x800000u < 0x7f000000u);
-}
-
-// a / b for a device that multiplies by a rough reciprocal: scaled so that the reciprocal cannot
-// underflow, then corrected so that an exact quotient comes out exact.
-fn divide(a: f32, b: f32) -> f32 {
-    let scale = select(1.0, 0.25, abs(b) > 0x1p126f);
-    let dividend = keep(a * scale);
-    let divisor = keep(b * scale);
-    let reciprocal = keep(1.0 / divisor);
-    let quotient = keep(dividend * reciprocal);
-    return corrected(quotient, fma(-quotient, divisor, dividend), reciprocal);
-}
-
-// sqrt(x) for a device whose own is rough, corrected so that an exact root comes out exact.
-fn square_root(x: f32) -> f32 {
-    let square = keep(x);
-    let root = keep(sqrt(square));
-    return corrected(root, fma(-root, root, square), 0.5 / root);
-}
-
 // a * b + c in a directed mode, where the nearest result has the sign and exponent of c, so that
 // their difference is exact, and the product does not underflow.
 fn fma_near_addend(a: f32, b: f32, c: f32, mode: u32) -> f32 {
@@ -97,7 +79,7 @@ fn fma_near_addend(a: f32, b: f32, c: f32, mode: u32) -> f32 {
 fn fma_directed(a: f32, b: f32, c: f32, mode: u32) -> f32 {
     let addend = keep(c);
     let same_scale = (bitcast<u32>(fma(a, b, addend)) ^ bitcast<u32>(c)) < 0x800000u;
-    let in_range = (abs(c) > 0x1p-64f) & is_finite(c) & ((abs(a * b) > 0x1p-64f) | (a == 0.0) | (b == 0.0));
+    let in_range = (abs(c) > 0x1p-64f) & is_finite(c) & ((abs(a * b) > 0x1p-64f) | (min(magnitude_bits(a), magnitude_bits(b)) == 0u));
     if same_scale & in_range {
         return fma_near_addend(a, b, addend, mode);
     }
@@ -119,8 +101,5 @@ fn to_half(x: f32) -> u32 {
 fn half_fma(a: f32, b: f32, c: f32) -> f32 {
     let product = keep(a * b);
     let sum = keep(product + c);
-    let swap = abs(product) < abs(c);
-    let error = bitcast<u32>(select(c, product, swap) - keep(sum - select(product, c, swap)));
-    let bits = bitcast<u32>(sum);
-    return bitcast<f32>(select(bits, (bits - ((error ^ bits) >> 31u)) | 1u, ((error << 1u) != 0u) & is_finite(sum)));
+    return select(sum, rounded_to_odd(sum, sum_error(product, c, sum)), is_finite(sum));
 }

@@ -21,6 +21,7 @@ struct TranslateOptions {
 enum MathName {
     Native,
     Exact,
+    Fast,
 }
 
 #[wasm_bindgen]
@@ -48,11 +49,10 @@ pub fn translate(ptx: &str, json: &str) -> Result<JsValue, JsValue> {
     options.math = given.math.map(|math| match math {
         MathName::Native => Math::Native,
         MathName::Exact => Math::Exact,
+        MathName::Fast => Math::Fast,
     });
     let mut target = Target::default();
     target.browser = true;
-    // With no device to probe, trust no `fma` to round once.
-    target.floats.fused_fma = false;
 
     let shader = program.translate(kernel, block, &target, &options).map_err(failure)?;
     let mut all_notes = program.notes();

@@ -25,13 +25,10 @@ const LIMITS: [(bool, &str, &str); 2] = [
     (false, "This adapter's", "All that this GPU offers."),
     (true, "WebGPU's minimum", "Only what every browser with WebGPU must offer."),
 ];
-const MATH: [(Math, &str, &str); 2] = [
-    (
-        Math::Native,
-        "Native",
-        "The GPU's own floats. Tiny values may become 0, and division may be 3 ulp off.",
-    ),
-    (Math::Exact, "Exact", "The same bits as on NVIDIA hardware, at some cost in speed."),
+const MATH: [(Math, &str, &str); 3] = [
+    (Math::Native, "Native", "IEEE 754's results, as with nvcc, from the GPU's own floats."),
+    (Math::Exact, "Exact", "The same bits on every GPU, at some cost in speed."),
+    (Math::Fast, "Fast", "Tiny values may become 0, and division may be a little off."),
 ];
 
 /// A list, with what the present choice means written under it.

@@ -7,7 +7,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::time::Duration;
 
 use ptxplay_ptx::{Fault, FaultKind, limits};
-use ptxplay_translator::{Resource, Routes, Shader, Uniform};
+use ptxplay_translator::{Resource, Routes, Shader, Subnormals, Uniform};
 
 use super::slices::{Faulted, Slices};
 use super::{GpuEngine, GpuResult, Prepared, Timing, printf};
@@ -27,6 +27,8 @@ enum Verdict {
     Stands(Option<Fault>, Printed),
     /// The next try will go otherwise. This is what to report if there can be none.
     Again(Error),
+    /// The next try will go otherwise, and write over all that this one did.
+    Overwrite,
     /// NVIDIA hardware might have gone on.
     Limit(Fault),
 }
@@ -67,6 +69,10 @@ impl GpuEngine {
 
         let falls_back = can_undo && self.options.engine == Engine::Auto;
         let (time, fault, printed) = match run {
+            Ok((_, Verdict::Overwrite)) => {
+                memory.written_on_gpu(&prepared.written);
+                return None;
+            }
             Ok((_, Verdict::Again(_))) if can_undo => return take_back(memory, None),
             Ok((_, Verdict::Limit(fault))) if falls_back => {
                 return take_back(memory, Some(GpuResult::Undone(fault)));
@@ -102,6 +108,7 @@ impl GpuEngine {
         let is_on_trial = shader.confirms_lanes || shader.tests_for(&FaultKind::FarOffset);
         let may_meet_limit = has_own_limits(shader) || self.gpu.info.target.cuts_loops;
         prints(shader)
+            || shader.subnormals == Subnormals::Watched { needs_undo: true }
             || match self.options.engine {
                 Engine::Auto => has_budget || is_on_trial || may_meet_limit,
                 // A benchmark repeats its launches, and a copy would disturb the caches.
@@ -134,6 +141,13 @@ impl GpuEngine {
                 FaultKind::LaneLayout => {
                     self.wrong_lanes.insert(kernel.pipeline.clone());
                     again("the device's subgroups are not its warps")
+                }
+                FaultKind::TinyFloat => {
+                    self.met_tiny_floats.insert(launch.kernel.id);
+                    match shader.subnormals {
+                        Subnormals::Watched { needs_undo: false } => Verdict::Overwrite,
+                        _ => again("it computes with very small floats"),
+                    }
                 }
                 FaultKind::FarOffset => {
                     self.routes_of(launch).far_offsets = true;

@@ -37,6 +37,8 @@ pub(super) struct GpuEngine {
     wrong_lanes: HashSet<wgpu::ComputePipeline>,
     /// The kernels that a run has shown to need more general routes than the options force.
     routes: HashMap<FunctionId, Routes>,
+    /// The kernels whose watching shader has met a tiny float. They run carefully from then on.
+    met_tiny_floats: HashSet<FunctionId>,
 }
 
 pub(super) enum GpuResult {
@@ -74,6 +76,7 @@ impl GpuEngine {
             kernels: HashMap::new(),
             wrong_lanes: HashSet::new(),
             routes: HashMap::new(),
+            met_tiny_floats: HashSet::new(),
         })
     }
 
@@ -117,6 +120,7 @@ impl GpuEngine {
     ) -> Result<Prepared> {
         let mut request = ShaderRequest::new(layout, launch, target, &self.options);
         request.options.force = *self.routes.get(&launch.kernel.id).unwrap_or(&self.options.force);
+        request.options.may_rerun &= !self.met_tiny_floats.contains(&launch.kernel.id);
         let (translation, general) = self.compile(&request, output).await?;
         let relocation = Relocation::new(&translation, &request);
         let arguments = relocation.arguments(launch);

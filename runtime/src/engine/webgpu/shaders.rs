@@ -64,13 +64,15 @@ impl ShaderRequest {
                 name.clone_from(&module[parameters[pointer.parameter as usize]].name);
             }
         }
+        let mut options = options.for_translator(launch.math, Some(launch.vf32));
+        options.may_rerun = true;
         Self {
             program: layout.program.clone(),
             module: layout.module,
             kernel: launch.kernel.id,
             facts,
             target: target.clone(),
-            options: options.for_translator(launch.math, Some(launch.vf32)),
+            options,
         }
     }
 

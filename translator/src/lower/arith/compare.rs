@@ -3,7 +3,7 @@
 use ptxplay_ptx::{Compare, Instruction, Modifier, Operand, Rounding, Type};
 
 use super::format::{Format, SoftFloat};
-use crate::ir::{Arg, Args, Binary, Float, Function, Intrinsic, Value};
+use crate::ir::{Arg, Args, Binary, Float, Function, Ieee, Intrinsic, Value};
 use crate::lower::operand::ty_of;
 use crate::lower::{Lowered, Lowerer};
 
@@ -119,11 +119,15 @@ impl Lowerer<'_> {
         use Compare::*;
         let trusted = self.trusted();
         let native = format == Format::F32 && trusted.ieee;
+        let may_flush = self.may_flush(flush);
         let f = &mut self.f;
         let [a, b] = args.map(|x| f.flush_if(flush && !(native && trusted.flushes), format, x));
         let ordered = |f: &mut Function, op: Float, args: [Value; 2]| match op {
             _ if native => {
-                let truth = f.on_floats(&args, |f, floats| f.float(op, floats));
+                let truth = f.on_floats(&args, |f, floats| match may_flush {
+                    true => f.float(op, floats),
+                    false => f.ieee(Ieee::Float(op), floats),
+                });
                 // A driver that assumes there is no NaN is still right about numbers.
                 args.iter().filter(|_| !trusted.ordered_comparisons).fold(truth, |truth, &x| {
                     let is_nan = f.call_on_floats(Intrinsic::IsNan, &[x]);

@@ -5,7 +5,7 @@ use ptxplay_ptx::{Instruction, Modifier, Rounding, Type};
 use super::format::{Format, SoftFloat};
 use super::operation::Style;
 use super::range;
-use crate::ir::{Args, Builtin, Intrinsic, Ty, Unary, Value};
+use crate::ir::{Args, Builtin, Ieee, Intrinsic, Ty, Unary, Value};
 use crate::lower::Lowerer;
 use crate::lower::operand::ty_of;
 
@@ -114,6 +114,8 @@ impl Lowerer<'_> {
             Rounding::NearestAway => None,
         };
         match builtin.filter(|_| format == Format::F32 && self.trusted().conversions) {
+            Some(Builtin::Floor) => self.single(Ieee::Floor, &[x], false),
+            Some(Builtin::Ceil) => self.single(Ieee::Ceil, &[x], false),
             Some(builtin) => self.f.builtin_on_float(builtin, x),
             None => self.f.soft_rounded(SoftFloat::INTEGRAL, format, &[x], rounding),
         }

@@ -4,7 +4,7 @@ use ptxplay_ptx::{Instruction, Modifier, Opcode, Rounding, Type};
 
 use super::format::{Format, SoftFloat};
 use super::operation::{Operation, Style};
-use crate::ir::{Arg, Args, Builtin, Float, Intrinsic, Ty, Value};
+use crate::ir::{Arg, Args, Builtin, Float, Ieee, Intrinsic, Value};
 use crate::lower::{Lowered, Lowerer};
 
 impl Lowerer<'_> {
@@ -132,7 +132,7 @@ impl Lowerer<'_> {
         }
         if format == Format::F32 && trusted.close_inverse_sqrt {
             let x = self.f.flush_if(style.flush && !trusted.flushes, format, x);
-            return self.f.builtin_on_float(Builtin::InverseSqrt, x);
+            return self.single(Ieee::InverseSqrt, &[x], style.flush);
         }
         // Two correct roundings are within the bound.
         let style = Style { loose: false, ..style };
@@ -154,7 +154,12 @@ impl Lowerer<'_> {
         let x = self.convert_float(x, format, Format::F32, Rounding::NearestEven);
         let x = self.f.flush_if(flush, Format::F32, x);
         let x = self.at_precision(inst.types[0], x, Rounding::Zero);
+        let keeps_subnormals = !self.may_flush(inst.has(Modifier::Ftz));
         let result = match builtin {
+            Some(Builtin::Exp2) if keeps_subnormals => {
+                self.f.call_on_floats(Intrinsic::IeeeExp2, &[x])
+            }
+            Some(Builtin::Log2) if keeps_subnormals => self.single(Ieee::Log2, &[x], false),
             Some(builtin) => self.f.builtin_on_float(builtin, x),
             None => self.f.call_on_floats(function, &[x]),
         };
@@ -167,8 +172,8 @@ impl Lowerer<'_> {
         let negates = inst.opcode == Opcode::Neg;
         let is_native = format == Format::F32 && self.trusted().ieee;
         let result = match (is_native, negates) {
-            (true, true) => self.f.on_floats(&[x], |f, x| f.float(Float::Neg, x)),
-            (true, false) => self.f.on_floats(&[x], |f, x| f.builtin(Builtin::Abs, Ty::F32, x)),
+            (true, true) => self.single(Ieee::Float(Float::Neg), &[x], inst.has(Modifier::Ftz)),
+            (true, false) => self.single(Ieee::Abs, &[x], inst.has(Modifier::Ftz)),
             (false, true) => self.f.soft(SoftFloat::NEG, format, &[x]),
             (false, false) => self.f.soft(SoftFloat::ABS, format, &[x]),
         };
@@ -178,19 +183,20 @@ impl Lowerer<'_> {
     fn float_extreme(&mut self, inst: &Instruction, format: Format, a: Value, b: Value) -> Value {
         let is_native = format == Format::F32 && self.trusted().ieee;
         let has_extremes = self.trusted().extremes;
-        let f = &mut self.f;
         let kept = if inst.has(Modifier::Abs) { format.nan() } else { u64::MAX };
-        let args = [a, b].map(|x| f.and(x, Arg::Number(kept)));
+        let args = [a, b].map(|x| self.f.and(x, Arg::Number(kept)));
+        let has_ftz = inst.has(Modifier::Ftz);
         let mut result = match (is_native, inst.opcode == Opcode::Min) {
-            (true, true) if has_extremes => f.call_on_floats(Intrinsic::DeviceMin, &args),
-            (true, false) if has_extremes => f.call_on_floats(Intrinsic::DeviceMax, &args),
-            (true, true) => f.call_on_floats(Intrinsic::Fmin, &args),
-            (true, false) => f.call_on_floats(Intrinsic::Fmax, &args),
-            (false, true) => f.soft(SoftFloat::MIN, format, &args),
-            (false, false) => f.soft(SoftFloat::MAX, format, &args),
+            (true, true) if has_extremes => self.single(Ieee::Min, &args, has_ftz),
+            (true, false) if has_extremes => self.single(Ieee::Max, &args, has_ftz),
+            (true, true) => self.f.call_on_floats(Intrinsic::Fmin, &args),
+            (true, false) => self.f.call_on_floats(Intrinsic::Fmax, &args),
+            (false, true) => self.f.soft(SoftFloat::MIN, format, &args),
+            (false, false) => self.f.soft(SoftFloat::MAX, format, &args),
         };
+        let f = &mut self.f;
         // Flushing keeps the order, so it can follow the choice.
-        result = f.flush_if(inst.has(Modifier::Ftz), format, result);
+        result = f.flush_if(has_ftz, format, result);
         if inst.has(Modifier::Xorsign) {
             let signs = f.xor(a, b);
             let sign = f.and(signs, Arg::Number(format.sign()));

@@ -2,7 +2,7 @@
 
 use ptxplay_ptx::{Instruction, Modifier, Opcode, Type};
 
-use crate::ir::{Binary, Function, Ty, Value};
+use crate::ir::{Arg, Binary, Function, Ty, Value};
 use crate::lower::operand::ty_of;
 use crate::lower::{Lowered, Lowerer};
 
@@ -39,7 +39,9 @@ impl Lowerer<'_> {
                     (false, true) => Binary::RemS,
                     (false, false) => Binary::RemU,
                 };
-                self.f.binary(op, a, b)
+                // PTX leaves a division by zero open. NVIDIA's hardware sets every bit.
+                let (result, by_zero) = (self.f.binary(op, a, b), self.f.eq(b, 0));
+                self.f.select(by_zero, Arg::Number(u64::MAX), result)
             }
             Neg => {
                 let [a] = self.sources(inst, ty);

@@ -1,9 +1,9 @@
 //! The correctly rounded float operations, and the choice between the device and the library.
 
-use ptxplay_ptx::{Instruction, Modifier, Rounding, Space, Type};
+use ptxplay_ptx::{Instruction, Modifier, Rounding, Type};
 
 use super::format::{Format, SoftFloat};
-use crate::ir::{Arg, Args, Builtin, Float, Function, Intrinsic, Ty, Value};
+use crate::ir::{Arg, Args, Builtin, Float, Function, Ieee, Intrinsic, Ty, Value};
 use crate::lower::{Lowered, Lowerer};
 use crate::{Floats, Math};
 
@@ -51,7 +51,6 @@ impl Lowerer<'_> {
             let Floats { ieee, fused_fma, close_division, .. } = floats;
             floats = Floats { ieee, fused_fma, close_division, ..Floats::NONE };
         }
-        floats.fused_fma &= !options.force.soft_fma;
         floats.ieee_f64 &= target.f64 && target.i64 && !options.force.soft_types;
         floats.rounded_f64_division &= floats.ieee_f64;
         floats.half_widening &= !options.force.soft_types;
@@ -67,26 +66,48 @@ impl Lowerer<'_> {
         style: Style,
     ) -> Value {
         let trusted = self.trusted();
-        let native = is_native(operation, format, style.rounding, trusted);
-        let flush = style.flush && !(native && format == Format::F32 && trusted.flushes);
+        let is_fast = self.request.options.math == Math::Fast;
+        let loose =
+            style.loose || (is_fast && matches!(operation, Operation::Div | Operation::Sqrt));
+        let style = Style { loose, ..style };
+        let native = is_native(operation, format, style, trusted);
+        let is_direct =
+            native && self.may_flush(style.flush) && is_direct(operation, style, trusted);
+        let flush = style.flush && !(is_direct && format == Format::F32 && trusted.flushes);
         let f = &mut self.f;
         let args: Args = args.iter().map(|&arg| f.flush_if(flush, format, arg)).collect();
         let result = match format {
             _ if !native => f.soft_operation(operation, format, &args, style.rounding),
             Format::F64 => f.call(double_function(operation), &args),
             Format::F16 => f.half_operation(operation, &args),
-            _ => f.on_floats(&args, |f, args| f.single_operation(operation, args, style, trusted)),
+            _ if is_direct => {
+                f.on_floats(&args, |f, args| f.direct_operation(operation, args, loose))
+            }
+            _ => f.on_floats(&args, |f, args| f.ieee_operation(operation, args, style, trusted)),
         };
         f.flush_if(flush, format, result)
     }
 
+    /// Whether an f32 instruction may be left to a device that flushes, given whether it has `.ftz`.
+    pub(super) fn may_flush(&self, has_ftz: bool) -> bool {
+        has_ftz || self.request.options.math == Math::Fast
+    }
+
+    /// An operation on f32 bits that keeps subnormals, unless it may flush them.
+    pub(super) fn single(&mut self, op: Ieee, args: &[Value], has_ftz: bool) -> Value {
+        let may_flush = self.may_flush(has_ftz);
+        self.f.on_floats(
+            args,
+            |f, args| if may_flush { f.on_device(op, args) } else { f.ieee(op, args) },
+        )
+    }
+
     /// The library function of the old bits and the operand's bits that is an atomic `add`, `min`
-    /// or `max` on the float type `ty`. `space` is `None` for a generic address.
+    /// or `max` on the float type `ty`, in global memory.
     pub(in crate::lower) fn float_atomic(
         &self,
         inst: &Instruction,
         ty: Type,
-        space: Option<Space>,
     ) -> Lowered<Intrinsic> {
         let (trusted, adds) = (self.trusted(), inst.has(Modifier::Add));
         let choose = |add, min, max| match () {
@@ -111,8 +132,8 @@ impl Lowerer<'_> {
                 Intrinsic::AtomicMinBf16x2,
                 Intrinsic::AtomicMaxBf16x2,
             ),
-            Type::F32 if adds && trusted.ieee => Intrinsic::AtomicAddF32Native,
-            Type::F32 if adds && space == Some(Space::Shared) => Intrinsic::AtomicAddF32,
+            Type::F32 if adds && trusted.flushes => Intrinsic::AtomicAddF32Native,
+            Type::F32 if adds && trusted.ieee => Intrinsic::AtomicAddF32NativeFlushing,
             Type::F32 if adds => Intrinsic::AtomicAddF32Flushing,
             Type::F64 if adds && trusted.ieee_f64 => Intrinsic::DoubleAdd,
             Type::F64 if adds => Intrinsic::AtomicAddF64,
@@ -121,21 +142,43 @@ impl Lowerer<'_> {
     }
 }
 
-fn is_native(operation: Operation, format: Format, rounding: Rounding, trusted: Floats) -> bool {
+fn is_native(operation: Operation, format: Format, style: Style, trusted: Floats) -> bool {
     use Operation::*;
-    let nearest = rounding == Rounding::NearestEven;
+    let nearest = style.rounding == Rounding::NearestEven;
     match (format, operation) {
-        (Format::F32, Fma) => trusted.fused_fma,
+        (Format::F32, Fma) if !nearest => trusted.fused_fma,
         _ if !nearest => false,
-        (Format::F32, Add | Sub | Mul) => trusted.ieee,
+        (Format::F32, Add | Sub | Mul | Fma) => trusted.ieee,
         (Format::F32, Div | Sqrt) => {
-            trusted.rounded_division || (trusted.close_division && trusted.fused_fma)
+            trusted.rounded_division
+                || (trusted.close_division && (style.loose || trusted.fused_fma))
         }
         (Format::F64, Add | Sub | Mul | Fma) => trusted.ieee_f64,
         (Format::F64, Div | Sqrt) => trusted.rounded_f64_division,
         (Format::F16, Add | Sub | Mul | Fma) => trusted.half_widening && trusted.half_rounding,
         _ => false,
     }
+}
+
+/// Whether one operation of the device gives the f32 result, subnormals aside.
+fn is_direct(operation: Operation, style: Style, trusted: Floats) -> bool {
+    match operation {
+        Operation::Add | Operation::Sub | Operation::Mul => true,
+        Operation::Fma => trusted.fused_fma && style.rounding == Rounding::NearestEven,
+        Operation::Div | Operation::Sqrt => style.loose || trusted.rounded_division,
+    }
+}
+
+/// `None` for a root, which is no operator.
+fn operator(operation: Operation, fusable: bool) -> Option<Float> {
+    Some(match operation {
+        Operation::Add => Float::Add { fusable },
+        Operation::Sub => Float::Sub { fusable },
+        Operation::Mul => Float::Mul { fusable },
+        Operation::Fma => Float::Fma,
+        Operation::Div => Float::Div,
+        Operation::Sqrt => return None,
+    })
 }
 
 fn double_function(operation: Operation) -> Intrinsic {
@@ -172,27 +215,30 @@ impl Function {
         self.soft_rounded(routine, format, &args, rounding)
     }
 
-    fn single_operation(
+    fn direct_operation(&mut self, operation: Operation, args: &[Value], loose: bool) -> Value {
+        match operator(operation, loose) {
+            Some(op) => self.float(op, args),
+            None => self.builtin(Builtin::Sqrt, Ty::F32, args),
+        }
+    }
+
+    fn ieee_operation(
         &mut self,
         operation: Operation,
         args: &[Value],
         Style { rounding, loose, .. }: Style,
         trusted: Floats,
     ) -> Value {
-        let plain = loose || trusted.rounded_division;
-        match operation {
-            Operation::Add => self.float(Float::Add { fusable: loose }, args),
-            Operation::Sub => self.float(Float::Sub { fusable: loose }, args),
-            Operation::Mul => self.float(Float::Mul { fusable: loose }, args),
-            Operation::Fma if rounding == Rounding::NearestEven => self.float(Float::Fma, args),
-            Operation::Fma => {
+        let is_close_enough = loose || trusted.rounded_division;
+        match operator(operation, loose) {
+            Some(Float::Fma) if rounding != Rounding::NearestEven => {
                 let mode = self.mode(rounding);
                 self.call(Intrinsic::FmaDirected, &[args, &[mode]].concat())
             }
-            Operation::Div if plain => self.float(Float::Div, args),
-            Operation::Div => self.call(Intrinsic::Divide, args),
-            Operation::Sqrt if plain => self.builtin(Builtin::Sqrt, Ty::F32, args),
-            Operation::Sqrt => self.call(Intrinsic::SquareRoot, args),
+            Some(Float::Div) if !is_close_enough => self.call(Intrinsic::Divide, args),
+            Some(op) => self.ieee(Ieee::Float(op), args),
+            None if is_close_enough => self.call(Intrinsic::DeviceSquareRoot, args),
+            None => self.call(Intrinsic::SquareRoot, args),
         }
     }
 
@@ -202,7 +248,7 @@ impl Function {
         let args: Args = args.iter().map(|&arg| self.call(Intrinsic::FromHalf, &[arg])).collect();
         let wide = match operation {
             Operation::Fma => self.call(Intrinsic::HalfFma, &args),
-            _ => self.single_operation(operation, &args, Style::NEAREST, Floats::NONE),
+            _ => self.direct_operation(operation, &args, false),
         };
         self.call(Intrinsic::ToHalf, &[wide])
     }

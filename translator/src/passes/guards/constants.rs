@@ -27,8 +27,10 @@ pub fn specialise(f: &mut Function) {
             {
                 return Edit::Replace(args[0]);
             }
+            // What the device has computed is no subnormal that it would then flush.
             Op::Call(Intrinsic::FmaDirected)
-                if f[args[0]].op == Op::Call(Intrinsic::ClampToUnit) =>
+                if f[args[0]].op == Op::Call(Intrinsic::ClampToUnit)
+                    && matches!(f[f[args[0]].args[0]].op, Op::Float(_)) =>
             {
                 let scale = |x: f64| (x as f32).to_bits() >> 23;
                 if let (Some(b), Some(c)) = (constant(1), constant(2))
@@ -73,14 +75,16 @@ pub fn hide(f: &mut Function) {
 
 fn computes(f: &Function, value: Value) -> bool {
     Kind::of(f, value).is_some_and(|kind| kind != Kind::Comparison)
-        || matches!(f[value].op, Op::Call(Intrinsic::Divide | Intrinsic::HalfFma))
+        || matches!(f[value].op, Op::Call(Intrinsic::HalfFma))
 }
 
 /// Whether a constant operand would turn an `fma` into a sum, or a quotient into an inexact product.
 fn changes_operation(f: &Function, user: Value, at: usize) -> bool {
     let Some(x) = number(f, f[user].args[at]) else { return false };
     match f[user].op {
-        Op::Float(Float::Fma) | Op::Call(Intrinsic::DoubleFma) => at < 2 && x.abs() == 1.0,
+        Op::Float(Float::Fma) | Op::Call(Intrinsic::DoubleFma | Intrinsic::IeeeFma) => {
+            at < 2 && x.abs() == 1.0
+        }
         Op::Float(Float::Div) | Op::Call(Intrinsic::DoubleDiv) => at == 1 && x.to_bits() << 12 != 0,
         _ => false,
     }

@@ -25,13 +25,23 @@ impl Kind {
     pub fn of(f: &Function, value: Value) -> Option<Self> {
         Some(match f[value].op {
             Op::Float(Float::Add { fusable } | Float::Sub { fusable }) => Kind::Sum { fusable },
-            Op::Call(Intrinsic::DoubleAdd | Intrinsic::DoubleSub) => Kind::Sum { fusable: false },
+            Op::Call(
+                Intrinsic::DoubleAdd
+                | Intrinsic::DoubleSub
+                | Intrinsic::IeeeAdd
+                | Intrinsic::IeeeSub,
+            ) => Kind::Sum { fusable: false },
             Op::Float(Float::Mul { fusable }) => Kind::Product { fusable },
-            Op::Call(Intrinsic::DoubleMul) => Kind::Product { fusable: false },
-            Op::Float(Float::Fma) | Op::Call(Intrinsic::DoubleFma) => Kind::Fma,
+            Op::Call(Intrinsic::DoubleMul | Intrinsic::IeeeMul | Intrinsic::IeeeMulUnfused) => {
+                Kind::Product { fusable: false }
+            }
+            Op::Float(Float::Fma) | Op::Call(Intrinsic::DoubleFma | Intrinsic::IeeeFma) => {
+                Kind::Fma
+            }
             Op::Float(Float::Div)
             | Op::Builtin(Builtin::Sqrt | Builtin::Exp2 | Builtin::Log2)
             | Op::Call(Intrinsic::DoubleDiv | Intrinsic::DoubleSqrt) => Kind::Function,
+            Op::Call(Intrinsic::IeeeLog2 | Intrinsic::IeeeInverseSqrt) => Kind::Function,
             Op::Float(Float::Eq | Float::Lt | Float::Le) => Kind::Comparison,
             _ => return None,
         })
@@ -59,6 +69,8 @@ impl Origins {
 
     fn of(f: &Function, value: Value) -> Self {
         let kind = match Kind::of(f, value) {
+            _ if hides_result(f[value].op) => return Self::NONE,
+            _ if f[value].op == Op::Call(Intrinsic::FmaWatched) => Self::SUM,
             Some(Kind::Sum { .. }) => Self::SUM,
             Some(Kind::Product { fusable: true }) => Self::FUSABLE_PRODUCT,
             Some(Kind::Product { fusable: false }) => Self::ROUNDED_PRODUCT,
@@ -72,6 +84,17 @@ impl Origins {
             kind
         }
     }
+}
+
+/// Whether it is a library function that ends in `keep`.
+fn hides_result(op: Op) -> bool {
+    use Intrinsic::*;
+    matches!(
+        op,
+        Op::Call(
+            IeeeAdd | IeeeSub | IeeeMul | IeeeMulUnfused | IeeeFma | IeeeLog2 | IeeeInverseSqrt
+        )
+    )
 }
 
 impl BitOr for Origins {
@@ -91,7 +114,8 @@ pub fn passed_on(f: &Function, value: Value) -> std::ops::Range<usize> {
         | Op::Builtin(Builtin::Abs)
         | Op::Call(Intrinsic::DeviceMin | Intrinsic::DeviceMax)
         | Op::Call(
-            Intrinsic::Fmin
+            Intrinsic::SettleNan
+            | Intrinsic::Fmin
             | Intrinsic::Fmax
             | Intrinsic::F64Neg
             | Intrinsic::F64Abs

@@ -109,6 +109,8 @@ pub fn judge(results: &[u32]) -> Floats {
         .filter(|(r, _)| r.b.is_finite() && (r.a.is_subnormal() || (r.a * r.b).is_subnormal()))
         .all(|(_, found)| found[2] << 1 == 0)
         && rows().all(|(_, found)| !f32::from_bits(found[13]).is_subnormal());
+    let mut basic = rows().flat_map(|(_, found)| &found[..4]);
+    floats.other_nans = basic.any(|&bits| f32::from_bits(bits).is_nan() && bits != u32::MAX >> 1);
     floats.fused_fma = exact(3, |r| r.a.mul_add(r.b, r.c));
     floats.ordered_comparisons = all(4, &|r, found| found == comparisons(r))
         && exact(5, |r| if r.a < r.c { r.a } else { r.c })

@@ -25,6 +25,8 @@ pub(super) async fn run(gpu: &Gpu) -> Result<Target> {
     }
     let results = execute(gpu, floats::SHADER, &floats::operands(), ROWS * floats::RESULTS).await?;
     target.floats = floats::judge(&results);
+    // A sample can miss the rare quotient that a GPU rounds wrongly. A processor rounds all rightly.
+    target.floats.rounded_division &= gpu.info.is_software;
     if gpu.info.is_software {
         // Its functions are polynomials too, no faster than ours, and lavapipe's `exp2` leaves the
         // bounds so seldom that a sample misses it.
