@@ -161,7 +161,11 @@ impl Decoder<'_> {
             });
         } else if d_type.is_float() {
             let (types, result) = ([a_type, b_type, c_type], Format::of(d_type));
-            let run = if a_type == Type::Tf32 { 8 } else { 16 };
+            let run = match a_type {
+                Type::Tf32 if i.opcode == Opcode::WmmaMma => 4,
+                Type::Tf32 => 8,
+                _ => 16,
+            };
             self.compute(move |file, _| {
                 product.run(
                     file,
@@ -240,7 +244,8 @@ impl Term {
 }
 
 /// One pass of an H100's tensor core. The products are exact. They and `c` are aligned to the
-/// largest exponent and cut 25 bits below it, and the sum is cut to f32 or rounded to f16.
+/// largest exponent and cut 25 bits below it, and the sum is cut to f32 or rounded to f16. A zero
+/// is always positive.
 fn tensor_sum(a: &[Term], b: &[Term], c: Term, result: Format) -> u64 {
     let products = a.iter().zip(b).map(|(a, b)| (a.value * b.value, a.exponent + b.exponent));
     let terms = products.chain([(c.value, c.exponent)]);
@@ -253,5 +258,6 @@ fn tensor_sum(a: &[Term], b: &[Term], c: Term, result: Format) -> u64 {
     let scale = power_of_two(25 - top);
     let sum = terms.map(|(value, _)| (value * scale) as i64).sum::<i64>() as f64 / scale;
     let cuts = result == Format::F32 && sum.abs() < power_of_two(128);
-    result.encode(sum, if cuts { Rounding::Zero } else { Rounding::NearestEven })
+    let bits = result.encode(sum, if cuts { Rounding::Zero } else { Rounding::NearestEven });
+    if result.decode(bits) == 0.0 { 0 } else { bits }
 }

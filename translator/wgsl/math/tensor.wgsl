@@ -45,5 +45,5 @@ fn tensor_round(sum: vec2<u32>, scale: u32, format: u32) -> u32 {
     // Even a sum that is cut overflows to infinity.
     let magnitude = min(float_round_magnitude(negative, exact, format, u32(format == 823u)), float_infinity(format));
     let nan = scale >= PLUS_INFINITE + MINUS_INFINITE;
-    return float_result(float_signed(negative, magnitude, format), scale >= PLUS_INFINITE, scale >= MINUS_INFINITE, nan, format);
+    return float_result(float_signed(negative & (magnitude != 0u), magnitude, format), scale >= PLUS_INFINITE, scale >= MINUS_INFINITE, nan, format);
 }

@@ -1,9 +1,11 @@
 //! The arithmetic of a matrix product's sums, for each kind of element.
 
-use ptxplay_ptx::{Instruction, Modifier, Rounding, Type};
+use std::ops::Range;
+
+use ptxplay_ptx::{Instruction, Modifier, Opcode, Rounding, Type};
 
 use super::multiply::Product;
-use crate::ir::{Float, Intrinsic, Ty, Unary, Value};
+use crate::ir::{Intrinsic, Ty, Unary, Value};
 use crate::lower::Lowerer;
 use crate::lower::arith::{Format, Operation, Style};
 
@@ -19,7 +21,12 @@ impl Lowerer<'_> {
             Type::S32 => self.integer_sums(inst, product, addends),
             Type::F64 => self.double_sums(inst, product, addends),
             _ if self.trusted().ieee => self.native_sums(product, addends),
-            _ => self.tensor_core_sums(product, addends),
+            // The hardware takes these in two passes.
+            _ if inst.opcode == Opcode::WmmaMma && product.factor_types[0] == Type::Tf32 => {
+                let halfway = self.tensor_core_sums(product, 0..1, addends);
+                self.tensor_core_sums(product, 1..2, &halfway)
+            }
+            _ => self.tensor_core_sums(product, 0..product.depth(), addends),
         }
     }
 
@@ -72,10 +79,13 @@ impl Lowerer<'_> {
         let sums =
             self.fold_factors(product, 0..product.depth(), &start, |this, _, sum, factors| {
                 let [a, b] = factors.map(|x| this.widen(x, product.factor_types[0]));
-                this.f.float(Float::Fma, &[a, b, sum])
+                if this.trusted().fused_fma {
+                    return this.operate(Operation::Fma, Format::F32, &[a, b, sum], Style::NEAREST);
+                }
+                let term = this.operate(Operation::Mul, Format::F32, &[a, b], Style::NEAREST);
+                this.operate(Operation::Add, Format::F32, &[term, sum], Style::NEAREST)
             });
-        let results = sums.into_iter().map(|sum| {
-            let bits = self.f.unary(Unary::ToBits, sum);
+        let results = sums.into_iter().map(|bits| {
             self.convert_float(
                 bits,
                 Format::F32,
@@ -87,15 +97,19 @@ impl Lowerer<'_> {
     }
 
     fn widen(&mut self, x: Value, ty: Type) -> Value {
-        let bits = match ty {
+        match ty {
             Type::Tf32 => self.f.and(x, u32::MAX << (32 - Format::TF32.bits())),
             _ => self.convert_float(x, Format::of(ty), Format::F32, Rounding::NearestEven),
-        };
-        self.f.unary(Unary::ToFloat, bits)
+        }
     }
 
     /// One pass finds each sum's largest exponent, and a second adds its terms at that scale.
-    fn tensor_core_sums(&mut self, product: &Product, addends: &[Value]) -> Vec<Value> {
+    fn tensor_core_sums(
+        &mut self,
+        product: &Product,
+        depths: Range<u32>,
+        addends: &[Value],
+    ) -> Vec<Value> {
         let types = [product.factor_types[0], product.addend_type, product.result_type];
         let [factor, addend, result] = types.map(|ty| self.f.u32(Format::of(ty).code()));
         let term = |this: &mut Self, factors: [Value; 2]| {
@@ -108,7 +122,7 @@ impl Lowerer<'_> {
 
         let start: Vec<_> = addends.iter().map(|&addend| self.f.high(addend)).collect();
         let scales =
-            self.fold_factors(product, 0..product.depth(), &start, |this, _, scale, factors| {
+            self.fold_factors(product, depths.clone(), &start, |this, _, scale, factors| {
                 let term = term(this, factors);
                 this.f.call(Intrinsic::TensorScale, &[scale, term])
             });
@@ -119,11 +133,10 @@ impl Lowerer<'_> {
         let zero = self.f.constant(Ty::U64, 0);
         let start: Vec<_> =
             (0..addends.len()).map(|at| accumulate(self, at, zero, addends[at])).collect();
-        let sums =
-            self.fold_factors(product, 0..product.depth(), &start, |this, at, sum, factors| {
-                let term = term(this, factors);
-                accumulate(this, at, sum, term)
-            });
+        let sums = self.fold_factors(product, depths, &start, |this, at, sum, factors| {
+            let term = term(this, factors);
+            accumulate(this, at, sum, term)
+        });
         sums.into_iter()
             .zip(&scales)
             .map(|(sum, &scale)| self.f.call(Intrinsic::TensorRound, &[sum, scale, result]))
