@@ -140,6 +140,7 @@ fn main(
         }
     }
     report_fault(vec3(block_x, block_y, block_z), invocation);
+    report_budget();
 }
 
 fn atomic_add_f32_native_flushing_r(index: u32, x: u32) -> u32 {
@@ -204,6 +205,13 @@ fn report_fault(block: vec3<u32>, invocation: u32) {
         atomicStore(&report[5], block.x);
         atomicStore(&report[6], block.y);
         atomicStore(&report[7], block.z);
+    }
+}
+
+// Another thread may have written the record, for a fault that came of this one leaving its loop.
+fn report_budget() {
+    if first_fault.x != 0u && turns_in_reserve == 0u {
+        atomicOr(&report[0], 8u);
     }
 }
 
