@@ -21,13 +21,13 @@ fn main(
     let thread = invocation % 4u;
     if block_x < args.grid_x {
         let r4 = block_x * 4u + thread;
-        let retval0_0 = print_begin(vec2(0u, 256u), 6u);
-        print_word(retval0_0, 0u, thread);
-        print_word(retval0_0, 1u, block_x);
-        print_word(retval0_0, 2u, r4);
-        print_word(retval0_0, 3u, 0u);
-        print_word(retval0_0, 4u, 0u);
-        print_word(retval0_0, 5u, 0u);
+        let record = print_begin(vec2(0u, 256u), 6u);
+        print_word(record, 0u, thread);
+        print_word(record, 1u, block_x);
+        print_word(record, 2u, r4);
+        print_word(record, 3u, 0u);
+        print_word(record, 4u, 0u);
+        print_word(record, 5u, 0u);
         let t = r4 < args.ids_bytes / 4u;
         if t { ids[r4] = r4; }
         check(t, 1u, r4, 0u);

@@ -210,6 +210,18 @@ fn printf_shows_strings_as_they_are_when_it_runs() {
 }
 
 #[test]
+fn a_string_for_printf_must_exist() {
+    for (string, text) in [
+        ("char *s = (char *)(long)n;", "a number used as one"),
+        ("char *s = (char *)(x + 64);", "element 64 of buffer `x`"),
+        ("char *s = (char *)malloc(2); s[0] = 'a'; s[1] = 0; free(s);", "heap"),
+    ] {
+        let job = kernel("", &format!("{string} printf(\"%s\", s);"), [1, 1], 41);
+        both_fault(&job, "out-of-bounds", text);
+    }
+}
+
+#[test]
 fn printf_passes_every_argument_and_counts_them() {
     let numbers = Vec::from_iter((0..40).map(|number| format!("{number}.0")));
     let body = format!("printf(\"{}\\n\", {});", "%.1f ".repeat(40), numbers.join(", "));

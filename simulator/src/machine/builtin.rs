@@ -42,12 +42,20 @@ impl Executor<'_, '_, '_> {
         let string = |address| self.bytes_from(address, lane)?.split(|&byte| byte == 0).next();
         let format =
             string(format).ok_or_else(|| self.access_fault(format, 1, false, false, lane))?;
+        let mut stray = None;
         let (text, count) = format_and_count(
             format,
             self.bytes_from(arguments, lane).unwrap_or_default(),
             self.context.code.address_bits,
-            |address| string(address).map(<[u8]>::to_vec),
+            |address| {
+                let found = string(address).map(<[u8]>::to_vec);
+                stray = stray.or((found.is_none() && address != 0).then_some(address));
+                found
+            },
         );
+        if let Some(address) = stray {
+            return Err(self.access_fault(address, 1, false, false, lane));
+        }
         let totals = &mut self.context.totals;
         totals.printed += &text;
         totals.printed_bytes += text.len();

@@ -27,6 +27,9 @@ impl Lowerer<'_> {
         let most = 2 * most.min(MOST_ARGUMENTS);
         let words = self.f.u32(most);
         let record = self.f.effect(Intrinsic::PrintBegin, &[format, words]);
+        // Or it would be named after the call's result.
+        let name = self.f.var("record", Ty::U32);
+        self.f.set(name, record);
         for index in 0..most {
             let offset = self.f.u32(4 * index);
             let (word, index) = (self.peek_at(arguments, offset, 4), self.f.u32(index));
