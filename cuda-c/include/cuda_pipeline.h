@@ -13,5 +13,9 @@ __device__ void __pipeline_memcpy_async(void* shared, const void* global, size_t
     else __trap();
 }
 __device__ void __pipeline_commit() { asm volatile("cp.async.commit_group;" : : : "memory"); }
-// Waiting for every batch is never too little, and both engines copy at once.
-__device__ void __pipeline_wait_prior(size_t) { asm volatile("cp.async.wait_group 0;" : : : "memory"); }
+// The count too is written in the instruction. One above 8 counts as 8, as with nvcc.
+#define __WAIT_PRIOR(count) if (prior >= count) asm volatile("cp.async.wait_group " #count ";" : : : "memory"); else
+__device__ void __pipeline_wait_prior(size_t prior) {
+    __WAIT_PRIOR(8) __WAIT_PRIOR(7) __WAIT_PRIOR(6) __WAIT_PRIOR(5) __WAIT_PRIOR(4) __WAIT_PRIOR(3) __WAIT_PRIOR(2) __WAIT_PRIOR(1)
+    asm volatile("cp.async.wait_group 0;" : : : "memory");
+}

@@ -105,7 +105,7 @@ impl Machine<'_> {
             _ => Err(Stop::NotConstant),
         };
         match (&inst.op, args) {
-            (Op::Label(_), _) => {}
+            (Op::Label(_) | Op::Marker(_), _) => {}
             (Op::Jump(label), _) => frame.next = frame.places[*label],
             (Op::Branch(label, when), [Operand::Const(test)]) => {
                 if (*test != 0) == *when {

@@ -33,6 +33,7 @@ pub mod heap;
 mod instruction;
 mod launch;
 pub mod limits;
+mod marker;
 mod module;
 mod names;
 mod paste;
@@ -50,6 +51,7 @@ pub use explain::{Explanation, explain};
 pub use fault::{Access, Fault, FaultKind};
 pub use instruction::{Call, Callee, Guard, Instruction, Operand, Selector, SourceLine};
 pub use launch::{Precision, Texture};
+pub use marker::{MARKER, Marker, MarkerKind};
 pub use module::{
     Builtin, Function, FunctionId, Initialiser, Module, Parameter, Register, RegisterId,
     Relocation, Symbol, Variable, VariableId,

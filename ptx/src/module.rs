@@ -6,7 +6,7 @@ use std::ops::Index;
 use ptxplay_source::{Diagnostic, Span};
 use serde::{Deserialize, Serialize};
 
-use crate::{Callee, Instruction, Operand, Space, Type};
+use crate::{Callee, Instruction, Marker, Operand, Space, Type};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
@@ -15,6 +15,10 @@ pub struct Module {
     pub version: (u32, u32),
     /// Such as `sm_90`.
     pub target: String,
+    /// Whether `.target` has `debug`, as after `nvcc -G`.
+    pub is_debug: bool,
+    /// Whether a [`crate::MARKER`] follows `.target`, to say that the functions have theirs.
+    pub has_markers: bool,
     /// 32 or 64.
     pub address_bits: u32,
     /// The variables of every scope, parameters included.
@@ -101,6 +105,8 @@ pub struct Function {
     pub body: Vec<Instruction>,
     /// The labels' names, by the index of the instruction that they mark.
     pub labels: BTreeMap<u32, String>,
+    /// In the order of the text.
+    pub markers: Vec<Marker>,
     pub builtin: Option<Builtin>,
     pub address_taken: bool,
     /// `.reqntid`.

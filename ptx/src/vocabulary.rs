@@ -16,10 +16,10 @@ pub enum Opcode {
     Vabsdiff, Vadd, Vmad, Vmax, Vmin, Vset, Vshl, Vshr, Vsub,
     Vabsdiff2, Vadd2, Vavrg2, Vmax2, Vmin2, Vset2, Vsub2,
     Vabsdiff4, Vadd4, Vavrg4, Vmax4, Vmin4, Vset4, Vsub4,
-    // Memory. `ldu` is read as `Ld`, and `membar` as `Fence`.
-    Atom, CpAsync, Cvta, Fence, Isspacep, Ld, Red, St, Tex, Txq,
-    // Control. `Nop` is whatever changes no result: `prefetch`, `nanosleep`, `pmevent`, and the
-    // commits and waits of `cp.async`, whose copies happen at once.
+    // Memory. `ldu` is read as `Ld`, and `membar` as `Fence`. `cp.async.wait_all` is a
+    // `CpAsyncWait` without an operand.
+    Atom, CpAsync, CpAsyncCommit, CpAsyncWait, Cvta, Fence, Isspacep, Ld, Red, St, Tex, Txq,
+    // Control. `Nop` is whatever changes no result: `prefetch`, `nanosleep` and `pmevent`.
     Bra, Brx, Call, Exit, Nop, Ret, Trap,
     // Blocks and warps. `bar` is read as `barrier` with `.aligned`.
     Activemask, BarArrive, BarRed, BarSync, BarWarp, Elect, Match, Redux, Shfl, Vote,

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use ptxplay_ptx::{Instruction, Module};
+use ptxplay_ptx::{Module, SourceLine};
 use ptxplay_source::{FileId, Sources, Span};
 
 use crate::Message;
@@ -11,7 +11,7 @@ use crate::Message;
 pub(crate) struct Origin {
     /// The compiler's.
     pub notes: Vec<Message>,
-    /// By the PTX line of an instruction or of a function's head, the code on its source line.
+    /// By the PTX line of an instruction, a marker or a function's head, the code on its source line.
     spans: BTreeMap<u32, Span>,
 }
 
@@ -19,20 +19,24 @@ impl Origin {
     pub fn new(sources: &Sources, notes: Vec<Message>, modules: &[Module]) -> Self {
         let files = Vec::from_iter(sources.iter().map(|(id, file)| lines(id, &file.text)));
         // `.file` and `.loc` count from 1.
-        let source = |instruction: &Instruction| {
-            let source = instruction.source?;
+        let source = |source: Option<SourceLine>| {
+            let source = source?;
             let lines = files.get(source.file.checked_sub(1)? as usize)?;
             lines.get(source.line.checked_sub(1)? as usize).copied()
         };
         let mut spans = BTreeMap::new();
         for function in modules.iter().flat_map(|module| &module.functions) {
-            let Some(mut last) = function.body.iter().find_map(source) else { continue };
+            let Some(mut last) = function.body.iter().find_map(|it| source(it.source)) else {
+                continue;
+            };
             spans.insert(function.span.line, last);
             for instruction in &function.body {
                 // Code inlined from the built-in library counts as the line that led there.
-                last = source(instruction).unwrap_or(last);
+                last = source(instruction.source).unwrap_or(last);
                 spans.insert(instruction.span.line, last);
             }
+            let markers = function.markers.iter();
+            spans.extend(markers.filter_map(|it| Some((it.span.line, source(it.source)?))));
         }
         Self { notes, spans }
     }

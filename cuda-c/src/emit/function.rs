@@ -10,7 +10,7 @@ use super::names::{CLASSES, Names, class, suffix};
 use super::variable::storage;
 use super::{Listing, Writer};
 use crate::error::Result;
-use crate::ir::{Code, FunctionId, Op, Reg, Symbol, Ty};
+use crate::ir::{Code, FunctionId, Marker, Op, Reg, Symbol, Ty};
 
 impl Writer<'_> {
     /// The heading, and the names of the parameters.
@@ -100,7 +100,9 @@ impl Writer<'_> {
                 continue;
             }
             let Span { file, line, .. } = inst.span;
-            if shown != Some((file, line)) && line != 0 {
+            let is_placed =
+                matches!(inst.marker(), None | Some(Marker::Index { .. } | Marker::Dangling(_)));
+            if shown != Some((file, line)) && line != 0 && is_placed {
                 let gap = if out.text.ends_with(":\n") { "" } else { "\n" };
                 shown = Some((file, line));
                 let start =

@@ -96,6 +96,7 @@ impl Printer<'_> {
             }
             Op::Call(types) => return Ok(call(inst, types, &outs, &args)),
             Op::Asm(asm) => return self.asm(inst, asm, &outs, &args, span),
+            Op::Marker(marker) => return Ok(vec![self.marker(inst, marker, &all)]),
             Op::Label(_) => return Ok(Vec::new()),
             Op::Jump(label) => ("bra".to_owned(), self.labels[*label].clone()),
             Op::Branch(label, when) => {
@@ -120,6 +121,16 @@ impl Printer<'_> {
             .collect();
         let comment =
             if reals.is_empty() { String::new() } else { format!("  // {}", reals.join(", ")) };
+        let comment = match inst.op {
+            // Unset bytes may be stored in any other space, and a constant is not unset.
+            Op::Store(Access { is_copy: true, .. })
+                if matches!(self.spaces.of(inst.args[0]), None | Some(Space::Global))
+                    && inst.args[1..].iter().any(|arg| arg.reg().is_some()) =>
+            {
+                format!("  {} copy", ptxplay_ptx::MARKER)
+            }
+            _ => comment,
+        };
         Ok(vec![statement(&opcode, &operands) + &comment])
     }
 

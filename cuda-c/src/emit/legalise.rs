@@ -47,7 +47,7 @@ impl Spaces<'_> {
         };
         (0..32).any(|_| {
             let mut settled = true;
-            for inst in &code.insts {
+            for inst in code.insts.iter().filter(|inst| !inst.is_marker()) {
                 let given = match inst.op {
                     Op::ToGlobal => Points::Into(Space::Global),
                     _ => (inst.args[..passed_on(inst)].iter().map(|&arg| self.points(arg)))
@@ -101,7 +101,7 @@ pub fn legalise<'a>(module: &'a Module, function: &Function, code: &mut Code) ->
     let mut legaliser =
         Legaliser { code, spaces, entry: Vec::new(), addresses: FxHashMap::default() };
     for mut inst in std::mem::take(&mut legaliser.code.insts) {
-        for index in 0..inst.args.len() {
+        for index in 0..if inst.is_marker() { 0 } else { inst.args.len() } {
             inst.args[index] = legaliser.operand(&inst, index);
         }
         legaliser.code.insts.push(inst);

@@ -3,6 +3,7 @@
 mod function;
 mod instruction;
 mod legalise;
+mod marker;
 mod names;
 mod variable;
 
@@ -175,7 +176,9 @@ impl Writer<'_> {
     fn preamble(&self, used: &BTreeSet<Symbol>, sources: &Sources, out: &mut Listing) {
         let plain =
             |c: char| if matches!(c, ' '..='~') && !matches!(c, '"' | '\\') { c } else { '_' };
-        let header = ".version 8.0\n.target sm_80\n.address_size 64";
+        let target =
+            format!(".target sm_80  {} marks a comment for the checker", ptxplay_ptx::MARKER);
+        let header = format!(".version 8.0\n{target}\n.address_size 64");
         out.line(Span::default(), &format!("{BANNER}\n\n{header}"));
         for (id, _) in sources.iter() {
             let name: String = crate::paths::short_name(sources, id).chars().map(plain).collect();

@@ -74,11 +74,11 @@ impl Builder {
     }
 
     pub fn load(&mut self, ty: Ty, address: Operand, volatile: bool) -> Operand {
-        self.compute(Op::Load(Access { offset: 0, volatile }), ty, &[address])
+        self.compute(Op::Load(Access::new(volatile)), ty, &[address])
     }
 
     pub fn store(&mut self, ty: Ty, address: Operand, value: Operand, volatile: bool) {
-        self.push(Op::Store(Access { offset: 0, volatile }), ty, &[], &[address, value]);
+        self.push(Op::Store(Access::new(volatile)), ty, &[], &[address, value]);
     }
 
     pub fn label(&mut self, word: &str) -> Label {

@@ -6,7 +6,7 @@ use index_vec::define_index_type;
 use ptxplay_source::Span;
 use smallvec::SmallVec;
 
-use super::Ty;
+use super::{Marker, Ty};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Space {
@@ -121,6 +121,7 @@ pub enum Op {
     /// Jumps if the operand has this value.
     Branch(Label, bool),
     Return,
+    Marker(Marker),
     /// Made only as the code is written out.
     ToGeneric(Space),
     ToGlobal,
@@ -130,6 +131,14 @@ pub enum Op {
 pub struct Access {
     pub offset: i64,
     pub volatile: bool,
+    /// Whether a store is a part of a struct's copy or of a `memcpy`, which may move unset bytes.
+    pub is_copy: bool,
+}
+
+impl Access {
+    pub fn new(volatile: bool) -> Self {
+        Self { volatile, ..Self::default() }
+    }
 }
 
 #[derive(Debug, PartialEq, Eq, Hash)]

@@ -100,7 +100,7 @@ impl Lowering<'_> {
         let right = arguments.last().filter(|_| assigns).map(|right| self.expr(right));
         for (index, argument) in arguments.iter().enumerate() {
             let early = right.filter(|_| index + 1 == arguments.len());
-            let value = early.unwrap_or_else(|| self.expr(argument));
+            let value = early.unwrap_or_else(|| self.argument(callee, argument));
             let ty = argument.ty.scalar().unwrap_or(Ty::U64);
             args.push(self.ir.convert(value, ty, ty.passed()));
             types.push(ty.passed());

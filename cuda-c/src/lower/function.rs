@@ -22,6 +22,7 @@ pub fn lower_function(
     let result = lowering.take_parameters(function, &body.parameters);
     lower_statements(&mut lowering, body, result)?;
     lowering.ir.push(Op::Return, Ty::Pred, &[], &[]);
+    lowering.drop_needless_markers();
     lowering.check_room(function.span)?;
     Ok(lowering.ir.code)
 }

@@ -4,6 +4,7 @@ mod calls;
 mod cleanups;
 mod function;
 mod mangle;
+mod markers;
 mod objects;
 mod shapes;
 mod state;

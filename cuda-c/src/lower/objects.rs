@@ -19,7 +19,7 @@ impl Lowering<'_> {
             Init::Zero(ty) => self.each_piece(ty, |this, at, piece| {
                 let to = this.ir.compute(Op::Offset, Ty::U64, &[address, at]);
                 let zeros = [Operand::Const(0); 4];
-                this.store_piece(to, piece, &zeros[..piece.count as usize], false);
+                this.store_piece(to, piece, &zeros[..piece.count as usize], Access::default());
             }),
             Init::Parts(parts) => {
                 for (offset, part) in parts {
@@ -66,25 +66,25 @@ impl Lowering<'_> {
     }
 
     pub fn copy(&mut self, to: Operand, from: Operand, ty: &Type, volatile: [bool; 2]) {
+        // To its user, a `half` is a number and no struct.
+        let is_number = self.unit.size(ty) == 2
+            && self.unit.align(ty) == 2
+            && ty.record().is_some_and(|id| self.unit.records[id].fields.len() == 1);
+        let store = Access { is_copy: !is_number, ..Access::new(volatile[0]) };
         self.each_piece(ty, |this, at, piece| {
             let [to, from] =
                 [to, from].map(|base| this.ir.compute(Op::Offset, Ty::U64, &[base, at]));
             let outs: SmallVec<[_; 4]> =
                 (0..piece.count).map(|_| this.ir.code.register(piece.ty)).collect();
-            this.ir.push(
-                Op::Load(Access { offset: 0, volatile: volatile[1] }),
-                piece.ty,
-                &outs,
-                &[from],
-            );
+            this.ir.push(Op::Load(Access::new(volatile[1])), piece.ty, &outs, &[from]);
             let values: SmallVec<[_; 4]> = outs.into_iter().map(Operand::Reg).collect();
-            this.store_piece(to, piece, &values, volatile[0]);
+            this.store_piece(to, piece, &values, store);
         });
     }
 
-    fn store_piece(&mut self, to: Operand, piece: Piece, values: &[Operand], volatile: bool) {
+    fn store_piece(&mut self, to: Operand, piece: Piece, values: &[Operand], access: Access) {
         let args = [&[to], values].concat();
-        self.ir.push(Op::Store(Access { offset: 0, volatile }), piece.ty, &[], &args);
+        self.ir.push(Op::Store(access), piece.ty, &[], &args);
     }
 
     /// Calls `each` with the offset of every piece of an object; of a large one, in a loop.
@@ -132,7 +132,12 @@ impl Lowering<'_> {
                 this.ir.load(piece.ty, from, false)
             });
             let to = this.ir.compute(Op::Offset, Ty::U64, &[target, at]);
-            this.ir.store(piece.ty, to, value, false);
+            this.store_piece(
+                to,
+                piece,
+                &[value],
+                Access { is_copy: fill.is_none(), ..Access::default() },
+            );
         });
         target
     }

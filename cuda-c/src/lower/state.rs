@@ -3,6 +3,7 @@
 use ptxplay_source::Span;
 use rustc_hash::FxHashMap;
 
+use super::markers::Scopes;
 use super::shapes::Shapes;
 use crate::error::{Result, too_much};
 use crate::ir::{Builder, Operand, Reg, Slot, Symbol};
@@ -19,6 +20,7 @@ pub struct Lowering<'a> {
     /// The slot that holds `this`.
     pub this: Option<Operand>,
     pub cleanups: Cleanups,
+    pub scopes: Scopes,
     /// What `Node::Old` and `Node::Right` stand for.
     pub update: [Operand; 2],
     /// Whether memory starts as zeros, as it does for a constant expression.
@@ -38,6 +40,7 @@ impl<'a> Lowering<'a> {
             locals: FxHashMap::default(),
             this: None,
             cleanups: Cleanups::default(),
+            scopes: Scopes::default(),
             update: [Operand::Const(0); 2],
             zeroed: false,
             uses_outside: false,

@@ -27,6 +27,8 @@ struct Statements<'a, 'b> {
 struct Exit {
     label: Label,
     depth: Depth,
+    /// How many variables stay open.
+    open: usize,
 }
 
 /// Lowers a function's body, up to where it returns by reaching its end.
@@ -41,12 +43,15 @@ pub fn lower_statements(
 
 impl Statements<'_, '_> {
     fn block(&mut self, block: &Block) -> Result<()> {
-        let depth = self.lower.cleanups.depth();
+        let (depth, open) = (self.lower.cleanups.depth(), self.lower.scopes.open.len());
         for statement in &block.statements {
             self.statement(statement)?;
         }
         self.lower.ir.span = block.end;
         self.lower.close_scope(depth);
+        if !std::ptr::eq(block, &self.body.block) {
+            self.lower.mark_scope_end(open);
+        }
         Ok(())
     }
 
@@ -67,10 +72,14 @@ impl Statements<'_, '_> {
             StmtKind::If(arms, otherwise) => self.if_chain(arms, otherwise.as_ref())?,
             StmtKind::Loop(it) => self.repeat(it, statement.span)?,
             StmtKind::Switch(switch) => self.switch(switch)?,
-            StmtKind::Label(id) => self.lower.ir.place(self.labels[*id]),
+            StmtKind::Label(id) => {
+                self.lower.mark_label();
+                self.lower.ir.place(self.labels[*id]);
+            }
             StmtKind::Goto(id) => {
+                self.lower.scopes.has_goto = true;
                 let depth = self.lower.cleanups.depth_at(self.body.labels[*id].live);
-                self.leave(Some(Exit { label: self.labels[*id], depth }));
+                self.leave(Some(Exit { depth, ..self.exit(self.labels[*id]) }));
             }
             StmtKind::Break => self.leave(self.break_to),
             StmtKind::Continue => self.leave(self.continue_to),
@@ -95,6 +104,9 @@ impl Statements<'_, '_> {
             Some(result) => *self.lower.locals.entry(id).or_insert(result),
             None => self.lower.local_slot(id),
         };
+        if self.body.result_variable != Some(id) {
+            self.lower.mark_declaration(address, init);
+        }
         self.lower.cleanups.declaring = Some(id);
         self.lower.full_expression(|lower| lower.initialise(address, init));
         let unit = self.lower.unit;
@@ -102,8 +114,9 @@ impl Statements<'_, '_> {
     }
 
     fn leave(&mut self, exit: Option<Exit>) {
-        if let Some(Exit { label, depth }) = exit {
+        if let Some(Exit { label, depth, open }) = exit {
             self.lower.unwind(depth, None);
+            self.lower.mark_exit(open);
             self.lower.ir.jump(label);
         }
     }
@@ -152,7 +165,7 @@ impl Statements<'_, '_> {
     }
 
     fn exit(&self, label: Label) -> Exit {
-        Exit { label, depth: self.lower.cleanups.depth() }
+        Exit { label, depth: self.lower.cleanups.depth(), open: self.lower.scopes.open.len() }
     }
 
     fn repeat(&mut self, it: &Loop, span: Span) -> Result<()> {
@@ -206,7 +219,10 @@ impl Statements<'_, '_> {
         ir.jump(switch.default.map_or(end, |default| self.labels[default]));
         let exit = self.exit(end);
         let outer = self.break_to.replace(exit);
+        let open = self.lower.scopes.open.len();
+        let before_outer = self.lower.scopes.before_switch.replace(open);
         self.block(&switch.body)?;
+        self.lower.scopes.before_switch = before_outer;
         self.break_to = outer;
         self.lower.ir.place(end);
         Ok(())

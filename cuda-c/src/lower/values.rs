@@ -42,7 +42,11 @@ impl Lowering<'_> {
             Node::Unevaluated => self.variable(None),
             Node::BasePointer(pointer, bytes) => self.base_pointer(pointer, *bytes),
             Node::Symbol(symbol) => Operand::Address(*symbol, 0),
-            Node::Known(inner, _) | Node::Deref(inner) | Node::AddressOf(inner) => self.expr(inner),
+            Node::Known(inner, _) => self.expr(inner),
+            Node::Deref(_) => self.place(expr, true),
+            Node::AddressOf(inner) => {
+                self.at(inner.span, |this| this.place(inner, expr.ty.referent().is_some()))
+            }
             Node::Part(object, offset) => {
                 let address = self.expr(object);
                 self.ir.offset(address, *offset)
@@ -157,6 +161,11 @@ impl Lowering<'_> {
 
     fn element(&mut self, pointer: &Expr, index: &Expr, size: i64) -> Operand {
         let (base, at, ty) = (self.expr(pointer), self.expr(index), scalar(index));
+        self.element_at(base, at, ty, size)
+    }
+
+    /// `base` plus `size` times `at`, which is a `ty`.
+    pub fn element_at(&mut self, base: Operand, at: Operand, ty: Ty, size: i64) -> Operand {
         let bytes = if ty.size() == 4 && size != 1 && ty.value(ty.wrap(size as u64)) == size.into()
         {
             self.ir.compute(Op::MulWide, ty, &[at, Operand::Const(ty.wrap(size as u64))])

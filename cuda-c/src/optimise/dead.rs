@@ -2,6 +2,7 @@
 
 use index_vec::{Idx, IndexVec, index_vec};
 
+use super::markers;
 use crate::ir::{Code, Op, Operand, Symbol};
 
 pub fn remove(code: &mut Code) {
@@ -20,13 +21,18 @@ pub fn remove(code: &mut Code) {
         work.extend(inst.has_effect().then_some(at));
     }
     let mut needed = vec![false; code.insts.len()];
+    let mut is_read = index_vec![false; code.registers.len()];
     while let Some(at) = work.pop() {
         if !std::mem::replace(&mut needed[at], true) {
-            code.insts[at].reads().for_each(|reg| work.append(&mut writers[reg]));
+            for reg in code.insts[at].reads() {
+                is_read[reg] = true;
+                work.append(&mut writers[reg]);
+            }
         }
     }
     let mut needed = needed.into_iter();
-    code.insts.retain(|_| needed.next() == Some(true));
+    code.insts
+        .retain(|inst| needed.next() == Some(true) || markers::is_needed(inst, |reg| is_read[reg]));
 }
 
 /// Turns `t = a + b; x = t` into `x = a + b`.

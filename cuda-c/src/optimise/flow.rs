@@ -65,7 +65,7 @@ fn shorten(code: &mut Code) {
 pub fn stable(code: &Code, dominators: &Dominance) -> IndexVec<Reg, bool> {
     let (mut stable, mut written) =
         (index_vec![false; code.registers.len()], index_vec![None; code.registers.len()]);
-    for (at, inst) in code.insts.iter().enumerate() {
+    for (at, inst) in code.insts.iter().enumerate().filter(|(_, inst)| !inst.is_marker()) {
         inst.outs.iter().for_each(|&out| stable[out] = written[out].replace(at).is_none());
     }
     for (at, inst) in code.insts.iter().enumerate() {

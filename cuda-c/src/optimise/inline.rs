@@ -1,5 +1,6 @@
 //! Puts functions' bodies in place of their calls.
 
+use super::markers;
 use crate::ir::{Code, FunctionId, Inst, Op, Operand, Symbol};
 
 /// Inlines each call for which `body` gives code.
@@ -22,6 +23,8 @@ fn splice(code: &mut Code, callee: &Code, call: &Inst) {
     code.slots.extend(callee.slots.iter().cloned());
     code.labels.extend(callee.labels.iter().cloned());
     let end = code.label("return");
+    let [start_markers, end_markers] = markers::around(callee, slots, call);
+    code.insts.extend(start_markers);
     for inst in &callee.insts {
         let mut inst = inst.clone();
         // The library has no lines of its own.
@@ -58,4 +61,5 @@ fn splice(code: &mut Code, callee: &Code, call: &Inst) {
         code.insts.push(inst);
     }
     code.insts.push(Inst::control(Op::Label(end), call.span));
+    code.insts.extend(end_markers);
 }

@@ -4,6 +4,7 @@
 mod dead;
 mod flow;
 mod inline;
+mod markers;
 mod promote;
 mod simplify;
 mod unroll;
@@ -37,7 +38,8 @@ pub fn optimise(module: &mut Module) {
                     .get(&callee)
                     .filter(|it| !it.noinline && !recursive.contains(&callee))?
                     .code;
-                let length = Some(body.insts.len()).filter(|&length| length <= INLINED)?;
+                let length =
+                    Some(body.length(0..body.insts.len())).filter(|&length| length <= INLINED)?;
                 budget = budget.checked_sub(length)?;
                 Some(body)
             });
@@ -70,6 +72,7 @@ fn improve(code: &mut Code) {
         let promoted = promote::promote(code);
         simplify::simplify(code, false);
         dead::remove(code);
+        markers::drop_unused_slots(code);
         if !promoted && code.insts.len() == length {
             break;
         }
@@ -83,5 +86,6 @@ fn finish(code: &mut Code) {
     simplify::simplify(code, true);
     flow::clean(code);
     dead::remove(code);
+    markers::finish(code);
     dead::coalesce(code);
 }

@@ -8,7 +8,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use ptxplay_source::Span;
 
-use crate::ir::{Code, Inst, Op, Operand, Reg, Register, SlotId, Symbol, Ty};
+use super::markers;
+use crate::ir::{Code, Inst, Marker, Op, Operand, Reg, Register, SlotId, Symbol, Ty};
 
 /// The register that holds the bytes from each offset on.
 type Parts = BTreeMap<u64, Reg>;
@@ -17,7 +18,7 @@ type Parts = BTreeMap<u64, Reg>;
 pub fn promote(code: &mut Code) -> bool {
     let mut accesses: IndexVec<SlotId, Option<Vec<(u64, Ty)>>> =
         index_vec![Some(Vec::new()); code.slots.len()];
-    for inst in &code.insts {
+    for inst in code.insts.iter().filter(|inst| !inst.is_marker()) {
         let direct = access(code, inst);
         if let Some((slot, at, count)) = direct
             && let Some(list) = &mut accesses[slot]
@@ -35,7 +36,17 @@ pub fn promote(code: &mut Code) -> bool {
     if parts.iter().all(Option::is_none) {
         return false;
     }
+    markers::mark_dangling(code, |slot| parts[slot].is_some());
     for inst in std::mem::take(&mut code.insts) {
+        if let (Some(marker), &[Operand::Address(Symbol::Slot(slot), _)]) =
+            (inst.marker(), &inst.args[..])
+            && let Some(parts) = &parts[slot]
+        {
+            let declare =
+                |&part: &Reg| Inst::new(inst.op.clone(), inst.ty, &[part], &[], inst.span);
+            code.insts.extend(parts.values().filter(|_| *marker == Marker::Declare).map(declare));
+            continue;
+        }
         let found = access(code, &inst).and_then(|(slot, at, _)| Some((parts[slot].as_ref()?, at)));
         let Some((parts, at)) = found else {
             code.insts.push(inst);

@@ -113,7 +113,7 @@ impl Simplifier<'_> {
     /// A register that already holds what `inst` computes.
     fn repeats(&mut self, inst: &Inst, at: usize) -> Option<Operand> {
         let &[out] = &inst.outs[..] else { return None };
-        if inst.has_effect() || matches!(inst.op, Op::Copy | Op::Asm(_)) {
+        if inst.has_effect() || matches!(inst.op, Op::Copy | Op::Asm(_) | Op::Marker(_)) {
             return None;
         }
         let key = (inst.op.clone(), inst.ty, Args::from_slice(&inst.args));

@@ -33,7 +33,7 @@ pub fn unroll(code: &mut Code, budget: &mut usize) -> bool {
     // The first and last instruction that mentions each register, and that jumps to each label.
     let mut mentions = index_vec![(usize::MAX, 0); code.registers.len()];
     let mut jumps = index_vec![(usize::MAX, 0); code.labels.len()];
-    for (at, inst) in code.insts.iter().enumerate() {
+    for (at, inst) in code.insts.iter().enumerate().filter(|(_, inst)| !inst.is_marker()) {
         let widen = |range: &mut (usize, usize)| *range = (range.0.min(at), at);
         inst.reads().chain(inst.outs.iter().copied()).for_each(|reg| widen(&mut mentions[reg]));
         inst.target().into_iter().for_each(|label| widen(&mut jumps[label]));
@@ -57,7 +57,7 @@ pub fn unroll(code: &mut Code, budget: &mut usize) -> bool {
         else {
             continue;
         };
-        let grown = found.values.len() * (bottom - top);
+        let grown = found.values.len() * code.length(top..bottom);
         if grown <= LONGEST_LOOP.min(*budget)
             && length + grown <= LONGEST_FUNCTION
             && (indexes_a_slot(code, &found)

@@ -1,6 +1,7 @@
 //! Finds variables that are used before they get a first value, as in `float sum; sum += x;`.
 //!
-//! On a GPU such a variable holds whatever its register did. Here it would quietly be zero.
+//! On a GPU such a variable holds whatever its register did. Here it would quietly be zero. The
+//! checker finds those that are unset on only some paths, as the kernel runs.
 
 use index_vec::index_vec;
 
@@ -16,7 +17,7 @@ pub fn unset(code: &Code) -> Vec<Diagnostic> {
         (index_vec![Vec::new(); code.registers.len()], index_vec![None; code.registers.len()]);
     // What `?:`, `&&` and `||` choose between is computed even when C would not compute it.
     let mut optional = index_vec![false; code.registers.len()];
-    for (at, inst) in code.insts.iter().enumerate().rev() {
+    for (at, inst) in code.insts.iter().enumerate().rev().filter(|(_, inst)| !inst.is_marker()) {
         inst.outs.iter().for_each(|&out| writers[out].push(at));
         let unsure =
             inst.outs.iter().any(|&out| optional[out] && code.registers[out].name.is_none());
@@ -27,7 +28,7 @@ pub fn unset(code: &Code) -> Vec<Diagnostic> {
                 Op::Binary(Binary::And | Binary::Or) => inst.ty == Ty::Pred && index == 1,
                 // Copying a struct of which only a part is set is no mistake.
                 Op::Copy | Op::Pack => true,
-                Op::Store(_) => inst.args.len() > 2,
+                Op::Store(access) => access.is_copy && index > 0,
                 _ => false,
             };
             if chosen || unsure {
@@ -50,5 +51,8 @@ pub fn unset(code: &Code) -> Vec<Diagnostic> {
             })
         },
     );
-    notes.collect()
+    // One use in an unrolled loop reaches every element of an array.
+    let mut notes = Vec::from_iter(notes);
+    notes.dedup_by_key(|note| note.span);
+    notes
 }

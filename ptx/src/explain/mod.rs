@@ -4,6 +4,8 @@ mod opcodes;
 mod suffixes;
 mod words;
 
+pub(crate) use opcodes::summary;
+
 use crate::forms::{decode, suffix};
 use crate::{Opcode, Type};
 
@@ -44,16 +46,7 @@ pub fn explain(word: &str) -> Option<Explanation> {
         };
         (format!(".{part}"), meaning)
     });
-    Some(Explanation { summary: summary(opcode, word).to_owned(), suffixes: suffixes.collect() })
-}
-
-pub(crate) fn summary(opcode: Opcode, name: &str) -> &'static str {
-    match opcode {
-        Opcode::Nop if name.starts_with("cp.") => {
-            "Groups earlier `cp.async` copies, or waits for them. Here they finish at once."
-        }
-        _ => opcodes::summary(opcode),
-    }
+    Some(Explanation { summary: summary(opcode).to_owned(), suffixes: suffixes.collect() })
 }
 
 /// Which operands the type with this `index` describes, in an instruction with `count` types.

@@ -3,7 +3,7 @@
 use crate::Opcode::{self, *};
 
 #[rustfmt::skip]
-pub(super) fn summary(opcode: Opcode) -> &'static str {
+pub(crate) fn summary(opcode: Opcode) -> &'static str {
     match opcode {
         Abs => "Drops the sign: `d = abs(a)`.",
         Add => "Adds: `d = a + b`.",
@@ -83,6 +83,8 @@ pub(super) fn summary(opcode: Opcode) -> &'static str {
 
         Atom => "Changes a value in memory in one step that no other thread can interrupt, and gives the old value.",
         CpAsync => "Starts copying bytes from global to shared memory, without passing through registers.",
+        CpAsyncCommit => "Makes one group of the thread's `cp.async` copies that are in none yet.",
+        CpAsyncWait => "Waits for the thread's `cp.async` copies: all of them, or all groups but the latest N.",
         Cvta => "Converts an address in one kind of memory to a generic address, which can point anywhere.",
         Fence => "Makes other threads see this thread's earlier writes before its later ones. It waits for no thread.",
         Isspacep => "Tests which kind of memory a generic address points into.",

@@ -33,16 +33,9 @@ fn tables() -> Result<String, std::fmt::Error> {
     }
     for (title, forms) in FAMILIES {
         writeln!(page, "\n### {title}\n\n| forms | what it does |\n| --- | --- |")?;
-        for run in forms.chunk_by(|a, b| {
-            a.opcode == b.opcode && summary(a.opcode, a.name) == summary(b.opcode, b.name)
-        }) {
+        for run in forms.chunk_by(|a, b| a.opcode == b.opcode) {
             let spellings: Vec<_> = run.iter().map(|form| code([spelling(form)])).collect();
-            writeln!(
-                page,
-                "| {} | {} |",
-                spellings.join("<br>"),
-                summary(run[0].opcode, run[0].name)
-            )?;
+            writeln!(page, "| {} | {} |", spellings.join("<br>"), summary(run[0].opcode))?;
         }
     }
     let specials =

@@ -35,6 +35,9 @@ pub(super) const MEMORY: &[Form] = &[
     form(Red, "red", "relaxed|release? SCOPE? global|SHARED? inc|dec POLICY?", "u32", RED),
     form(Red, "red", "relaxed|release? SCOPE? global|SHARED? LOGIC POLICY?", "b32|b64", RED),
     form(CpAsync, "cp.async", "ca|cg SHARED global POLICY? FETCH?", "", &[Address, Address, Constant(U32), SourceSize]),
+    form(CpAsyncCommit, "cp.async.commit_group", "", "", &[]),
+    form(CpAsyncWait, "cp.async.wait_group", "", "", &[Constant(U32)]),
+    form(CpAsyncWait, "cp.async.wait_all", "", "", &[]),
     form(Cvta, "cvta", "to? SPACE", "u32|u64", &[Out(T0), In(T0)]),
     form(Isspacep, "isspacep", "SPACE", "", &[Out(PRED), In(Of::Pointer)]),
     form(Fence, "fence", "sc|acq_rel|acquire|release? SCOPE", "", &[]),
@@ -49,7 +52,6 @@ pub(super) const TEXTURES: &[Form] = &[
 
 #[rustfmt::skip]
 pub(super) const HINTS: &[Form] = &[
-    form(Nop, "cp.async", "commit_group|wait_group|wait_all", "", &[Ignored]),
     form(Nop, "prefetch", "global|local? L1|L2|EVICT2", "", &[Ignored]),
     form(Nop, "prefetchu", "L1|L2", "", &[Ignored]),
     form(Nop, "applypriority", "global? EVICT2", "", &[Ignored]),

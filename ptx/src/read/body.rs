@@ -16,6 +16,7 @@ impl Parser<'_, '_> {
         self.scopes.open();
         let outermost = self.scopes.depth();
         loop {
+            self.markers();
             let (token, braces) = (self.cursor.token, self.cursor.braces);
             match token.text {
                 _ if self.gave_up() => return Ok(()),

@@ -32,6 +32,7 @@ pub(super) fn refuse<T>(span: Span, message: impl Into<String>) -> Read<T> {
 }
 
 pub(super) struct Cursor<'a> {
+    text: &'a str,
     tokens: Tokens<'a>,
     pub token: Token<'a>,
     pub next: Token<'a>,
@@ -45,7 +46,7 @@ impl<'a> Cursor<'a> {
     pub fn new(text: &'a str) -> Self {
         let mut tokens = Tokens::new(text);
         let (token, next) = (tokens.next(), tokens.next());
-        Self { tokens, token, next, previous: Span::default(), braces: 0 }
+        Self { text, tokens, token, next, previous: Span::default(), braces: 0 }
     }
 
     pub fn take(&mut self) -> Token<'a> {
@@ -65,6 +66,11 @@ impl<'a> Cursor<'a> {
     #[inline]
     pub fn at(&self, text: &str) -> bool {
         self.token.text == text
+    }
+
+    /// The spaces and comments between the last token taken and the next.
+    pub fn gap(&self) -> &'a str {
+        self.text.get(self.previous.end as usize..self.token.span.start as usize).unwrap_or("")
     }
 
     pub fn at_end(&self) -> bool {

@@ -11,6 +11,7 @@ mod instruction;
 mod labels;
 pub(crate) mod lexer;
 mod link;
+mod marker;
 mod operand;
 mod scope;
 mod shorthand;
@@ -207,7 +208,9 @@ impl<'a, 'p> Parser<'a, 'p> {
                 self.module.target = word.to_owned();
             }
             self.demotes_doubles |= word == "map_f64_to_f32";
+            self.module.is_debug |= word == "debug";
             if !self.cursor.eat(",") {
+                self.module.has_markers = self.cursor.gap().trim_start().starts_with(crate::MARKER);
                 return Ok(());
             }
         }

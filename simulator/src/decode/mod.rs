@@ -224,7 +224,7 @@ impl Decoder<'_> {
             Mma | WmmaMma => self.multiply_matrices(i)?,
             WmmaLoad | WmmaStore => self.move_fragment(i)?,
             Activemask => self.active_mask(i)?,
-            Nop => {}
+            Nop | CpAsyncCommit | CpAsyncWait => {}
             Bra | Brx => return self.branch(i, edge),
             Call => return self.call(i),
             Ret if !self.module[self.routine.id].is_kernel => return Ok(Flow::Return),

@@ -105,7 +105,8 @@ impl Lowerer<'_> {
                 self.guard = None;
                 return result;
             }
-            Nop => return Ok(()),
+            // A copy is made at once, so there is nothing to wait for.
+            Nop | CpAsyncCommit | CpAsyncWait => return Ok(()),
             Bra | Exit | Ret => return self.leave(inst, guard),
             Brx => Self::branch_by_index,
             Call => Self::call,
