@@ -12,6 +12,7 @@ use ptxplay_ptx::{
 use ptxplay_source::{Diagnostic, Span};
 use serde::{Deserialize, Serialize};
 
+use crate::facts::CodeFacts;
 use crate::lanes::{Row, Values};
 use crate::layout::{FrameLayout, Layout};
 
@@ -55,6 +56,15 @@ pub(crate) struct Code {
     pub span: Span,
     pub required_block: Option<[u32; 3]>,
     pub max_threads: Option<u32>,
+    pub facts: CodeFacts,
+}
+
+impl Code {
+    /// The PTX's register that has this row, if one does.
+    pub fn register(&self, row: Row) -> Option<&Register> {
+        let routine = self.routines.get(self.routines.partition_point(|it| it.rows.end <= row))?;
+        routine.registers.get(row - routine.rows.start)
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -178,8 +188,6 @@ pub(crate) struct Transfer {
     /// The lanes that take part.
     pub lanes: u32,
     pub order: Order,
-    /// Whether a load's value goes straight on to a call's parameter or result, as padding does.
-    pub is_passed_on: bool,
 }
 
 impl Transfer {

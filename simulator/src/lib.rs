@@ -47,6 +47,7 @@ mod checker;
 mod code;
 mod debugger;
 mod decode;
+mod facts;
 mod float;
 mod heap;
 mod lanes;
@@ -62,7 +63,7 @@ mod profile;
 mod timeline;
 mod trace;
 
-pub use checker::{Checker, Issue, IssueKind};
+pub use checker::{Checker, Detail, Issue, IssueKind, Shortage, Usage};
 pub use code::{Program, Site};
 pub use debugger::{
     Activity, Breakpoint, Command, Debugger, Focus, PathView, Pause, RegisterView, VariableView,

@@ -6,13 +6,17 @@ use std::ops::Range;
 use ptxplay_ptx::AllocationId;
 use serde::{Deserialize, Serialize};
 
-use crate::Stage;
-use crate::code::{Barrier, Op, Pc, Transfer};
+use crate::code::{Barrier, CallSite, Collective, Exchange, Op, Pc, Transfer};
 use crate::lanes::{LANES, Values};
+use crate::machine::Frame;
+use crate::{MemoryCall, Stage};
 
 pub(crate) trait Observer {
     /// A launch of the timeline's stage of this number starts.
-    fn launch(&mut self, _number: usize, _stage: &Stage) {}
+    fn launch(&mut self, _number: usize, _stage: &Stage, _time: u64) {}
+
+    /// The host changes memory between two launches.
+    fn host(&mut self, _call: &MemoryCall) {}
 
     /// Whether the launch should pause before this instruction. It is asked again on resuming.
     fn pauses(&mut self, _at: &At) -> bool {
@@ -37,6 +41,9 @@ pub(crate) struct At<'a> {
     pub live: u32,
     /// How many steps were taken before this one, in this launch and those before it.
     pub time: u64,
+    /// The calls under way, outermost first.
+    pub frames: &'a [Frame],
+    pub file: &'a [Values],
 }
 
 pub(crate) enum Event<'a> {
@@ -44,26 +51,41 @@ pub(crate) enum Event<'a> {
     Executes(u32),
     /// A branch sends its lanes different ways.
     Diverges,
+    /// The lanes are at the end of a loop's iteration.
+    Iterates,
     Access(&'a Accessed<'a>),
+    /// `printf` or the texture unit reads memory for a lane.
+    Peeks(&'a Accessed<'a>),
     Fence {
         lanes: u32,
         block_only: bool,
     },
-    /// These lanes have met at a `bar.warp.sync`, or at another operation with `.sync`.
-    Meets(u32),
+    Exchanges(&'a Exchanged<'a>),
     Arrives {
         lanes: u32,
         id: usize,
         barrier: &'a Barrier,
     },
     Exits(u32),
-    /// A call gave these lanes a new frame.
+    /// The lanes are about to get a new frame.
     Enters {
-        lanes: u32,
-        frame: Range<usize>,
+        site: &'a CallSite,
+        frame: Frame,
     },
+    /// The lanes are about to go back to this call.
+    Leaves(&'a CallSite),
     /// `malloc` handed out these bytes of the heap.
     Allocates(Range<u64>),
+}
+
+/// A warp operation that is about to take place.
+pub(crate) struct Exchanged<'a> {
+    pub kind: Exchange,
+    /// The lanes that take part, and those that they name.
+    pub team: u32,
+    pub members: u32,
+    /// The instruction of each lane of the team.
+    pub collectives: &'a [Option<&'a Collective>; LANES],
 }
 
 pub(crate) enum BlockEvent<'a> {
@@ -98,7 +120,7 @@ pub(crate) struct Extent<'a> {
     pub variable: Option<&'a crate::layout::Placed>,
 }
 
-/// The part of an access that lies in one extent. It has taken place.
+/// The part of an access that lies in one extent. It is about to take place.
 pub(crate) struct Accessed<'a> {
     pub extent: Extent<'a>,
     pub transfer: &'a Transfer,
@@ -108,7 +130,8 @@ pub(crate) struct Accessed<'a> {
     pub offsets: &'a [usize; LANES],
     /// How many bytes each lane touches.
     pub bytes: usize,
-    pub file: &'a [Values],
+    /// The storage's bytes; none for a lane's own.
+    pub memory: &'a [u8],
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]

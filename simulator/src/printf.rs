@@ -15,17 +15,27 @@ pub fn format_printf(
     address_bits: u32,
     string: impl FnMut(u64) -> Option<Vec<u8>>,
 ) -> String {
-    format_and_count(format, arguments, address_bits, string).0
+    format_and_trace(format, arguments, address_bits, string).0
 }
 
-/// The text, and how many arguments it took.
-pub(crate) fn format_and_count(
+/// What a call has read.
+#[derive(Default)]
+pub(crate) struct Taken {
+    /// The offset and the size of each argument.
+    pub arguments: Vec<(usize, usize)>,
+    /// The address of each string, and how many of its bytes counted.
+    pub strings: Vec<(u64, usize)>,
+}
+
+/// The text, and what went into it.
+pub(crate) fn format_and_trace(
     mut format: &[u8],
     arguments: &[u8],
     address_bits: u32,
     mut string: impl FnMut(u64) -> Option<Vec<u8>>,
-) -> (String, u32) {
-    let mut arguments = Arguments { bytes: arguments, used: 0, count: 0, address_bits };
+) -> (String, Taken) {
+    let mut arguments =
+        Arguments { bytes: arguments, used: 0, taken: Taken::default(), address_bits };
     let mut text = Vec::new();
     while let Some(start) = format.iter().position(|&byte| byte == b'%') {
         text.extend(&format[..start]);
@@ -37,13 +47,13 @@ pub(crate) fn format_and_count(
         format = rest;
     }
     text.extend(format);
-    (String::from_utf8_lossy(&text).into_owned(), arguments.count)
+    (String::from_utf8_lossy(&text).into_owned(), arguments.taken)
 }
 
 struct Arguments<'a> {
     bytes: &'a [u8],
     used: usize,
-    count: u32,
+    taken: Taken,
     address_bits: u32,
 }
 
@@ -52,7 +62,8 @@ impl Arguments<'_> {
         let size = bits.max(32) as usize / 8;
         let start = self.used.next_multiple_of(size);
         let value = from_bytes(self.bytes.get(start..start + size)?);
-        (self.used, self.count) = (start + size, self.count + 1);
+        self.used = start + size;
+        self.taken.arguments.push((start, size));
         Some(value & low_bits(bits))
     }
 
@@ -105,8 +116,10 @@ fn conversion(
         b'%' => return Some(vec![b'%']),
         b'c' => (String::new(), vec![arguments.next(8)? as u8], false),
         b's' => {
-            let mut text =
-                string(arguments.next(arguments.address_bits)?).unwrap_or(b"(null)".into());
+            let address = arguments.next(arguments.address_bits)?;
+            let mut text = string(address).unwrap_or(b"(null)".into());
+            let counted = (text.len() + 1).min(precision.unwrap_or(usize::MAX));
+            arguments.taken.strings.push((address, counted));
             text.truncate(precision.unwrap_or(usize::MAX));
             (String::new(), text, false)
         }

@@ -140,7 +140,7 @@ impl Profiler {
 }
 
 impl Observer for Tally {
-    fn launch(&mut self, number: usize, stage: &Stage) {
+    fn launch(&mut self, number: usize, stage: &Stage, _: u64) {
         self.stages.resize(number + 1, Vec::new());
         self.stages[number].resize(stage.simulation.program.0.ops.len(), Counts::default());
     }

@@ -139,7 +139,10 @@ impl Timeline {
         let next = later.find(|&n| started(n) < self.stages[n].repeat);
         let completed = next.unwrap_or(self.stages.len());
         for stage in &self.stages[self.completed..completed] {
-            stage.afterwards.iter().for_each(|call| self.memory.apply(call));
+            for call in &stage.afterwards {
+                observer.host(call);
+                self.memory.apply(call);
+            }
         }
         self.completed = completed;
         let Some(next) = next else { return false };
@@ -147,7 +150,7 @@ impl Timeline {
         self.simulation.insert(self.stages[next].simulation.clone()).totals.earlier_steps =
             self.launch_time;
         self.between_launches = false;
-        observer.launch(next, &self.stages[next]);
+        observer.launch(next, &self.stages[next], self.launch_time);
         true
     }
 }

@@ -118,7 +118,7 @@ impl List {
 }
 
 impl Observer for List {
-    fn launch(&mut self, current: usize, stage: &Stage) {
+    fn launch(&mut self, current: usize, stage: &Stage, _: u64) {
         let watched = self.watched.insert(Watched::new(current, stage));
         (self.block, self.thread) = match self.subject {
             Subject::Shared { stage, block, .. } if stage == current => {

@@ -55,12 +55,13 @@ pub fn run(client: &Client, args: &Args) -> Verdict {
         report.notes.iter().for_each(|note| note!("{}\n", note.message));
         report.findings.iter().for_each(|finding| say!("{}\n", finding.message));
         match report.findings.len() {
+            0 if report.gap.is_some() => say!("no findings in the part that was checked"),
             0 => say!("no findings"),
             1 => say!("1 finding"),
             many => say!("{many} findings"),
         }
     }
-    Ok(report.findings.is_empty())
+    Ok(report.findings.is_empty() && report.gap.is_none())
 }
 
 fn to_json(job: &JobSummary, finding: &Finding) -> Value {

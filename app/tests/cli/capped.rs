@@ -56,6 +56,19 @@ fn an_absurd_launch_file_costs_no_memory() {
     }
 }
 
+#[test]
+fn the_checker_says_so_when_memory_runs_short() {
+    let folder = Folder::new();
+    folder.write("k.cu", "__global__ void k(char* o) { o[1024 * blockIdx.x] = 1; }");
+    let launch = "format = 1
+        cuda = 'k.cu'
+        buffers.o = { type = 'u8', shape = [100000, 1024] }
+        launches = [{ kernel = 'k', grid = [100000], block = [1], args = ['o'] }]";
+    folder.write("k.toml", launch);
+    let ran = run_under(GIGABYTE, &folder, "sanitize k.toml");
+    ran.expect(1, "no findings in the part that was checked", "no free memory for its records");
+}
+
 /// Mesa's software driver would start threads, with stacks, for every core.
 #[test]
 fn the_gpu_engine_runs_in_a_gigabyte() {

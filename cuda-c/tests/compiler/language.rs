@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use crate::support::{fault, ptx};
+use crate::support::{fault, fault_of_ptx, issues, ptx};
 
 const MACROS: &str = include_str!("programs/macros.cu");
 
@@ -10,7 +10,8 @@ macro_rules! programs {
     ($($name:ident)*) => {$(
         #[test]
         fn $name() {
-            assert_eq!(fault(include_str!(concat!("programs/", stringify!($name), ".cu"))), None);
+            let ptx = ptx(include_str!(concat!("programs/", stringify!($name), ".cu")));
+            assert_eq!((fault_of_ptx(&ptx), issues(&ptx)), (None, Vec::new()));
         }
     )*};
 }

@@ -1,5 +1,6 @@
 //! The compiler. The programs of `conformance/` and the gallery go through it in their own tests.
 
+mod checker;
 mod files;
 mod kernels;
 mod language;

@@ -2,7 +2,7 @@
 
 use ptxplay_cuda_c::{Compiled, Options};
 use ptxplay_ptx::AddressMap;
-use ptxplay_simulator::{Launch, Memory, Program, Simulation};
+use ptxplay_simulator::{Checker, Issue, Launch, Memory, Program, Simulation, Stage, Timeline};
 use ptxplay_source::{Diagnostic, SourceFile};
 
 pub fn compile(source: &str, name: &str) -> Result<Compiled, Vec<Diagnostic>> {
@@ -25,13 +25,26 @@ pub fn fault(source: &str) -> Option<String> {
     fault_of_ptx(&ptx(source))
 }
 
-pub fn fault_of_ptx(ptx: &str) -> Option<String> {
+fn prepare(ptx: &str) -> (Program, Launch, Memory) {
     let module = ptxplay_ptx::parse(ptx).unwrap().remove(0);
     let addresses = AddressMap::new(&module, 0).unwrap();
     let program = Program::new(&module, module.kernels().next().unwrap(), &addresses).unwrap();
-    let mut memory = Memory::new(&module, addresses);
     let mut launch = Launch::new([1; 3], [1; 3], vec![1_i32.to_le_bytes().to_vec()]);
     launch.dynamic_shared_bytes = 64;
+    (program, launch, Memory::new(&module, addresses))
+}
+
+/// What the checker finds in the launch that [`fault`] makes.
+pub fn issues(ptx: &str) -> Vec<Issue> {
+    let (program, launch, memory) = prepare(ptx);
+    let stages = vec![Stage::new(&program, launch, 1).unwrap()];
+    let mut checker = Checker::new(Timeline::new(memory, stages));
+    while !checker.run(u64::MAX) {}
+    checker.issues().cloned().collect()
+}
+
+pub fn fault_of_ptx(ptx: &str) -> Option<String> {
+    let (program, launch, mut memory) = prepare(ptx);
     let mut simulation = Simulation::new(&program, launch).unwrap();
     loop {
         match simulation.run(&mut memory, u64::MAX) {

@@ -10,8 +10,13 @@ use ptxplay_simulator::{Counts, Profiler};
 use crate::{Checked, job, launch_file};
 
 /// A faulty entry gives the finding that it declares, and any other entry gives none.
-pub fn findings(entry: &Entry) -> Checked {
-    let job = job(entry, &launch_file(entry)?)?;
+/// `is_compiled` takes its CUDA through our own compiler.
+pub fn findings(entry: &Entry, is_compiled: bool) -> Checked {
+    let mut file = launch_file(entry)?;
+    if is_compiled {
+        file.set_cuda(file.cuda.clone().ok_or("there is no CUDA")?);
+    }
+    let job = job(entry, &file)?;
     let report = pollster::block_on(job.sanitize(&Options::default(), &Control::new()))?;
     let kinds: BTreeSet<_> = report.findings.iter().map(|finding| finding.kind).collect();
     assert_eq!(kinds, entry.finding.into_iter().collect());

@@ -27,7 +27,8 @@ fn main() -> std::process::ExitCode {
         };
         add("files", |entry, _| contents::files(entry));
         add("wgsl", |entry, _| wgsl::is_fresh(entry));
-        add("checker", |entry, _| lessons::findings(entry));
+        add("checker", |entry, _| lessons::findings(entry, false));
+        add("compiled/checker", |entry, _| lessons::findings(entry, true));
         add("sim", |entry, runner| runs::expectation(entry, runner, Engine::Sim));
         add("gpu", |entry, runner| runs::expectation(entry, runner, Engine::Gpu));
         add("compiled/sim", |entry, runner| runs::compiled(entry, runner, Engine::Sim));

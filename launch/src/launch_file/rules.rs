@@ -30,6 +30,15 @@ pub(crate) enum Bug {
     Race,
     Uninitialised,
     DivergentBarrier,
+    WarpMask,
+    MissingLane,
+    MissingWait,
+    MatrixAlignment,
+    DanglingPointer,
+    ForeignPointer,
+    AddressSpace,
+    PastRow,
+    DivisionByZero,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

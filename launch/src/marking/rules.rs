@@ -16,10 +16,19 @@ pub(super) enum Rule<'a> {
 }
 
 /// Each with its kind as the checker spells it, and its name in a title.
-const BUGS: [(Bug, &str, &str); 3] = [
+const BUGS: [(Bug, &str, &str); 12] = [
     (Bug::Race, "race", "races"),
-    (Bug::Uninitialised, "uninitialised", "uninitialised reads"),
+    (Bug::Uninitialised, "uninitialised", "uninitialised values"),
     (Bug::DivergentBarrier, "divergent-barrier", "divergent barriers"),
+    (Bug::WarpMask, "warp-mask", "wrong masks"),
+    (Bug::MissingLane, "missing-lane", "missing lanes"),
+    (Bug::MissingWait, "missing-wait", "missing waits"),
+    (Bug::MatrixAlignment, "matrix-alignment", "misaligned matrices"),
+    (Bug::DanglingPointer, "dangling-pointer", "dangling pointers"),
+    (Bug::ForeignPointer, "foreign-pointer", "foreign pointers"),
+    (Bug::AddressSpace, "address-space", "wrong state spaces"),
+    (Bug::PastRow, "past-row", "indices past their row"),
+    (Bug::DivisionByZero, "division-by-zero", "divisions by zero"),
 ];
 
 impl Feature {
@@ -48,8 +57,8 @@ impl<'a> Rule<'a> {
         match self {
             Self::Clean([]) => "No races or other findings".to_owned(),
             Self::Clean(allowed) => {
-                let sought = BUGS.iter().filter(|(bug, ..)| !allowed.contains(bug));
-                format!("No {}", Vec::from_iter(sought.map(|&(.., name)| name)).join(" or "))
+                let names = BUGS.iter().filter(|(bug, ..)| allowed.contains(bug)).map(|it| it.2);
+                format!("No findings but {}", Vec::from_iter(names).join(" or "))
             }
             Self::Require(feature) => format!("Uses {}", feature.noun()),
             Self::Forbid(feature) => format!("Uses no {}", feature.noun()),

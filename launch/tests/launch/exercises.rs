@@ -164,7 +164,7 @@ fn a_hang_or_a_fault_fails_only_its_input() {
 fn rules_fail_code_whose_results_are_right() {
     for (wrong, reason) in [
         ("atomicAdd(&x[i], x[i])", "Uses no atomics, on “Input 1”: line 3"),
-        ("x[i] += x[i] + 0 * ((volatile int *)x)[n - 1]", "No races or divergent barriers"),
+        ("x[i] += x[i] + 0 * ((volatile int *)x)[n - 1]", "No findings but uninitialised values"),
         ("{ __shared__ int s[64]; s[i % 2 * 32] = 2; x[i] *= s[0]; }", "No bank conflicts"),
     ] {
         let marks = mark("x[i] *= 2", wrong);

@@ -2,7 +2,7 @@
 
 use ptxplay_launch::{Array, Files, Folder, Job, LaunchFile, export};
 use ptxplay_ptx::limits;
-use ptxplay_runtime::{Control, Engine, Limits, Options, Program, Result};
+use ptxplay_runtime::{Engine, Limits, Options, Program, Result};
 use ptxplay_translator::Routes;
 
 use crate::{ENGINES, assert_refused, files, inline_job, job, launch, run};
@@ -265,24 +265,23 @@ fn simulator_state() {
 }
 
 #[test]
-fn checked_bytes() {
-    // The checker watches memory a KiB at a time.
-    let gap = |kib: u64| {
-        let keys = format!(
-            "buffers.x = {{ type = 'u8', shape = [{kib}, 1024] }}
-            launches = [{{ kernel = 'k', grid = [{kib}], block = [1], args = ['x'] }}]"
-        );
-        let body = "mov.u32 r, %ctaid.x; mad.wide.u32 at, r, 1024, at; st.global.u32 [at], r;";
-        let job = inline_job("", body, &keys).unwrap();
-        pollster::block_on(job.sanitize(&Options::default(), &Control::new())).unwrap().gap
+fn checker_bytes() {
+    // Each block writes a word of its own KiB, and the last two race in the 40th MiB.
+    let keys = "buffers.x = { type = 'u8', shape = [40960, 1024] }
+        launches = [{ kernel = 'k', grid = [40961], block = [1], args = ['x'] }]";
+    let body = "{ .reg .u32 n; mov.u32 r, %ctaid.x; min.u32 n, r, 40959;
+        mad.wide.u32 at, n, 1024, at; st.global.u32 [at], r; }";
+    let (job, options) = (inline_job("", body, keys).unwrap(), Options::default());
+    let report = |limit| {
+        let timeline = job.timeline(&options).unwrap();
+        let mut checker = ptxplay_simulator::Checker::with_limit(timeline, limit);
+        while !checker.run(1000) {}
+        job.report(&checker, &options)
     };
-    assert_eq!(gap(ptxplay_simulator::limits::CHECKED_BYTES >> 10), None);
-    assert!(
-        gap((ptxplay_simulator::limits::CHECKED_BYTES >> 10) + 1)
-            .unwrap()
-            .text
-            .contains("first 32 MiB")
-    );
+    let whole = report(ptxplay_simulator::limits::CHECKER_BYTES);
+    assert_eq!((whole.findings[0].kind, whole.gap), ("race", None));
+    let gap = report(20 << 20).gap.unwrap();
+    assert!(gap.text.contains("after 12%") && gap.text.contains("limit of 20 MiB"), "{gap}");
 }
 
 #[test]

@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use ptxplay_simulator::{Memory, Stage, Timeline};
+use ptxplay_simulator::{Memory, MemoryCall, Stage, Timeline};
 
 use crate::call::{Call, Layout};
 use crate::engine::Decoded;
-use crate::{ErrorKind, Result};
+use crate::{Error, ErrorKind, Result, reserve_bytes};
 
 #[derive(Clone, Debug)]
 pub struct Record {
@@ -26,6 +26,10 @@ impl Record {
         let mut memory = Memory::new(layout.module(), layout.addresses.clone());
         let (mut decoded, mut stages) = (Decoded::default(), Vec::<Stage>::new());
         for call in &self.calls {
+            // The timeline allocates in a way that cannot fail.
+            if let Call::Memory(MemoryCall::Allocate { bytes, .. }, _) = call {
+                reserve_bytes(*bytes as u64).map_err(Error::input)?;
+            }
             match (call, stages.last_mut()) {
                 (Call::Memory(call, _), None) => memory.apply(call),
                 (Call::Memory(call, _), Some(stage)) => stage.then(call.clone()),

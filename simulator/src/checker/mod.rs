@@ -1,60 +1,25 @@
-//! Finds what is wrong in a launch although it ran to its end: races, reads of memory that nothing
-//! wrote, and barriers that threads reach at different instructions.
+//! Finds what is wrong in a launch although it ran to its end.
+//!
+//! `watch` hears the launch's events and hands them on: to `races`, to `values` for unset values and
+//! stray pointers, to `barriers`, and to `operands` for what one instruction shows by itself.
 
-mod access;
-mod clock;
-mod shadow;
+mod barriers;
+mod budget;
+mod control_flow;
+mod data_flow;
+mod issue;
+mod operands;
+mod races;
+mod report;
+mod values;
 mod watch;
 
-use std::collections::HashMap;
-
-use ptxplay_ptx::SourceLine;
-use ptxplay_source::Span;
+pub use budget::Shortage;
+pub use issue::{Detail, Issue, IssueKind, Usage};
+use report::line;
 use watch::Watch;
 
-use crate::observe::AccessKind;
-use crate::{Location, Region, Timeline, Visit};
-
-/// How many different issues are kept.
-const MOST_ISSUES: usize = 100;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum IssueKind {
-    /// Two threads reach the same bytes, one of them writes, and nothing orders them.
-    Race,
-    /// A read of shared, local or `malloc` memory that nothing has written.
-    Uninitialised,
-    /// Threads are let through one barrier from different instructions.
-    DivergentBarrier,
-    /// Lanes of a warp talk through `volatile` memory, and rely on moving together.
-    Lockstep,
-    /// Threads store one same value without order.
-    SameValue,
-}
-
-impl IssueKind {
-    /// Whether it is only worth knowing, and no bug in itself.
-    pub fn is_note(self) -> bool {
-        matches!(self, Self::Lockstep | Self::SameValue)
-    }
-}
-
-/// The first case of something that happened on some lines.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Issue {
-    pub kind: IssueKind,
-    /// The thread to look at: in a race, the one that reads, if one does.
-    pub visit: Visit,
-    /// The thread that it conflicts with.
-    pub other: Option<Visit>,
-    /// What `visit` and `other` do to memory.
-    pub accesses: Vec<AccessKind>,
-    pub location: Option<Location>,
-    /// How many cases were seen.
-    pub count: u64,
-}
+use crate::Timeline;
 
 /// Runs a timeline and checks it. A fault is the timeline's to tell.
 pub struct Checker {
@@ -64,12 +29,21 @@ pub struct Checker {
 
 impl Checker {
     pub fn new(timeline: Timeline) -> Self {
-        Self { watch: Watch::new(timeline.memory.addresses().malloc_heap()), timeline }
+        Self::with_limit(timeline, crate::limits::CHECKER_BYTES)
     }
 
-    /// Runs up to `steps`, and says whether all has run or a fault has ended it.
+    /// One whose records may take at most `bytes`.
+    pub fn with_limit(timeline: Timeline, bytes: u64) -> Self {
+        Self { watch: Watch::new(&timeline.memory, bytes), timeline }
+    }
+
+    /// Runs up to `steps`, and says whether all has run, or a fault or a [`Shortage`] has ended it.
     pub fn run(&mut self, steps: u64) -> bool {
-        self.timeline.advance(steps, &mut self.watch)
+        let has_ended = self.shortage().is_some() || self.timeline.advance(steps, &mut self.watch);
+        if self.shortage().is_some() {
+            self.watch.drop_records();
+        }
+        has_ended || self.shortage().is_some()
     }
 
     pub fn timeline(&self) -> &Timeline {
@@ -79,65 +53,46 @@ impl Checker {
     /// Those found so far, in the order of finding.
     pub fn issues(&self) -> impl Iterator<Item = &Issue> {
         let issues = &self.watch.issues.list;
-        // A read that comes too early for its write, or two threads' storing the same stale sum, is
-        // part of a race and no second mistake.
-        let is_raced = move |symptom: &Issue| {
-            let is_its = |race: &Issue| {
-                line(&race.visit) == line(&symptom.visit) && region(race) == region(symptom)
-            };
-            issues.iter().any(|race| race.kind == IssueKind::Race && is_its(race))
-        };
-        let is_symptom = |kind| matches!(kind, IssueKind::Uninitialised | IssueKind::SameValue);
-        issues.iter().filter(move |issue| !(is_symptom(issue.kind) && is_raced(issue)))
+        issues.iter().filter(|issue| !issues.iter().any(|cause| is_symptom(issue, cause)))
     }
 
-    /// Whether a launch touched more global memory than [`crate::limits::CHECKED_BYTES`], so
-    /// that races in the rest went unseen.
-    pub fn is_partial(&self) -> bool {
-        self.watch.is_partial
-    }
-}
-
-/// A line of the CUDA source or, where that is unknown, an instruction.
-type Line = Result<SourceLine, Span>;
-
-fn line(visit: &Visit) -> Line {
-    visit.site.source.ok_or(visit.site.span)
-}
-
-fn region(issue: &Issue) -> Option<&Region> {
-    issue.location.as_ref().map(|location| &location.region)
-}
-
-/// The issues: one for each kind, region and pair of lines, but one note for each kind and region.
-#[derive(Default)]
-struct Issues {
-    list: Vec<Issue>,
-    /// In the launch under way, the issue of each kind, address of an extent and pair of ops.
-    known: HashMap<(IssueKind, u64, [u32; 2]), Option<usize>>,
-}
-
-impl Issues {
-    fn add(&mut self, key: (IssueKind, u64, [u32; 2]), make: impl FnOnce() -> Issue) {
-        let list = &mut self.list;
-        let index = self.known.entry(key).or_insert_with(|| {
-            let new = make();
-            let lines = |issue: &Issue| [Some(line(&issue.visit)), issue.other.as_ref().map(line)];
-            let [a, b] = lines(&new);
-            let is_same = |old: &Issue| {
-                old.kind == new.kind
-                    && region(old) == region(&new)
-                    && (new.kind.is_note() || [[a, b], [b, a]].contains(&lines(old)))
-            };
-            // Notes must not crowd out findings.
-            let peers = list.iter().filter(|old| old.kind.is_note() == new.kind.is_note()).count();
-            list.iter().position(is_same).or_else(|| {
-                list.extend((peers < MOST_ISSUES).then_some(new));
-                (peers < MOST_ISSUES).then(|| list.len() - 1)
+    /// Whether one of the issues is the cause of the timeline's fault, at the same instruction.
+    pub fn explains_fault(&self) -> bool {
+        let has_cause = |fault: crate::Visit| {
+            let mut causes = self
+                .issues()
+                .filter(|issue| issue.kind != IssueKind::Race && !issue.kind.is_note());
+            causes.any(|issue| {
+                [Some(issue.visit), issue.other]
+                    .iter()
+                    .flatten()
+                    .any(|visit| visit.time == fault.time && line(visit) == line(&fault))
             })
-        });
-        if let Some(index) = *index {
-            list[index].count += 1;
-        }
+        };
+        self.timeline.fault_visit().is_some_and(has_cause)
+    }
+
+    /// Why the check stopped early, if memory ran short.
+    pub fn shortage(&self) -> Option<Shortage> {
+        self.watch.budget.shortage
+    }
+
+    /// Whether some of the launches went unchecked, for a [`Self::shortage`].
+    pub fn is_partial(&self) -> bool {
+        self.shortage().is_some()
+    }
+}
+
+/// Whether `issue` follows from `cause`, and is no second mistake: a read that comes too early for
+/// its write, say, or two threads' storing the same stale sum.
+fn is_symptom(issue: &Issue, cause: &Issue) -> bool {
+    use IssueKind::{MissingLane, MissingWait, PastRow, Race, SameValue, Uninitialised, WarpMask};
+    let on_its_line = line(&issue.visit) == line(&cause.visit);
+    let in_its_region = issue.region() == cause.region();
+    match (issue.kind, cause.kind) {
+        (Uninitialised, Race) => in_its_region,
+        (SameValue, Race) | (Race, MissingWait) => in_its_region && on_its_line,
+        (MissingLane, WarpMask) | (Uninitialised, PastRow) => on_its_line,
+        _ => false,
     }
 }

@@ -1,39 +1,46 @@
-//! Follows a launch's events, and keeps the checker's records.
+//! Hears a launch's events, and hands each to the checks that it concerns.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
-use ptxplay_ptx::{AllocationId, Space, window};
+use ptxplay_ptx::{AllocationId, window};
 
-use super::access::{Reporter, Words};
-use super::clock::{BlockOrder, Time};
-use super::shadow::WORD;
-use super::{Issue, IssueKind, Issues};
-use crate::code::{Barrier, Pc};
-use crate::lanes::{LANES, first, lanes};
-use crate::machine::BARRIERS;
+use super::Usage;
+use super::barriers::{BarrierCheck, BlockBarriers};
+use super::budget::Budget;
+use super::control_flow::ControlFlow;
+use super::data_flow::DataFlow;
+use super::operands::OperandCheck;
+use super::races::{BlockRaces, LaunchRaces, RaceCheck};
+use super::report::Issues;
+use super::values::{BlockValues, LastingValues, ValueCheck};
+use crate::code::{Exchange, Pc, Step};
+use crate::facts::Rule;
+use crate::lanes::LANES;
 use crate::observe::{AccessKind, Accessed, At, BlockEvent, Event, Observer, Storage};
 use crate::timeline::Watched;
-use crate::{Stage, limits};
+use crate::{Memory, MemoryCall, Program, Stage};
 
 pub(super) struct Watch {
     pub issues: Issues,
-    pub is_partial: bool,
+    pub budget: Budget,
     heap: Option<AllocationId>,
-    /// Which bytes of the heap `malloc` has handed out and nothing has written since.
-    fresh_heap: Vec<bool>,
+    values: LastingValues,
+    /// The allocations that a kernel has written.
+    written: Vec<bool>,
     launch: Option<LaunchState>,
 }
 
-/// Nothing races with an earlier launch, so this starts afresh with each.
 struct LaunchState {
-    watched: Watched,
+    program: Program,
+    data_flow: DataFlow,
+    control_flow: ControlFlow,
     threads: usize,
-    shared_bytes: usize,
     blocks: BTreeMap<u64, BlockState>,
-    global: Vec<Words>,
-    now: Time,
+    races: LaunchRaces,
+    now: u64,
     /// The last access, if it was a read and nothing has happened since. A thread that spins
-    /// repeats it, and there is no need to look again.
+    /// repeats it, and there is no need to look for races again.
     last_read: Option<Read>,
 }
 
@@ -41,179 +48,261 @@ struct LaunchState {
 type Read = ((u64, usize, Pc, u32, Storage), [usize; LANES]);
 
 struct BlockState {
-    order: BlockOrder,
-    shared: Words,
-    shared_written: Vec<bool>,
-    /// For each thread. Bytes past the end are unwritten.
-    local_written: Vec<Vec<bool>>,
-    arrivals: [Vec<Arrival>; BARRIERS],
+    races: BlockRaces,
+    values: BlockValues,
+    barriers: BlockBarriers,
 }
 
-#[derive(Clone, Copy)]
-struct Arrival {
-    time: Time,
-    thread: usize,
-    pc: Pc,
-    /// Whether it is `__syncthreads()`, which the whole block must reach in one place.
-    is_for_block: bool,
+/// All that the checks of one event work with.
+struct Checks<'a> {
+    at: &'a At<'a>,
+    program: &'a Program,
+    data_flow: &'a DataFlow,
+    control_flow: &'a mut ControlFlow,
+    races: &'a mut LaunchRaces,
+    values: &'a mut LastingValues,
+    block: &'a mut BlockState,
+    issues: &'a mut Issues,
+    budget: &'a mut Budget,
 }
 
 impl Watch {
-    pub fn new(heap: Option<AllocationId>) -> Self {
+    pub fn new(memory: &Memory, limit: u64) -> Self {
         Self {
             issues: Issues::default(),
-            is_partial: false,
-            heap,
-            fresh_heap: Vec::new(),
+            budget: Budget::new(limit, memory.total_bytes()),
+            heap: memory.addresses().malloc_heap(),
+            values: LastingValues::default(),
+            written: vec![false; memory.addresses().allocations().len()],
             launch: None,
         }
+    }
+
+    /// Frees all but the issues.
+    pub fn drop_records(&mut self) {
+        (self.launch, self.values) = Default::default();
     }
 }
 
 impl Observer for Watch {
-    fn launch(&mut self, number: usize, stage: &Stage) {
-        let (launch, code) = (&stage.simulation.launch, &stage.simulation.program.0);
-        self.issues.known.clear();
+    fn launch(&mut self, number: usize, stage: &Stage, time: u64) {
+        let (program, threads) =
+            (stage.simulation.program.clone(), stage.simulation.launch.threads());
+        self.issues.start(Watched::new(number, stage), time);
+        let last = self.launch.take().inspect(|last| self.budget.give(last.races.bytes()));
+        let (data_flow, control_flow) =
+            match last.filter(|last| Arc::ptr_eq(&last.program.0, &program.0)) {
+                Some(last) => (last.data_flow, last.control_flow),
+                None => (DataFlow::new(&program.0), ControlFlow::new(&program.0)),
+            };
+        let (blocks, races) = Default::default();
         self.launch = Some(LaunchState {
-            watched: Watched::new(number, stage),
-            threads: launch.threads(),
-            shared_bytes: launch.shared_bytes(code) as usize,
-            blocks: BTreeMap::new(),
-            global: Vec::new(),
-            now: 0,
+            program,
+            data_flow,
+            control_flow,
+            threads,
+            blocks,
+            races,
+            now: time,
             last_read: None,
         });
+    }
+
+    fn host(&mut self, call: &MemoryCall) {
+        self.values.apply(call, &mut self.budget);
+    }
+
+    fn pauses(&mut self, _: &At) -> bool {
+        self.budget.shortage.is_some()
     }
 
     #[inline]
     fn event(&mut self, at: &At, event: &Event) {
         let Some(launch) = &mut self.launch else { return };
-        launch.now = at.time;
-        let last_read = match event {
-            Event::Executes(_) | Event::Diverges => return,
-            Event::Access(access) if access.extent.storage == Storage::Parameters => return,
-            Event::Access(access) if access.extent.address < window::CONST.end => return,
-            Event::Access(access) if access.kind == AccessKind::Read => Some((
-                (at.block, at.warp, at.pc, access.lanes, access.extent.storage),
-                *access.offsets,
-            )),
-            _ => None,
-        };
-        if last_read.is_some() && last_read == launch.last_read {
-            return;
-        }
-        launch.last_read = last_read;
-        let LaunchState { watched, blocks, global, .. } = launch;
+        let LaunchState {
+            program,
+            data_flow,
+            control_flow,
+            threads,
+            blocks,
+            races,
+            now,
+            last_read,
+        } = launch;
+        *now = at.time;
         let block = blocks.entry(at.block).or_insert_with(|| BlockState {
-            order: BlockOrder::new(at.block, launch.threads),
-            shared: Words::default(),
-            shared_written: vec![false; launch.shared_bytes],
-            local_written: vec![Vec::new(); launch.threads],
-            arrivals: Default::default(),
+            races: BlockRaces::new(at.block, *threads),
+            values: BlockValues::new(&program.0, *threads),
+            barriers: BlockBarriers::new(*threads),
         });
-        let mut reporter = Reporter { issues: &mut self.issues, watched, at };
+        let (values, issues, budget) = (&mut self.values, &mut self.issues, &mut self.budget);
+        let mut checks =
+            Checks { at, program, data_flow, control_flow, races, values, block, issues, budget };
+        if !matches!(
+            event,
+            Event::Executes(_) | Event::Diverges | Event::Iterates | Event::Access(_)
+        ) {
+            *last_read = None;
+        }
         match *event {
-            Event::Executes(_) | Event::Diverges => {}
-            Event::Access(access) => match access.extent.storage {
-                Storage::Parameters => {}
-                Storage::Private => block.check_locals(access, &mut reporter),
-                Storage::Shared => {
-                    for lane in lanes(access.lanes) {
-                        reporter.check_written(access, lane, &mut block.shared_written, true);
-                    }
-                    block.shared.check(access, &mut block.order, true, &mut reporter);
+            Event::Executes(active) => checks.execute(active),
+            Event::Diverges => {}
+            Event::Iterates => checks.iterate(),
+            Event::Access(access) => {
+                if let Storage::Allocation(id) = access.extent.storage
+                    && access.kind != AccessKind::Read
+                    && !std::mem::replace(&mut self.written[id.0 as usize], true)
+                {
+                    checks.budget.note_copy(access.memory.len());
                 }
-                Storage::Allocation(id) => {
-                    for lane in lanes(if Some(id) == self.heap { access.lanes } else { 0 }) {
-                        reporter.check_written(access, lane, &mut self.fresh_heap, false);
-                    }
-                    let cells: u64 = global.iter().map(|words| words.shadow.cells).sum();
-                    let may_grow = cells * (WORD as u64) < limits::CHECKED_BYTES;
-                    let words = words_of(global, id);
-                    self.is_partial |=
-                        !words.check(access, &mut block.order, may_grow, &mut reporter);
+                checks.values().access(access);
+                if can_race(access) && !is_repeated(last_read, at, access) {
+                    checks.races().access(access);
                 }
-            },
+            }
+            Event::Peeks(access) => {
+                let prints = at.op.steps.iter().any(|step| matches!(step, Step::Builtin { .. }));
+                checks
+                    .values()
+                    .peek(access, if prints { Usage::Printing } else { Usage::Arithmetic });
+                if can_race(access) {
+                    checks.races().access(access);
+                }
+            }
             Event::Fence { lanes, block_only } => {
-                block.order.fence(at.warp, lanes, block_only, at.time)
+                checks.block.races.order.fence(at.warp, lanes, block_only, at.time)
             }
-            Event::Meets(lanes) => block.order.meet(at.warp, lanes, at.time),
-            Event::Arrives { lanes, id, barrier } => {
-                block.order.arrive(at.warp, lanes, Some(id), at.time);
-                block.check_arrival(first(lanes), id, barrier, &mut reporter);
-            }
-            Event::Exits(lanes) => block.order.arrive(at.warp, lanes, None, at.time),
-            Event::Enters { lanes: entering, ref frame } => {
-                for lane in lanes(entering) {
-                    block.local_written[at.warp * LANES + lane].truncate(frame.start);
+            Event::Exchanges(exchanged) => {
+                let order = &mut checks.block.races.order;
+                match exchanged.kind {
+                    Exchange::Sync => order.meet(at.warp, exchanged.team, at.time),
+                    _ => order.exchange(at.warp, exchanged.team, at.time),
                 }
+                checks.barriers().go_on_without(at, exchanged.team, exchanged.members & !at.live);
+                checks.values().exchange(exchanged);
             }
+            Event::Arrives { lanes, id, barrier } => {
+                checks.block.races.order.arrive(at.warp, lanes, Some(id), at.time);
+                checks.barriers().arrive(at, lanes, id, barrier);
+            }
+            Event::Exits(lanes) => {
+                checks.block.races.order.arrive(at.warp, lanes, None, at.time);
+                checks.block.barriers.exit(at.warp, lanes);
+            }
+            Event::Enters { site, frame } => checks.values().enter(at.present, site, frame),
+            Event::Leaves(site) => checks.values().leave(site),
             Event::Allocates(ref bytes) => {
-                let (start, end) = (bytes.start as usize, bytes.end as usize);
-                self.fresh_heap.resize(self.fresh_heap.len().max(end), false);
-                self.fresh_heap[start..end].fill(true);
                 if let Some(heap) = self.heap {
-                    words_of(global, heap).shadow.clear(start / WORD..end.div_ceil(WORD));
+                    let bytes = bytes.start as usize..bytes.end as usize;
+                    checks.values.allocate(heap, bytes.clone(), checks.budget);
+                    checks.races.forget(heap, bytes, checks.budget);
                 }
             }
         }
     }
 
-    fn block_event(&mut self, block: u64, event: &BlockEvent) {
+    fn block_event(&mut self, number: u64, event: &BlockEvent) {
         let Some(launch) = &mut self.launch else { return };
         launch.last_read = None;
-        match (event, launch.blocks.get_mut(&block)) {
-            (&BlockEvent::Releases { id, lanes }, Some(state)) => {
-                state.order.release(id, lanes, launch.now);
-                state.arrivals[id].clear();
+        match *event {
+            BlockEvent::Releases { id, lanes } => {
+                let Some(block) = launch.blocks.get_mut(&number) else { return };
+                block.races.order.release(id, lanes, launch.now);
+                let (code, data_flow, control_flow) =
+                    (&*launch.program.0, &launch.data_flow, &mut launch.control_flow);
+                BarrierCheck {
+                    code,
+                    control_flow,
+                    data_flow,
+                    block: &mut block.barriers,
+                    issues: &mut self.issues,
+                }
+                .release(id);
             }
-            _ => _ = launch.blocks.remove(&block),
+            BlockEvent::Ends => {
+                if let Some(block) = launch.blocks.remove(&number) {
+                    launch.races.end_block(number, block.races, &mut self.budget);
+                }
+            }
         }
     }
 }
 
-fn words_of(global: &mut Vec<Words>, AllocationId(index): AllocationId) -> &mut Words {
-    global.resize_with(global.len().max(index as usize + 1), Words::default);
-    &mut global[index as usize]
+fn can_race(Accessed { extent, .. }: &Accessed) -> bool {
+    matches!(extent.storage, Storage::Shared | Storage::Allocation(_))
+        && extent.address >= window::CONST.end
 }
 
-impl BlockState {
-    fn check_locals(&mut self, access: &Accessed, reporter: &mut Reporter) {
-        // A parameter is written by its call.
-        let is_local = access.extent.variable.is_some_and(|placed| placed.space == Space::Local);
-        if is_local && !access.transfer.is_passed_on {
-            for lane in lanes(access.lanes) {
-                let written = &mut self.local_written[reporter.at.warp * LANES + lane];
-                reporter.check_written(access, lane, written, true);
-            }
+/// Notes the access, and says whether it is a read just like the last access.
+fn is_repeated(last_read: &mut Option<Read>, at: &At, access: &Accessed) -> bool {
+    let is_poll =
+        access.kind == AccessKind::Read && access.transfer.order != crate::code::Order::Plain;
+    let read = is_poll.then(|| {
+        ((at.block, at.warp, at.pc, access.lanes, access.extent.storage), *access.offsets)
+    });
+    std::mem::replace(last_read, read) == read && is_poll
+}
+
+impl Checks<'_> {
+    #[inline]
+    fn execute(&mut self, active: u32) {
+        let (at, facts) = (self.at, &self.program.0.facts);
+        let (own, values) = (&facts.ops[at.pc as usize], &self.block.values);
+        OperandCheck { at, issues: self.issues }
+            .check(own, facts.build, active, |row| values.unusual(at.warp, row));
+        self.values().execute(active);
+        match own.rule {
+            Rule::CommitCopies => self.races().commit_copies(active),
+            Rule::WaitForCopies(left) => self.races().wait_for_copies(active, left),
+            _ => {}
+        }
+        if self.control_flow.is_work[at.pc as usize] {
+            self.barriers().work(at);
         }
     }
 
-    fn check_arrival(
-        &mut self,
-        lane: usize,
-        id: usize,
-        barrier: &Barrier,
-        reporter: &mut Reporter,
-    ) {
-        let (at, is_for_block) = (reporter.at, id == 0 && barrier.threads.is_none());
-        if !barrier.aligned || !barrier.waits {
-            return;
+    fn iterate(&mut self) {
+        let (at, ops) = (self.at, self.at.op.next..=self.at.pc);
+        self.barriers().iterate(at);
+        if self.control_flow.may_wait_in(&ops) {
+            self.barriers().count_iteration(at, &ops);
         }
-        let new =
-            Arrival { time: at.time, thread: at.warp * LANES + lane, pc: at.pc, is_for_block };
-        let must_match =
-            |old: &Arrival| old.thread / LANES == at.warp || old.is_for_block && is_for_block;
-        if let Some(&old) = self.arrivals[id].iter().find(|old| old.pc != new.pc && must_match(old))
-        {
-            // The earlier instruction is the one that some threads passed by.
-            let pair = if old.pc < new.pc { [old, new] } else { [new, old] };
-            let [visit, other] =
-                pair.map(|a| reporter.watched.visit(a.time, at.block, a.thread, a.pc));
-            let (kind, other, accesses) = (IssueKind::DivergentBarrier, Some(other), Vec::new());
-            let issue = || Issue { kind, visit, other, accesses, location: None, count: 0 };
-            reporter.issues.add((kind, 0, pair.map(|arrival| arrival.pc)), issue);
+    }
+
+    #[inline]
+    fn values(&mut self) -> ValueCheck<'_> {
+        let code = (&*self.program.0, self.data_flow);
+        ValueCheck::new(
+            self.at,
+            code,
+            &mut self.block.values,
+            self.values,
+            self.issues,
+            self.budget,
+        )
+    }
+
+    #[inline]
+    fn races(&mut self) -> RaceCheck<'_> {
+        RaceCheck {
+            at: self.at,
+            code: &self.program.0,
+            data_flow: self.data_flow,
+            launch: self.races,
+            block: &mut self.block.races,
+            issues: self.issues,
+            budget: self.budget,
         }
-        self.arrivals[id].push(new);
+    }
+
+    #[inline]
+    fn barriers(&mut self) -> BarrierCheck<'_> {
+        BarrierCheck {
+            code: &self.program.0,
+            control_flow: self.control_flow,
+            data_flow: self.data_flow,
+            block: &mut self.block.barriers,
+            issues: self.issues,
+        }
     }
 }

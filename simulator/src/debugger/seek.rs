@@ -106,7 +106,7 @@ impl Seeker<'_> {
 }
 
 impl Observer for Seeker<'_> {
-    fn launch(&mut self, number: usize, stage: &Stage) {
+    fn launch(&mut self, number: usize, stage: &Stage, _: u64) {
         (self.watched, self.is_new_launch) = (Some(Watched::new(number, stage)), true);
     }
 

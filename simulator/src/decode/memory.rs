@@ -36,7 +36,6 @@ impl Decoder<'_> {
             rows,
             lanes: ALL,
             order: Order::Plain,
-            is_passed_on: false,
         }))
     }
 
@@ -54,7 +53,6 @@ impl Decoder<'_> {
             return Ok(());
         }
         let mut access = self.transfer(address, i.space(), ty.bytes(), rows)?;
-        access.is_passed_on = !write && is_passed_on(i, self.following);
         // A load that goes past the first cache can wait for a flag, as a volatile one can.
         let is_uncached = !write && (i.has(Modifier::Cg) || i.has(Modifier::Cv));
         if i.has(Modifier::Volatile) || (is_uncached && is_compared(i, self.following)) {
@@ -164,15 +162,6 @@ impl Decoder<'_> {
 
 /// How many instructions after a load are searched for its use.
 const LOOKAHEAD: usize = 32;
-
-fn is_passed_on(load: &Instruction, following: &[Instruction]) -> bool {
-    let uses = |i: &&Instruction| {
-        let mut sources = i.operands.iter().skip(1).flat_map(Operand::elements);
-        sources.any(|source| load.operands[0].elements().contains(source))
-    };
-    let first_use = following.iter().take(LOOKAHEAD).find(uses);
-    first_use.is_some_and(|i| i.opcode == Opcode::St && i.space() == Some(Space::Param))
-}
 
 /// Whether the value that `load` gives goes into a comparison, changed at most by a mask or a
 /// conversion, before the next branch.

@@ -5,6 +5,7 @@ mod calls;
 mod compare;
 mod control;
 mod convert;
+mod facts;
 mod float;
 mod fragment;
 mod integer;
@@ -21,6 +22,7 @@ use ptxplay_ptx::{
 use ptxplay_source::Diagnostic;
 
 use crate::code::{Cell, Code, Flow, Op, Pc, Preset, Routine, Site, Step};
+use crate::facts::{Build, CodeFacts, Facts};
 use crate::lanes::{ALL, Row};
 use crate::layout::{Home, Layout};
 use crate::order::{Item, order};
@@ -88,6 +90,8 @@ pub(crate) fn decode(
         temporaries_used: 0,
         steps: Vec::new(),
         following: &[],
+        facts: Vec::new(),
+        variables: HashMap::new(),
     };
     let (mut ops, mut entries) = (Vec::new(), Vec::new());
     for routine in &routines {
@@ -98,7 +102,12 @@ pub(crate) fn decode(
     if !errors.is_empty() {
         return Err(errors);
     }
-    let (rows, presets) = (decoder.rows, decoder.presets);
+    let Decoder { rows, presets, facts, variables, .. } = decoder;
+    let build = match (module.has_markers, module.is_debug) {
+        (true, _) => Build::Marked,
+        (false, true) => Build::Debug,
+        (false, false) => Build::Optimised,
+    };
     routines.iter_mut().zip(entries).for_each(|(routine, entry)| routine.entry = entry);
     Ok(Code {
         has_lines: ops.iter().any(|op| op.site.source.is_some()),
@@ -111,6 +120,7 @@ pub(crate) fn decode(
         span: module[kernel].span,
         required_block: module[kernel].required_block,
         max_threads: module[kernel].max_threads,
+        facts: CodeFacts { ops: facts, build, variables },
     })
 }
 
@@ -134,6 +144,8 @@ struct Decoder<'a> {
     steps: Vec<Step>,
     /// The instructions after it in the text.
     following: &'a [Instruction],
+    facts: Vec<Facts>,
+    variables: HashMap<Row, String>,
 }
 
 impl Decoder<'_> {
@@ -161,6 +173,7 @@ impl Decoder<'_> {
                     let (steps, flow) = (Box::default(), Flow::LoopEnd);
                     let (guard, gathers, starts_line) = (None, false, false);
                     ops.push(Op { guard, gathers, steps, flow, next, routine, site, starts_line });
+                    self.facts.push(Facts::default());
                     continue;
                 }
             };
@@ -180,6 +193,8 @@ impl Decoder<'_> {
                 errors.push(Diagnostic::error(instruction.span, refusal));
                 Flow::Trap
             });
+            let facts = self.facts(instruction, index);
+            self.facts.push(facts);
             let guard = instruction
                 .guard
                 .map(|guard| (self.register(guard.register), if guard.negated { ALL } else { 0 }));

@@ -158,6 +158,19 @@ impl<'a> Executor<'_, 'a, '_> {
         let (mut left, mut offsets) = (active & access.lanes, [0; LANES]);
         while left != 0 {
             let group = self.group(access, kind != AccessKind::Read, size, left, &mut offsets)?;
+            if self.context.observer.is_some() {
+                let Group { extent, lanes, offsets } = group;
+                let access = Accessed {
+                    extent,
+                    transfer: access,
+                    kind,
+                    lanes,
+                    offsets,
+                    bytes: size,
+                    memory: &[],
+                };
+                self.tell_access(&access, false);
+            }
             let bytes = match group.extent.storage {
                 Storage::Allocation(id) if kind == AccessKind::Read => {
                     Bytes::Readable(self.context.memory.bytes(id))
@@ -180,20 +193,50 @@ impl<'a> Executor<'_, 'a, '_> {
                 });
                 self.polled(digest);
             }
-            self.tell_with(|file, hear| {
-                let (transfer, bytes) = (access, size);
-                hear(&Event::Access(&Accessed {
-                    extent,
-                    transfer,
-                    kind,
-                    lanes,
-                    offsets,
-                    bytes,
-                    file,
-                }));
-            });
         }
         Ok(())
+    }
+
+    #[inline(never)]
+    fn tell_access(&mut self, access: &Accessed, is_peek: bool) {
+        self.observe(move |observer, at, (memory, shared)| {
+            let memory = match access.extent.storage {
+                Storage::Allocation(id) => memory.bytes(id),
+                Storage::Shared => shared,
+                Storage::Private | Storage::Parameters => &[],
+            };
+            let access = Accessed { memory, ..*access };
+            observer
+                .event(at, &if is_peek { Event::Peeks(&access) } else { Event::Access(&access) });
+        });
+    }
+
+    /// Tells the observer that `printf` or the texture unit reads `count` elements for `lane`.
+    pub fn peek(&mut self, address: u64, element_bytes: usize, count: usize, lane: usize) {
+        if self.context.observer.is_none() {
+            return;
+        }
+        let Some(extent) = self.nearest(address).filter(|extent| extent.holds(address)) else {
+            return;
+        };
+        let offset = (address - extent.address) as usize;
+        let transfer = &Transfer {
+            base: 0,
+            offset: 0,
+            address_mask: 0,
+            space: None,
+            bytes: element_bytes,
+            rows: Vec::new(),
+            lanes: ALL,
+            order: Order::Plain,
+        };
+        let (offsets, bytes) =
+            (&[extent.start + offset; LANES], (element_bytes * count).min(extent.bytes - offset));
+        let (kind, lanes) = (AccessKind::Read, 1 << lane);
+        self.tell_access(
+            &Accessed { extent, transfer, kind, lanes, offsets, bytes, memory: &[] },
+            true,
+        );
     }
 
     /// The lanes of `left` that reach the same extent as the first of them.
@@ -335,7 +378,7 @@ fn permits(extent: &Extent, space: Option<Space>, write: bool) -> bool {
 }
 
 #[inline(always)]
-pub(super) fn extend(value: u64, bytes: usize, signed: bool) -> u64 {
+pub(crate) fn extend(value: u64, bytes: usize, signed: bool) -> u64 {
     let sign = u64::from(signed) << (8 * bytes - 1);
     (value ^ sign).wrapping_sub(sign)
 }

@@ -7,7 +7,7 @@ use crate::code::{Fetch, Query, reference_handle};
 use crate::float::Format;
 use crate::lanes::{Row, from_bytes, lanes, low_bits};
 use crate::observe::Event;
-use crate::printf::format_and_count;
+use crate::printf::format_and_trace;
 
 impl Executor<'_, '_, '_> {
     pub fn builtin(
@@ -43,7 +43,7 @@ impl Executor<'_, '_, '_> {
         let format =
             string(format).ok_or_else(|| self.access_fault(format, 1, false, false, lane))?;
         let mut stray = None;
-        let (text, count) = format_and_count(
+        let (text, taken) = format_and_trace(
             format,
             self.bytes_from(arguments, lane).unwrap_or_default(),
             self.context.code.address_bits,
@@ -56,10 +56,16 @@ impl Executor<'_, '_, '_> {
         if let Some(address) = stray {
             return Err(self.access_fault(address, 1, false, false, lane));
         }
+        for &(offset, size) in &taken.arguments {
+            self.peek(arguments + offset as u64, size, 1, lane);
+        }
+        for &(address, length) in &taken.strings {
+            self.peek(address, 1, length, lane);
+        }
         let totals = &mut self.context.totals;
         totals.printed += &text;
         totals.printed_bytes += text.len();
-        Ok(count.into())
+        Ok(taken.arguments.len() as u64)
     }
 
     fn allocate(&mut self, bytes: u64) -> Option<u64> {
@@ -82,7 +88,8 @@ impl Executor<'_, '_, '_> {
     pub fn fetch(&mut self, fetch: &Fetch, active: u32) -> Executed {
         for lane in lanes(active) {
             let value = self.texture_value(fetch, lane);
-            let value = value.ok_or_else(|| self.fault(FaultKind::BadTexture, lane))?;
+            let (value, texel) = value.ok_or_else(|| self.fault(FaultKind::BadTexture, lane))?;
+            texel.into_iter().for_each(|(address, size)| self.peek(address, size, 1, lane));
             for (&row, value) in fetch.results.iter().zip([value, 0, 0, 0]) {
                 self.warp.file[row][lane] = value;
             }
@@ -90,7 +97,8 @@ impl Executor<'_, '_, '_> {
         Ok(())
     }
 
-    fn texture_value(&self, fetch: &Fetch, lane: usize) -> Option<u64> {
+    /// The value and, if it is a texel, that one's address and size.
+    fn texture_value(&self, fetch: &Fetch, lane: usize) -> Option<(u64, Option<(u64, usize)>)> {
         let (memory, file) = (&*self.context.memory, &self.warp.file);
         let handle = file[fetch.handle][lane] & low_bits(self.context.code.address_bits);
         let is_named = |texture: &&Texture| {
@@ -99,8 +107,8 @@ impl Executor<'_, '_, '_> {
         };
         let texture = self.context.launch.textures.iter().find(is_named)?;
         let (coordinates, floats, ty) = match &fetch.query {
-            Query::Width => return Some(texture.width.into()),
-            Query::Height => return Some(texture.height.into()),
+            Query::Width => return Some((texture.width.into(), None)),
+            Query::Height => return Some((texture.height.into(), None)),
             Query::Texel { coordinates, float_coordinates, ty } => {
                 (coordinates, *float_coordinates, *ty)
             }
@@ -109,7 +117,7 @@ impl Executor<'_, '_, '_> {
         if let (&[row], false) = (&coordinates[..], floats)
             && file[row][lane] as u32 >= texture.width
         {
-            return Some(0);
+            return Some((0, None));
         }
         let coordinate = |axis: usize, size: u32| {
             let bits = coordinates.get(axis).map_or(0, |&row| file[row][lane] as u32);
@@ -120,11 +128,15 @@ impl Executor<'_, '_, '_> {
         let index =
             coordinate(1, texture.height) * texture.width as usize + coordinate(0, texture.width);
         let bits = from_bytes(memory.bytes(texture.allocation).get(index * size..)?.get(..size)?);
-        Some(match element {
+        let value = match element {
             Type::F16 | Type::Bf16 if ty == Type::F32 => {
                 Format::F32.encode(Format::of(element).decode(bits), Rounding::NearestEven)
             }
             _ => super::access::extend(bits, size, element.is_signed()),
-        })
+        };
+        Some((
+            value,
+            Some((memory.addresses().address(texture.allocation) + (index * size) as u64, size)),
+        ))
     }
 }

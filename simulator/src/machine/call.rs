@@ -47,7 +47,7 @@ impl Executor<'_, '_, '_> {
         if frame.recursive {
             self.spend_iteration(active)?;
         }
-        self.tell(&Event::Enters { lanes: active, frame: frame.start..end });
+        self.tell(&Event::Enters { site, frame });
         let (warp, mut passed) = (&mut *self.warp, Vec::new());
         for lane in lanes(active) {
             collect(warp, lane, &site.arguments, caller.start, &mut passed);
@@ -64,10 +64,13 @@ impl Executor<'_, '_, '_> {
     }
 
     pub fn leave(&mut self) {
-        let (code, path) = (self.context.code, &mut self.warp.paths[self.path]);
-        let Some(frame) = path.frames.pop() else { return };
+        let code = self.context.code;
+        let Some(&frame) = self.current().frames.last() else { return };
         let (op, callee) = (&code.ops[frame.site as usize], &code.routines[frame.routine as usize]);
         let Flow::Call(site) = &op.flow else { return };
+        self.tell(&Event::Leaves(site));
+        let path = self.current();
+        path.frames.pop();
         path.pc = op.next;
         let (caller, active) = (path.frame(), path.lanes);
         let (warp, mut passed) = (&mut *self.warp, Vec::new());

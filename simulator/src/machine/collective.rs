@@ -4,10 +4,10 @@
 //! with the same members.
 
 use super::execute::Executor;
-use super::warp::State;
+use super::warp::{Path, State};
 use crate::code::{Collective, Exchange, Flow, Reduction};
 use crate::lanes::{LANES, Values, first, for_lanes, lanes, low_bits, select, truths};
-use crate::observe::Event;
+use crate::observe::{Event, Exchanged};
 
 impl<'a> Executor<'_, 'a, '_> {
     /// Does the operation if the running path holds the members of all its lanes.
@@ -27,13 +27,19 @@ impl<'a> Executor<'_, 'a, '_> {
             let wanted = members[first(left)] as u32;
             let team =
                 if named == common { left } else { select(left, |l| members[l] as u32 == wanted) };
+            if self.context.observer.is_some() {
+                let (kind, collectives) = (collective.kind, &[Some(collective); LANES]);
+                self.tell(&Event::Exchanges(&Exchanged {
+                    kind,
+                    team,
+                    members: wanted,
+                    collectives,
+                }));
+            }
             let sources = collective.sources.map(|row| &self.warp.file[row]);
             let results = exchange(collective.kind, sources, team, wanted & team);
             self.deliver(collective, &results, team);
             left &= !team;
-            if collective.members.is_some() {
-                self.tell(&Event::Meets(team));
-            }
         }
         true
     }
@@ -65,13 +71,13 @@ impl<'a> Executor<'_, 'a, '_> {
             };
             let results =
                 exchange(kind, [&source(0), &source(1), &source(2)], team, members & team);
+            let holds_first = |path: &Path| path.lanes >> first(team) & 1 == 1;
+            self.path = self.warp.paths.iter().position(holds_first).unwrap_or(0);
+            self.tell(&Event::Exchanges(&Exchanged { kind, team, members, collectives: &at }));
             for index in 0..self.warp.paths.len() {
                 let going = self.warp.paths[index].lanes & team;
                 let Some(collective) = at[first(going)].filter(|_| going != 0) else { continue };
                 self.path = self.warp.split(index, going);
-                if going >> first(team) & 1 == 1 {
-                    self.tell(&Event::Meets(team));
-                }
                 self.deliver(collective, &results, going);
                 let path = self.current();
                 (path.state, path.pc) = (State::Ready, code.ops[path.pc as usize].next);
@@ -120,17 +126,8 @@ fn exchange(kind: Exchange, [a, b, c]: [&Values; 3], team: u32, members: u32) ->
         Exchange::Up | Exchange::Down | Exchange::Butterfly | Exchange::Index => {
             let (mut values, mut in_range) = ([0; LANES], 0);
             for lane in lanes(team) {
-                let (own, delta) = (lane as i32, b[lane] as i32 & 31);
-                let (clamp, segment) = (c[lane] as i32 & 31, c[lane] as i32 >> 8 & 31);
-                let bound = own & segment | clamp & !segment;
-                let source = match kind {
-                    Exchange::Up => own - delta,
-                    Exchange::Down => own + delta,
-                    Exchange::Butterfly => own ^ delta,
-                    _ => own & segment | delta & !segment,
-                };
-                let valid = if kind == Exchange::Up { source >= bound } else { source <= bound };
-                let source = if valid { source as usize % LANES } else { lane };
+                let source = shuffle_source(kind, lane, b[lane], c[lane]);
+                let (valid, source) = (source.is_some(), source.unwrap_or(lane));
                 // PTX leaves open what a lane that takes no part gives.
                 values[lane] = if team >> source & 1 == 1 { a[source] } else { 0 };
                 in_range |= u32::from(valid) << lane;
@@ -138,4 +135,25 @@ fn exchange(kind: Exchange, [a, b, c]: [&Values; 3], team: u32, members: u32) ->
             (values, in_range)
         }
     }
+}
+
+/// The lane that `lane` shuffles from, unless that lies outside its segment.
+#[inline]
+pub(crate) fn shuffle_source(
+    kind: Exchange,
+    lane: usize,
+    delta: u64,
+    bounds: u64,
+) -> Option<usize> {
+    let (own, delta) = (lane as i32, delta as i32 & 31);
+    let (clamp, segment) = (bounds as i32 & 31, bounds as i32 >> 8 & 31);
+    let bound = own & segment | clamp & !segment;
+    let source = match kind {
+        Exchange::Up => own - delta,
+        Exchange::Down => own + delta,
+        Exchange::Butterfly => own ^ delta,
+        _ => own & segment | delta & !segment,
+    };
+    let valid = if kind == Exchange::Up { source >= bound } else { source <= bound };
+    valid.then_some(source as usize % LANES)
 }

@@ -6,9 +6,10 @@ use super::block::BARRIERS;
 use super::repetition::is_due;
 use super::warp::{Path, State, Warp};
 use super::{Context, PollingLimit, Stop};
+use crate::Memory;
 use crate::code::{Flow, Op, Pc, Step};
-use crate::lanes::{LANES, Row, Values, first, for_lanes, lanes, select, truths};
-use crate::observe::{At, Event};
+use crate::lanes::{LANES, Row, first, for_lanes, lanes, select, truths};
+use crate::observe::{At, Event, Observer};
 
 pub(super) type Executed<T = ()> = Result<T, Box<Fault>>;
 
@@ -60,8 +61,7 @@ impl<'a> Executor<'_, 'a, '_> {
                 None => present,
             };
             if self.context.observer.is_some() && !is_loop_end {
-                let at = self.at();
-                if self.context.observer.as_mut().is_some_and(|observer| observer.pauses(&at)) {
+                if self.observe(|observer, at, _| observer.pauses(at)) == Some(true) {
                     return Ok(Stop::Paused);
                 }
                 self.tell(&Event::Executes(active));
@@ -143,6 +143,7 @@ impl<'a> Executor<'_, 'a, '_> {
                 })?;
             }
             Flow::LoopEnd => {
+                self.tell(&Event::Iterates);
                 self.spend_iteration(active)?;
                 let yields = self.gives_way();
                 self.due = Some(self.warp.iterations[first(active)])
@@ -260,33 +261,32 @@ impl<'a> Executor<'_, 'a, '_> {
         &mut self.warp.paths[self.path]
     }
 
-    fn at(&self) -> At<'a> {
-        let path = &self.warp.paths[self.path];
-        At {
+    /// Calls the observer, if there is one. It is also given the memory, and the block's.
+    #[inline(never)]
+    pub fn observe<T>(
+        &mut self,
+        call: impl FnOnce(&mut dyn Observer, &At, (&Memory, &[u8])) -> T,
+    ) -> Option<T> {
+        let (context, path) = (&mut *self.context, &self.warp.paths[self.path]);
+        let at = At {
             block: self.block,
             warp: self.number,
             pc: path.pc,
-            op: &self.context.code.ops[path.pc as usize],
+            op: &context.code.ops[path.pc as usize],
             present: path.lanes,
             live: self.warp.live,
-            time: self.context.totals.earlier_steps + self.context.totals.steps,
-        }
-    }
-
-    /// Tells the observer, if there is one, an event that is made from the register file.
-    #[inline]
-    pub fn tell_with(&mut self, tell: impl FnOnce(&[Values], &mut dyn FnMut(&Event))) {
-        if self.context.observer.is_some() {
-            let at = self.at();
-            if let Some(observer) = &mut self.context.observer {
-                tell(&self.warp.file, &mut |event| observer.event(&at, event));
-            }
-        }
+            time: context.totals.earlier_steps + context.totals.steps,
+            frames: &path.frames,
+            file: &self.warp.file,
+        };
+        Some(call(context.observer.as_deref_mut()?, &at, (context.memory, self.shared)))
     }
 
     #[inline]
     pub fn tell(&mut self, event: &Event) {
-        self.tell_with(|_, hear| hear(event));
+        if self.context.observer.is_some() {
+            self.observe(|observer, at, _| observer.event(at, event));
+        }
     }
 
     pub fn fault(&self, kind: FaultKind, lane: usize) -> Box<Fault> {

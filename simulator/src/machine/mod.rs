@@ -21,8 +21,10 @@ use crate::lanes::{LANES, Values};
 use crate::observe::{BlockEvent, Observer};
 use crate::{Launch, Memory, Program, limits};
 
+pub(crate) use access::extend;
 pub(crate) use block::{BARRIERS, Block};
-pub(crate) use warp::{Path, State, Warp};
+pub(crate) use collective::shuffle_source;
+pub(crate) use warp::{Frame, Path, State, Warp};
 
 /// What an H100 holds at once.
 const RESIDENT_BLOCKS: u64 = 132 * 32;

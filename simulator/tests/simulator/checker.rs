@@ -124,19 +124,47 @@ fn lockstep_and_same_values_are_notes() {
 }
 
 #[test]
+fn a_write_races_with_the_one_reader_that_nothing_orders() {
+    for late in [1, 4, 9, 30] {
+        let body = format!(
+            "mov.u32 %r2, 0; TURN: setp.eq.u32 %p, %t, %r2; @%p ld.global.u32 %r0, [%out];
+             add.u32 %r2, %r2, 1; setp.lt.u32 %p, %r2, 32; @%p bra TURN;
+             setp.ne.u32 %p, %t, {late}; @%p bar.warp.sync {};
+             setp.eq.u32 %p, %t, 0; @%p st.global.u32 [%out], 1;",
+            !(1_u32 << late)
+        );
+        let [race] = &issues(&Kernel::new(1, 32, &body))[..] else { panic!("not one issue") };
+        assert_eq!((race.kind, race.visit.thread[0]), (Race, late));
+    }
+}
+
+#[test]
+fn a_register_is_unset_on_the_paths_that_do_not_write_it() {
+    let set_below = |bound: u32| format!("setp.lt.u32 %p, %t, {bound}; @%p mov.u32 %r0, 0;");
+    for usage in [
+        "st.global.u32 [%own], %r0;",
+        "add.u32 %r1, %r0, 1; st.global.u32 [%own], %r1;",
+        "setp.eq.u32 %q, %r0, 7; @%q ret;",
+        "add.u32 %r1, %s, %r0; st.shared.u32 [%r1], 1;",
+    ] {
+        expect(1, 32, &(set_below(31) + usage), &[Uninitialised]);
+        expect(1, 32, &(set_below(32) + usage), &[]);
+    }
+    expect(1, 32, &(set_below(1) + "selp.b32 %r1, %r0, 1, %p; st.global.u32 [%own], %r1;"), &[]);
+}
+
+#[test]
 fn unwritten_memory_is_found_in_each_space() {
-    expect(1, 32, &swap(32, "bar.sync 0;"), &[Uninitialised]);
+    let keep = "\n st.global.u32 [%own], %r1;";
+    expect(1, 32, &(swap(32, "bar.sync 0;") + keep), &[Uninitialised]);
+    expect(1, 32, &swap(32, "bar.sync 0;"), &[]);
     expect(1, 32, "red.shared.add.u32 [tile], 1;", &[Uninitialised]);
-    expect(1, 1, ".local .u32 x[2]; st.local.u32 [x], 1; ld.local.u32 %r0, [x];", &[]);
-    expect(
-        1,
-        1,
-        ".local .u32 x[2]; st.local.u32 [x], 1; ld.local.u32 %r0, [x+4];",
-        &[Uninitialised],
-    );
+    let local = ".local .u32 x[2]; st.local.u32 [x], 1;";
+    expect(1, 1, &format!("{local} ld.local.u32 %r1, [x]; {keep}"), &[]);
+    expect(1, 1, &format!("{local} ld.local.u32 %r1, [x+4]; {keep}"), &[Uninitialised]);
     let malloc = ".extern .func (.param .b64 address) malloc(.param .b64 bytes);";
-    let body = "call (%d0), malloc, (8); st.u32 [%d0], 1; ld.u32 %r0, [%d0];\n ld.u32 %r0, [%d0+4]; // here";
-    let kernel = Kernel::with_items(1, 4, malloc, body);
+    let body = "call (%d0), malloc, (8); st.u32 [%d0], 1; ld.u32 %r0, [%d0];\n ld.u32 %r1, [%d0+4]; // here";
+    let kernel = Kernel::with_items(1, 4, malloc, &format!("{body}{keep}"));
     let lines: Vec<_> = issues(&kernel).iter().map(|i| (i.kind, i.visit.site.span.line)).collect();
     assert_eq!(lines, [(Uninitialised, kernel.line("// here"))]);
 }

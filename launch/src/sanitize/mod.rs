@@ -1,10 +1,13 @@
 //! The checker's findings, in the user's terms.
 
-use ptxplay_ptx::{FaultKind, Space};
-use ptxplay_simulator::{AccessKind, Checker, Issue, IssueKind, Region, Visit, limits};
+mod wording;
+
+use ptxplay_ptx::FaultKind;
+use ptxplay_simulator::{Checker, Issue, Shortage, Visit};
 use ptxplay_source::Diagnostic;
 use ptxplay_source::wording::size;
 
+use self::wording::Wording;
 use crate::{Job, fault};
 use ptxplay_runtime::platform::Yielder;
 use ptxplay_runtime::{Control, Message, Options, Result};
@@ -16,15 +19,15 @@ pub struct Report {
     pub findings: Vec<Finding>,
     /// What works on today's hardware, but is not promised to.
     pub notes: Vec<Finding>,
-    /// Why some of the run went unchecked, if it did.
+    /// Why the rest of the run went unchecked, if memory ran short.
     pub gap: Option<Message>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Finding {
-    /// `race`, `uninitialised`, `divergent-barrier`, or a fault's [`ptxplay_runtime::fault_name`]. For a
-    /// note, `lockstep` or `same-value`.
+    /// Such as `race`, or a fault's [`ptxplay_runtime::fault_name`]. For a note, `lockstep` or
+    /// `same-value`.
     pub kind: &'static str,
     /// What happened and, as its help, the CUDA lines and what to do.
     pub message: Message,
@@ -38,6 +41,8 @@ pub struct Finding {
     pub element: Option<String>,
     /// How many cases were seen on these lines.
     pub count: u64,
+    /// Whether it is the fault that ended the launch, and would end a run too.
+    pub is_fault: bool,
 }
 
 impl Job {
@@ -63,14 +68,8 @@ impl Job {
             issues.map(|issue| self.finding(issue)).collect()
         };
         let (mut findings, notes) = (of_sort(false), of_sort(true));
-        findings.extend(self.fault_finding(checker, options));
-        let gap = checker.is_partial().then(|| {
-            let limit = size(limits::CHECKED_BYTES);
-            Message::note(format!(
-                "races were sought in only the first {limit} that a launch touched"
-            ))
-            .help("check a smaller launch".to_owned())
-        });
+        findings.extend(self.fault_finding(checker, options).filter(|_| !checker.explains_fault()));
+        let gap = checker.shortage().map(|shortage| gap(shortage, checker.timeline().progress()));
         Report { findings, notes, gap }
     }
 
@@ -101,6 +100,7 @@ impl Job {
             other: None,
             element,
             count: 1,
+            is_fault: true,
         })
     }
 
@@ -119,35 +119,16 @@ impl Job {
     fn finding(&self, issue: &Issue) -> Finding {
         let Issue { visit, other, count, .. } = *issue;
         let element = issue.location.as_ref().map(|location| self.describe(location));
-        let (who, what) = (thread(&visit, true), element.as_deref().unwrap_or_default());
-        let (partner, line) = other.map_or_else(Default::default, |other| {
-            let line = self.line_of(&other, &visit);
-            (thread(&other, other.block != visit.block), line)
-        });
-        let [does, other_does] = [0, 1].map(|n| verb(issue.accesses.get(n)));
-        let clash = format!("{who} {does} {what}, and {partner} {other_does} it on line {line}");
-        let (kind, text) = match issue.kind {
-            IssueKind::Uninitialised => (
-                "uninitialised",
-                format!("uninitialised memory: {who} {does} {what}, which nothing has written"),
-            ),
-            IssueKind::DivergentBarrier => (
-                "divergent-barrier",
-                format!("divergent barrier: {who} waits here, but {partner} waits on line {line}"),
-            ),
-            IssueKind::Lockstep => ("lockstep", format!("lanes rely on moving together: {clash}")),
-            IssueKind::SameValue => {
-                ("same-value", format!("threads store one same value: {clash}"))
-            }
-            _ => ("race", format!("race: {clash}, with nothing to order them")),
-        };
-        let advice = advice(issue).to_owned();
+        let other_line = &other.map(|other| self.line_of(&other, &visit)).unwrap_or_default();
+        let wording =
+            Wording { issue, element: element.as_deref().unwrap_or_default(), other_line };
+        let ((kind, title), advice) = (wording.names(), wording.advice());
         let quote = |visit: Option<Visit>| fault::quote_source(&self.plan, visit?.site.source?);
         let (own, others) = (quote(Some(visit)), quote(other));
         let (kernel, launches) = (&self.steps()[visit.stage].kernel.short_name, self.steps().len());
         // The excerpt of a compiled program is the source's line already.
         let is_shown = self.program().cuda_span(visit.site.span).is_some();
-        let and = if is_shown { "the other thread is at" } else { "and" };
+        let and = if is_shown { wording.other_role() } else { "and" };
         let help = [
             own.as_ref().filter(|_| !is_shown).map(|line| format!("from {line}")),
             others.filter(|line| Some(line) != own.as_ref()).map(|line| format!("{and} {line}")),
@@ -157,53 +138,20 @@ impl Job {
         ];
         let make = if issue.kind.is_note() { Diagnostic::note } else { Diagnostic::error };
         let help = help.into_iter().flatten().collect::<Vec<_>>().join("\n");
+        let text = format!("{title}: {}", wording.event());
         let message = self.program().message(make(visit.site.span, text)).help(help);
-        Finding { kind, message, advice, visit, other, element, count }
+        Finding { kind, message, advice, visit, other, element, count, is_fault: false }
     }
 }
 
-fn thread(visit: &Visit, with_block: bool) -> String {
-    let triple = |[x, y, z]: [u32; 3]| format!("({x}, {y}, {z})");
-    let block =
-        if with_block { format!(" of block {}", triple(visit.block)) } else { String::new() };
-    format!("thread {}{block}", triple(visit.thread))
-}
-
-fn verb(access: Option<&AccessKind>) -> &'static str {
-    match access {
-        Some(AccessKind::Read) => "reads",
-        Some(AccessKind::Write) => "writes",
-        _ => "atomically updates",
-    }
-}
-
-fn advice(issue: &Issue) -> &'static str {
-    let other = issue.other.unwrap_or(issue.visit);
-    let is_shared = issue.location.as_ref().is_some_and(|location| {
-        matches!(location.region, Region::Variable { space: Space::Shared, .. })
-    });
-    match issue.kind {
-        IssueKind::Uninitialised if is_shared => {
-            "shared memory starts with leftovers, so write every element before any thread reads it"
-        }
-        IssueKind::Uninitialised => {
-            "this memory starts with leftovers, so write it before reading it"
-        }
-        IssueKind::DivergentBarrier => {
-            "move the barrier out of the branch, so that all threads reach the same `__syncthreads()`"
-        }
-        IssueKind::Lockstep => {
-            "since Volta a warp's lanes may drift apart, so put `__syncwarp()` between the accesses"
-        }
-        IssueKind::SameValue => "the result is right in any order, but one thread would do",
-        _ if issue.visit.block != other.block => {
-            "blocks run in no order, so use an atomic such as `atomicAdd`, or split the work into two launches"
-        }
-        _ if issue.visit.site == other.site => {
-            "give each thread an element of its own, or use an atomic such as `atomicAdd`"
-        }
-        _ => {
-            "put `__syncthreads()` between the two accesses or, if the threads add to one total, use an atomic"
-        }
-    }
+fn gap(shortage: Shortage, progress: f32) -> Message {
+    let why = match shortage {
+        Shortage::Limit(bytes) => format!("its records reached their limit of {}", size(bytes)),
+        Shortage::Machine(_) => "there is no free memory for its records".to_owned(),
+    };
+    let share = (100.0 * progress) as u32;
+    Message::error(format!("the check stopped after {share}% of the blocks: {why}")).help(
+        "check a smaller launch: the records take about four times the memory that it touches"
+            .to_owned(),
+    )
 }

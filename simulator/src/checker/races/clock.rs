@@ -7,7 +7,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use crate::lanes::{LANES, first, lanes};
+use crate::lanes::{LANES, first, for_lanes, lanes};
 use crate::machine::BARRIERS;
 
 pub(super) type Time = u64;
@@ -107,13 +107,17 @@ impl Knowledge {
 }
 
 /// The order among one block's threads, and what they know of other blocks.
-pub(super) struct BlockOrder {
+pub(in crate::checker) struct BlockOrder {
     number: u64,
     /// The time of the last barrier that every live thread waited at.
     floor: Time,
-    pub threads: Vec<Knowledge>,
+    pub(super) threads: Vec<Knowledge>,
+    /// Whether another block may come to be ordered after one of its threads.
+    pub has_passed_on: bool,
     /// For each thread, what it knows of the lanes of its warp. Empty until lanes meet.
     lanes: Vec<[Time; LANES]>,
+    /// For each thread, when it last shuffled or voted with each of them.
+    exchanges: Vec<[Time; LANES]>,
     /// For each barrier, what has arrived: the knowledge, and each thread's time.
     barriers: [(Knowledge, Vec<Time>); BARRIERS],
     /// The same for threads that have exited, which every barrier takes to have arrived.
@@ -124,8 +128,32 @@ pub(super) struct BlockOrder {
 impl BlockOrder {
     pub fn new(number: u64, live: usize) -> Self {
         let threads = vec![Knowledge::default(); live.next_multiple_of(LANES)];
-        let (barriers, exited) = Default::default();
-        Self { number, floor: 0, threads, lanes: Vec::new(), barriers, exited, live }
+        let (lanes, exchanges, barriers, exited) = Default::default();
+        Self {
+            number,
+            floor: 0,
+            threads,
+            has_passed_on: false,
+            lanes,
+            exchanges,
+            barriers,
+            exited,
+            live,
+        }
+    }
+
+    /// Whether what `block` did at `time` came before this block's last barrier.
+    #[inline]
+    pub fn is_behind_barrier(&self, block: u64, time: Time) -> bool {
+        block == self.number && time < self.floor
+    }
+
+    /// Whether `thread` has shuffled or voted with thread `other` of `block` since `time`.
+    pub fn has_exchanged(&self, block: u64, other: u16, time: Time, thread: usize) -> bool {
+        let index = usize::from(other);
+        block == self.number
+            && index / LANES == thread / LANES
+            && self.exchanges.get(thread).is_some_and(|times| time < times[index % LANES])
     }
 
     /// Whether what thread `other` of `block` did at `time` is ordered before `thread`'s present.
@@ -141,7 +169,7 @@ impl BlockOrder {
     }
 
     /// Everything that is ordered before `thread`'s step at `now`, and the step itself.
-    pub fn past(&self, thread: usize, now: Time) -> Clock {
+    pub(super) fn past(&self, thread: usize, now: Time) -> Clock {
         let mut clock = self.threads[thread].seen.clone();
         let warp = (thread / LANES * LANES) as u16..;
         let lanes = warp.zip(self.lanes.get(thread).into_iter().flatten().copied());
@@ -163,6 +191,20 @@ impl BlockOrder {
         self.gather(warp, mask, now, &mut knowledge, &mut times);
         for thread in lanes(mask).map(|lane| warp * LANES + lane) {
             (self.threads[thread], self.lanes[thread]) = (knowledge.clone(), times);
+        }
+    }
+
+    /// A shuffle or a vote orders none of its lanes' writes. It does pass on what one of them has
+    /// learnt from a flag, since a reader needs no fence.
+    pub fn exchange(&mut self, warp: usize, mask: u32, now: Time) {
+        self.exchanges.resize(self.threads.len(), [0; LANES]);
+        let threads = &mut self.threads[warp * LANES..][..LANES];
+        let mut seen = Clock::default();
+        lanes(mask).for_each(|lane| seen.join(&threads[lane].seen));
+        for lane in lanes(mask) {
+            threads[lane].seen = seen.clone();
+            let times = &mut self.exchanges[warp * LANES + lane];
+            for_lanes(mask, |other| times[other] = now + 1);
         }
     }
 
