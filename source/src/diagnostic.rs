@@ -7,6 +7,8 @@ use crate::Span;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Severity {
     Error,
+    /// It works here, but another tool would refuse it or warn of it.
+    Warning,
     Note,
 }
 
@@ -41,6 +43,7 @@ impl Diagnostic {
         let excerpt = crate::excerpt::Excerpt::new(file, text, self.span);
         let mut shown = match self.severity {
             Severity::Error => report::Diagnostic::error(),
+            Severity::Warning => report::Diagnostic::warning(),
             Severity::Note => report::Diagnostic::note(),
         }
         .with_message(&self.message)

@@ -74,6 +74,7 @@ pub fn run(client: &Client, args: &Args) -> Verdict {
     description.about.inspect(|about| note!("{about}"));
     let report = ask_with_bar(client, RunOnce(job.id()))?;
     report.outcome.iter().for_each(narrate);
+    report.warnings.iter().for_each(|warning| note!("{warning}"));
     report.failure.iter().for_each(|failure| note!("{failure}"));
     if report.is_expected {
         say!("passed: the launch file expects this fault");

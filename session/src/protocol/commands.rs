@@ -96,6 +96,8 @@ pub struct RunReport {
     pub failure: Option<Failure>,
     /// Whether the failure is the fault that the launch file's `[expect]` names.
     pub is_expected: bool,
+    /// What the checker found, if the launches are small.
+    pub warnings: Vec<Message>,
 }
 
 /// Asks which files a command would copy into its output from outside the folders of the files that

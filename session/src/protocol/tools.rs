@@ -13,6 +13,19 @@ use serde::{Deserialize, Serialize};
 
 use super::failure::Message;
 use super::job::JobId;
+use super::run::LaunchSummary;
+
+/// Launches of up to this many threads in all are checked without asking, for this many steps.
+pub const SMALL_THREADS: u64 = 1 << 16;
+pub const SMALL_STEPS: u64 = 1_000_000;
+
+pub fn is_small(launches: &[LaunchSummary]) -> bool {
+    let threads = launches.iter().map(|launch| {
+        let block = launch.block_threads().into();
+        launch.blocks().saturating_mul(block).saturating_mul(launch.repeat.into())
+    });
+    threads.fold(0, u64::saturating_add) <= SMALL_THREADS
+}
 
 /// How far to take a tool. It goes on from where its last call on this job ended.
 #[derive(Clone, Copy, Serialize, Deserialize)]

@@ -1,7 +1,7 @@
 //! The checker's findings.
 
 use egui::{RichText, Ui};
-use ptxplay_session::protocol::tools::{self, CheckReport, Finding};
+use ptxplay_session::protocol::tools::{self, CheckReport, Finding, SMALL_STEPS, is_small};
 use ptxplay_simulator::Visit;
 use serde_json::{Value, json};
 
@@ -14,13 +14,10 @@ use crate::ui::widgets::{self, Look, callout, paragraph};
 use crate::ui::wording::{counted, sentence, sentences};
 use ptxplay_session::workspace::Workspace;
 
-/// Launches of up to this many threads in all are checked without asking, for this many steps.
-const SMALL_THREADS: u64 = 1 << 16;
-const SMALL_STEPS: u64 = 1_000_000;
-
-const SOUGHT: &str = "The simulator looked for races, accesses out of bounds or misaligned, reads \
-    of memory that nothing wrote, divergent barriers, failed assertions and endless loops. Other \
-    inputs or another grid may take other paths.";
+const SOUGHT: &str = "The simulator looked for races, bad addresses and indices, values that are \
+    used before they are set, barriers and warp operations that some threads miss, asynchronous \
+    copies without a wait, division by zero, failed assertions and endless loops. Other inputs or \
+    another grid may take other paths.";
 
 #[derive(Default)]
 pub struct Check {
@@ -30,22 +27,23 @@ pub struct Check {
     alarm: Option<(usize, &'static str)>,
 }
 
-fn is_small(target: &Target) -> bool {
-    let threads = target.launches().iter().map(|step| {
-        let block: u64 = step.block.into_iter().map(u64::from).product();
-        step.blocks().saturating_mul(block).saturating_mul(step.repeat.into())
-    });
-    threads.fold(0, u64::saturating_add) <= SMALL_THREADS
-}
-
 /// A heading for a kind, and its name within a sentence.
 fn names(kind: &str) -> (&'static str, &'static str) {
     match kind {
         "race" => ("Race", "a race"),
         "out-of-bounds" => ("Out of bounds", "an access out of bounds"),
         "misaligned" => ("Misaligned access", "a misaligned access"),
-        "uninitialised" => ("Uninitialised memory", "a read of uninitialised memory"),
+        "uninitialised" => ("Uninitialised value", "a use of an uninitialised value"),
         "divergent-barrier" => ("Divergent barrier", "a divergent barrier"),
+        "warp-mask" => ("Wrong lanes", "a warp operation with the wrong lanes"),
+        "missing-lane" => ("Missing lane", "a shuffle from a missing lane"),
+        "missing-wait" => ("Missing wait", "an asynchronous copy without its wait"),
+        "matrix-alignment" => ("Misaligned matrix", "a misaligned matrix"),
+        "dangling-pointer" => ("Dangling pointer", "a dangling pointer"),
+        "foreign-pointer" => ("Foreign pointer", "a pointer into another thread's memory"),
+        "address-space" => ("Wrong state space", "an address of the wrong state space"),
+        "past-row" => ("Index out of range", "an index out of range"),
+        "division-by-zero" => ("Division by zero", "a division by zero"),
         "assert" => ("Failed assertion", "a failed assertion"),
         "runaway" => ("Runaway loop", "a runaway loop"),
         "lockstep" => ("Note: lanes in lockstep", "a note"),
@@ -82,7 +80,7 @@ impl Check {
         let start = |until| Replay::start((&target.client, &target.job), until, tools::Check);
         match &self.replay {
             None if is_shown => self.replay = Some(start(u64::MAX)),
-            None if !is_small(target) => self.alarm = None,
+            None if !is_small(target.launches()) => self.alarm = None,
             None if is_idle => self.replay = Some(start(SMALL_STEPS)),
             None | Some(_) => {}
         }
@@ -172,10 +170,17 @@ fn finding_ui(
     let text = &finding.message.text;
     let text = text
         .split_once(": ")
-        .filter(|(lead, _)| heading.eq_ignore_ascii_case(lead))
+        .filter(|(lead, _)| heading.eq_ignore_ascii_case(lead) || finding.kind == "uninitialised")
         .map_or(&text[..], |it| it.1);
-    let lines = if target.file.compiles_cuda() { "on CUDA line" } else { "on PTX line" };
-    paragraph(ui, &sentence(&text.replace("on line", lines)), palette.text);
+    let language = if target.file.compiles_cuda() { "CUDA" } else { "PTX" };
+    let name_language = |text: String, word| {
+        text.replace(&format!("{word} line"), &format!("{word} {language} line"))
+    };
+    paragraph(
+        ui,
+        &sentence(&["on", "to"].into_iter().fold(text.to_owned(), name_language)),
+        palette.text,
+    );
     if !finding.advice.is_empty() {
         paragraph(ui, &sentence(&finding.advice), palette.strong);
     }

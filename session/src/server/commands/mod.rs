@@ -6,6 +6,7 @@ mod outputs;
 mod outside;
 mod submissions;
 mod translate;
+mod warnings;
 
 use ptxplay_launch::{Compiler, Folder, LaunchFile, MemoryFiles, Runner, read_text};
 use ptxplay_runtime::{Control, Error, ErrorKind, Result};
@@ -15,6 +16,7 @@ pub(super) use self::inspect::inspect;
 pub(super) use self::outputs::check_outputs;
 pub(super) use self::outside::find_outside;
 pub(super) use self::translate::translate;
+use self::warnings::Warnings;
 use super::jobs::DefinedJob;
 use super::{installed, named};
 use crate::file::FileKind;
@@ -41,15 +43,21 @@ pub(super) async fn run_once(
     defined: &DefinedJob,
     control: &Control,
 ) -> RunReport {
+    let warnings =
+        defined.job().map(|job| Warnings::of(&job, &defined.source.options)).unwrap_or_default();
     let run = async { runner.run(defined.take_job()?, &defined.source.options, control).await };
     match run.await {
-        Ok(outcome) => {
-            RunReport { outcome: Some((&outcome).into()), failure: None, is_expected: false }
-        }
+        Ok(outcome) => RunReport {
+            outcome: Some((&outcome).into()),
+            failure: None,
+            is_expected: false,
+            warnings: warnings.messages(false),
+        },
         Err(error) => RunReport {
             outcome: error.outcome().map(Into::into),
             failure: Some((&*error).into()),
             is_expected: error.is_expected(),
+            warnings: warnings.messages(true),
         },
     }
 }
