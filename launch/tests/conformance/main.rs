@@ -52,15 +52,15 @@ fn main() -> std::process::ExitCode {
     }
     let checker = ("sanitize".to_owned(), Options::default());
     for path in launch_files(&root.join("cases")) {
-        add(&path, &checker, sanitize::finds_nothing);
+        add(&path, &checker, sanitize::finds_nothing_false);
     }
     for path in sources(&root.join("cases/programs")) {
         engines.iter().for_each(|engine| add(&path, engine, meets_expectation));
-        add(&path, &checker, sanitize::finds_nothing);
+        add(&path, &checker, sanitize::finds_nothing_false);
     }
     for path in [launch_files, sources].into_iter().flat_map(|list| list(&root.join("faulty"))) {
         add(&path, &checker, sanitize::finds_the_marked_bug);
-        if FAULTS.contains(&finding(&path).as_str()) {
+        if FAULTS.contains(&finding(&path).unwrap().as_str()) {
             engines.iter().chain(&variants[..1]).for_each(|variant| add(&path, variant, faults));
         }
     }
@@ -151,9 +151,9 @@ fn meets_expectation(runner: &Runner, path: &Path, options: &Options) -> Result<
     outcome.mismatches.first().map_or(Ok(()), |mismatch| Err(mismatch.into()))
 }
 
-fn finding(path: &Path) -> String {
+fn finding(path: &Path) -> Option<String> {
     let text = std::fs::read_to_string(launch_file(path)).unwrap();
-    text.lines().find_map(|line| line.strip_prefix("# finding: ")).unwrap().to_owned()
+    text.lines().find_map(|line| line.strip_prefix("# finding: ")).map(str::to_owned)
 }
 
 fn marked_line(path: &Path) -> u32 {
@@ -167,7 +167,7 @@ fn faults(runner: &Runner, path: &Path, options: &Options) -> Result<(), Failed>
     options.loop_budget = 10_000;
     let error = run(runner, path, &options).err().ok_or("it ran without a fault")?;
     let fault = error.fault().ok_or_else(|| error.clone())?;
-    assert_eq!(fault_name(&fault.kind), finding(path));
+    assert_eq!(fault_name(&fault.kind), finding(path).unwrap());
     let line = marked_line(path);
     assert!(error.to_string().contains(&format!("kernel.cu:{line}")), "{error}");
     Ok(())

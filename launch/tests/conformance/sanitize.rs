@@ -12,8 +12,12 @@ fn findings(path: &Path, options: &Options) -> Result<Vec<Finding>, Failed> {
     Ok(report.findings)
 }
 
-pub fn finds_nothing(_: &Runner, path: &Path, options: &Options) -> Result<(), Failed> {
-    findings(path, options)?.first().map_or(Ok(()), |finding| Err((&finding.message).into()))
+/// A case that records what hardware makes of a mistake names its finding, and has only that kind.
+pub fn finds_nothing_false(_: &Runner, path: &Path, options: &Options) -> Result<(), Failed> {
+    let (findings, declared) = (findings(path, options)?, super::finding(path));
+    assert!(declared.is_none() || !findings.is_empty(), "no {declared:?}");
+    let unexpected = findings.iter().find(|finding| Some(finding.kind) != declared.as_deref());
+    unexpected.map_or(Ok(()), |finding| Err((&finding.message).into()))
 }
 
 pub fn finds_the_marked_bug(_: &Runner, path: &Path, options: &Options) -> Result<(), Failed> {
@@ -23,7 +27,7 @@ pub fn finds_the_marked_bug(_: &Runner, path: &Path, options: &Options) -> Resul
     let line = finding.visit.site.source.map(|source| source.line);
     assert_eq!(
         (finding.kind, line),
-        (super::finding(path).as_str(), Some(super::marked_line(path)))
+        (super::finding(path).unwrap().as_str(), Some(super::marked_line(path)))
     );
     assert!(!finding.advice.is_empty() && finding.message.to_string().contains(&finding.advice));
     Ok(())
