@@ -148,7 +148,7 @@ pub(super) const COMPARISON: &[Form] = &[
     form(Set, "set", "ORDER|UNORDERED LOGIC? ftz?", "u16|s16|INT32|f16|bf16 f16|bf16", SET),
     form(Set, "set", "ORDER|UNORDERED LOGIC? ftz?", "INT32|f16x2 f16x2", SET),
     form(Set, "set", "ORDER|UNORDERED LOGIC?", "INT32|bf16x2 bf16x2", SET),
-    form(Selp, "selp", "", "BITS|INT|f32|f64", &[Out(T0), In(T0), In(T0), Condition]),
+    form(Selp, "selp", "", "BITS|INT|f32|vf32|f64", &[Out(T0), In(T0), In(T0), Condition]),
     form(Slct, "slct", "ftz?", "BITS|INT|f32|f64 s32|f32", &[Out(T0), In(T0), In(T0), In(T1)]),
     form(Testp, "testp", "finite|infinite|number|notanumber|normal|subnormal", "f32|f64", &[Out(PRED), In(T0)]),
 ];

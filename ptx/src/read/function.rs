@@ -141,6 +141,8 @@ impl<'a> Parser<'a, '_> {
         let mut list = Vec::new();
         let mut more = self.cursor.eat("(") && !self.cursor.eat(")");
         while more {
+            // `.hidden` only keeps a parameter out of the host's sight.
+            self.cursor.eat(".hidden");
             let first = self.cursor.token.span;
             let storage = self.storage()?;
             if !matches!(storage.space, None | Some(Space::Param)) {

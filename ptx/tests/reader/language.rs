@@ -159,6 +159,19 @@ fn spellings_of_one_thing_are_read_alike() {
 }
 
 #[test]
+fn a_hidden_parameter_is_a_parameter() {
+    let text = format!(
+        "{HEADER} .entry k(.param .u64 out, .hidden .param .align 64 .b8 map[128]) {{ ret; }}"
+    );
+    assert_eq!(module(&text).functions[0].parameters.len(), 2);
+}
+
+#[test]
+fn a_variable_precision_float_can_be_selected() {
+    assert_eq!(kernel("selp.vf32 f0, f1, 0f00000000, p;").body[0].opcode, Opcode::Selp);
+}
+
+#[test]
 fn arithmetic_in_operands_becomes_instructions() {
     let body = kernel(".shared .u16 a[4]; l: @p st.shared.u32 a[r0 + 1], r1 - 1; bra l;").body;
     let opcodes: Vec<_> = body.iter().map(|instruction| instruction.opcode).collect();
