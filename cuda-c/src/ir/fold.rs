@@ -52,6 +52,15 @@ fn round(ty: Ty, value: f64) -> u64 {
     }
 }
 
+/// A NaN keeps its sign and the top of its payload, and becomes quiet.
+fn convert_nan(to: Ty, from: Ty, bits: u64) -> u64 {
+    let wide = if from == Ty::F32 { (bits >> 31) << 63 | (bits & 0x7f_ffff) << 29 } else { bits };
+    match to {
+        Ty::F32 => (wide >> 63) << 31 | 0x7fc0_0000 | (wide >> 29) & 0x7f_ffff,
+        _ => wide | 0x7ff8 << 48,
+    }
+}
+
 pub fn negate(ty: Ty, bits: u64) -> u64 {
     if ty.is_float() { bits ^ 1 << (8 * ty.size() - 1) } else { ty.wrap(bits.wrapping_neg()) }
 }
@@ -59,6 +68,11 @@ pub fn negate(ty: Ty, bits: u64) -> u64 {
 /// None for an integer division by zero.
 pub fn binary(op: Binary, ty: Ty, a: u64, b: u64) -> Option<u64> {
     if ty.is_float() {
+        // Only in doubles does the device pass a NaN on.
+        if let Some(nan) = [b, a].into_iter().find(|&bits| ty == Ty::F64 && real(ty, bits).is_nan())
+        {
+            return Some(convert_nan(ty, ty, nan));
+        }
         // A double has enough bits that rounding twice cannot change a float's result.
         let (a, b) = (real(ty, a), real(ty, b));
         let value = match op {
@@ -110,6 +124,7 @@ pub fn convert(to: Ty, from: Ty, bits: u64) -> Option<u64> {
         (false, false) => to.wrap(from.value(bits) as u64),
         (true, false) if to == Ty::F32 => (from.value(bits) as f32).to_bits().into(),
         (true, false) => (from.value(bits) as f64).to_bits(),
+        (true, true) if real(from, bits).is_nan() => convert_nan(to, from, bits),
         (true, true) => round(to, real(from, bits)),
         (false, true) => {
             let value = Some(real(from, bits)).filter(|value| !value.is_nan())?;

@@ -22,6 +22,9 @@ define_index_type! { pub struct Label = u32; }
 define_index_type! { pub struct FunctionId = u32; }
 define_index_type! { pub struct GlobalId = u32; }
 
+/// The special register for `warpSize`. It is folded, but it is no constant to C++.
+pub const WARP_SIZE: &str = "WARP_SZ";
+
 /// The functions that the driver supplies.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Service {

@@ -3,6 +3,8 @@
 
 mod dead;
 mod flow;
+mod forward;
+mod fuse;
 mod inline;
 mod markers;
 mod promote;
@@ -82,9 +84,13 @@ fn improve(code: &mut Code) {
 
 /// The last steps, which would hinder the others if the code were still to be inlined.
 fn finish(code: &mut Code) {
+    forward::forward_products(code);
+    dead::remove(code);
     simplify::add_constants_last(code);
     simplify::simplify(code, true);
     flow::clean(code);
+    dead::remove(code);
+    fuse::fuse(code);
     dead::remove(code);
     markers::finish(code);
     dead::coalesce(code);

@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
 use super::flow::{Dominance, stable};
+use super::fuse::may_be_fused;
 use crate::ir::Operand::{Const, Reg};
 use crate::ir::fold;
 use crate::ir::{self, Binary, Code, Compare, Inst, Op, Operand, Ty};
@@ -28,7 +29,8 @@ struct Simplifier<'a> {
     seen: FxHashMap<(Op, Ty, Args), usize>,
 }
 
-/// With `fuse`, a product that is added becomes `fma` or `mad`, as with nvcc.
+/// With `fuse`, an integer product that is added becomes `mad`, and float products are made ready
+/// for [`super::fuse`].
 pub fn simplify(code: &mut Code, fuse: bool) {
     let (dominators, count) = (Dominance::new(code), code.registers.len());
     let (stable, mut uses, written) =
@@ -73,13 +75,20 @@ impl Simplifier<'_> {
         self.maker(operand).map(|inst| (&inst.op, &inst.args[..]))
     }
 
+    fn is_fusable(&self, operand: Operand) -> bool {
+        let maker = operand.reg().and_then(|reg| self.written[reg]);
+        maker.is_some_and(|at| may_be_fused(&self.code.insts[at]))
+    }
+
     fn visit(&mut self, at: usize, fuse: bool) {
         let Inst { op, ty, outs, args, span } = &self.code.insts[at];
         let mut inst = Inst::new(op.clone(), *ty, outs, args, *span);
         for arg in &mut inst.args {
             // A variable that changes keeps its name in the code, unless it is a constant here.
             if let Some((Op::Copy, &[source])) = self.made(*arg)
-                && (source.reg().is_none() || arg.reg().is_some_and(|reg| self.stable[reg]))
+                && (source.reg().is_none()
+                    || arg.reg().is_some_and(|reg| self.stable[reg])
+                    || fuse && self.is_fusable(source))
             {
                 *arg = source;
             }
@@ -151,11 +160,19 @@ impl Simplifier<'_> {
                 Some((op, [base].into_iter().chain(inst.args[1..].iter().copied()).collect()))
             }
             (Op::Offset, &[base, Const(0)], _) => copy(base),
+            (Op::Special(ir::WARP_SIZE), ..) => copy(Const(32)),
             (Op::Offset, &[_, Const(b)], Some((Op::Offset, &[base, Const(a)]))) => {
                 Some((Op::Offset, smallvec![base, Const(a.wrapping_add(b))]))
             }
             (&Op::Binary(op), &[a, b], _) if !inst.ty.is_float() => {
                 copy(identity(op, inst.ty, a, b)?)
+            }
+            (&Op::Binary(op), &[a, b], _) => scaling(op, inst.ty, a, b),
+            (Op::Convert(Ty::F64), &[Reg(wide)], Some((&Op::Binary(op), &[a, b])))
+                if inst.ty == Ty::F32 && self.uses[wide] == 1 =>
+            {
+                // One operation on floats gives the same in either precision.
+                Some((Op::Binary(op), smallvec![self.as_float(a)?, self.as_float(b)?]))
             }
             (Op::Not, _, Some((Op::Not, &[value]))) => copy(value),
             (&Op::Compare(op), &[_, Const(0)], Some((Op::Select, &[Const(1), Const(0), test])))
@@ -186,16 +203,45 @@ impl Simplifier<'_> {
         }
     }
 
+    /// The float that a double is equal to.
+    fn as_float(&self, double: Operand) -> Option<Operand> {
+        match (double, self.made(double)) {
+            (Const(bits), _) => fold::convert(Ty::F32, Ty::F64, bits)
+                .filter(|&narrow| fold::convert(Ty::F64, Ty::F32, narrow) == Some(bits))
+                .map(Const),
+            (_, Some((Op::Convert(Ty::F32), &[float]))) => Some(float),
+            _ => None,
+        }
+    }
+
     fn fused(&self, inst: &Inst) -> Option<(Op, Args)> {
         let (Op::Binary(Binary::Add), &[a, b]) = (&inst.op, &inst.args[..]) else { return None };
         [(a, b), (b, a)].into_iter().find_map(|(product, addend)| {
             let reg = product.reg()?;
             let (Op::Binary(Binary::Mul), &[x, y]) = self.made(product)? else { return None };
             let near = self.written[reg].is_some_and(|at| at >= self.start);
-            let worthwhile = inst.ty.is_float() || self.uses[reg] == 1;
+            let worthwhile = !inst.ty.is_float() && self.uses[reg] == 1;
             (near && worthwhile).then(|| (Op::MulAdd, smallvec![x, y, addend]))
         })
     }
+}
+
+/// The exact rewritings of a float operation that decide what nvcc fuses.
+fn scaling(op: Binary, ty: Ty, a: Operand, b: Operand) -> Option<(Op, Args)> {
+    let (value, bits) = match (op, a, b) {
+        (Binary::Mul | Binary::Div, value, Const(bits)) | (Binary::Mul, Const(bits), value) => {
+            (value, bits)
+        }
+        _ => return None,
+    };
+    let by = fold::real(ty, bits);
+    if by.abs() == 1.0 {
+        return Some((if by < 0.0 { Op::Neg } else { Op::Copy }, smallvec![value]));
+    }
+    let is_power_of_two = by.to_bits() << 12 == 0 && (1e-37..1e37).contains(&by.abs());
+    let inverse = fold::convert(ty, Ty::F64, by.recip().to_bits())?;
+    (op == Binary::Div && is_power_of_two)
+        .then(|| (Op::Binary(Binary::Mul), smallvec![value, Const(inverse)]))
 }
 
 /// What an operation on integers or predicates gives, if one operand decides it.
