@@ -1,5 +1,6 @@
 // Groups of threads: the grid, the block, tiles of a warp, and the lanes that run together.
 #pragma once
+#define _COOPERATIVE_GROUPS_H_
 
 namespace cooperative_groups {
 

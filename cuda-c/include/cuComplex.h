@@ -1,5 +1,6 @@
 // Complex numbers: x is the real part and y the imaginary.
 #pragma once
+#define CU_COMPLEX_H_
 
 typedef float2 cuFloatComplex;
 typedef float2 cuComplex;

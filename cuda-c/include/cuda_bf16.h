@@ -1,5 +1,7 @@
 // The top 16 bits of a float: `__nv_bfloat16`, and `__nv_bfloat162` for two in a word.
 #pragma once
+#define __CUDA_BF16_H__
+#define __CUDA_BF16_TYPES_EXIST__
 #include "cuda_fp16.h"
 
 #define __H __nv_bfloat16

@@ -1,5 +1,7 @@
 // IEEE 754 binary16: `__half`, and `__half2` for two in a word.
 #pragma once
+#define __CUDA_FP16_H__
+#define __CUDA_FP16_TYPES_EXIST__
 
 #define __H __half
 #define __H2 __half2

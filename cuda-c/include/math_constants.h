@@ -1,5 +1,6 @@
 // CUDA's names for constants. Those that end in _F are floats.
 #pragma once
+#define __MATH_CONSTANTS_H__
 
 #define CUDART_INF_F INFINITY
 #define CUDART_INF HUGE_VAL
@@ -7,7 +8,7 @@
 #define CUDART_NAN __builtin_bit_cast(double, 0xfff8000000000000)
 #define CUDART_MIN_DENORM_F 1.4e-45f
 #define CUDART_MIN_DENORM 4.9e-324
-#define CUDART_MAX_NORMAL_F FLT_MAX
+#define CUDART_MAX_NORMAL_F __FLT_MAX__
 #define CUDART_PI M_PI
 #define CUDART_PI_F ((float)CUDART_PI)
 #define CUDART_PIO2 M_PI_2

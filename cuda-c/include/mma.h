@@ -1,5 +1,6 @@
 // Products of small matrices that a warp holds, for half inputs and half or float sums.
 #pragma once
+#define __CUDA_MMA_H__
 #include "cuda_fp16.h"
 
 namespace nvcuda {

@@ -1,5 +1,8 @@
 // Read before every source. A file may use what stands above it.
 #include "prelude/types.h"
+#include "std/type_traits.h"
+#include "std/utility.h"
+#include "std/limits.h"
 #include "prelude/instruction.h"
 #include "prelude/vectors.h"
 #include "prelude/integers.h"

@@ -35,8 +35,21 @@ pub fn too_much<T>(span: Span, what: &str, limit: impl Display) -> Result<T> {
     fail(span, format!("{what} the limit of {limit}"))
 }
 
+/// For a name that is always present here, but that nvcc has only in `header`.
+pub fn missing_header(name: &str, header: &str, span: Span) -> Diagnostic {
+    Diagnostic::warning(span, format!("nvcc does not know `{name}` without its header"))
+        .with_help(format!("add `#include <{header}>`"))
+}
+
 /// From the start of `first` to the end of `last`.
 pub fn join(first: Span, last: Span) -> Span {
     let apart = first.line == 0 || first.file != last.file || last.end < first.end;
     if apart { first } else { Span { end: last.end, ..first } }
+}
+
+/// Whether nvcc may take what `error` is about, since it knows more of C++ and of the host's names.
+pub fn may_be_valid(error: &Diagnostic) -> bool {
+    const SIGNS: [&str; 6] =
+        ["does not support", "not declared", "host", "expected", "is missing", "must be known"];
+    error.message.is_empty() || SIGNS.iter().any(|sign| error.message.contains(sign))
 }

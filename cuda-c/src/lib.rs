@@ -35,11 +35,12 @@ mod tree;
 use std::sync::Arc;
 
 use ptxplay_source::{Diagnostic, SourceFile, Sources};
+use rustc_hash::FxHashSet;
 
 pub use emit::BANNER;
 pub use kernels::{Kernel, KernelDeclaration, KernelParameter};
 pub use options::{Headers, NoHeaders, Options};
-use preprocess::Files;
+use preprocess::{Files, Preprocessed};
 use tree::Unit;
 
 /// What a source compiles to.
@@ -91,7 +92,7 @@ pub fn declared_kernels(
 ) -> (Vec<KernelDeclaration>, Sources) {
     let mut files = Files::new(main, &options.include_dirs, headers);
     let kernels = match preprocess::preprocess(&mut files, &options.defines) {
-        Ok((tokens, _)) => kernels::scan(&tokens),
+        Ok(Preprocessed { tokens, .. }) => kernels::scan(&tokens),
         Err(_) => (files.sources.iter())
             .filter(|(_, file)| file.text.len() <= limits::SOURCE_BYTES)
             .flat_map(|(id, file)| kernels::scan(&lex::lex(&file.text, Some(id))))
@@ -119,9 +120,9 @@ fn front_end(
     files: &mut Files,
     options: &Options,
 ) -> Result<(Unit, Vec<Diagnostic>), Vec<Diagnostic>> {
-    let (tokens, mut notes) =
+    let Preprocessed { tokens, mut notes, has_stdint } =
         preprocess::preprocess(files, &options.defines).map_err(|error| vec![*error])?;
-    let (unit, more) = parse::parse(tokens)?;
+    let (unit, more) = parse::parse(tokens, has_stdint)?;
     notes.extend(more);
     Ok((unit, notes))
 }
@@ -136,6 +137,13 @@ fn stages(files: &mut Files, options: &Options) -> Result<Compiled, Vec<Diagnost
     notes.sort_by_key(|note| (note.span.file, note.span.start));
     notes.dedup();
     notes.retain(|note| note.span.line != 0);
+    // A missing header is said once.
+    let mut headers = FxHashSet::default();
+    notes.retain(|note| {
+        note.help
+            .as_ref()
+            .is_none_or(|help| !help.contains("#include") || headers.insert(help.clone()))
+    });
     notes.truncate(limits::NOTES);
     let kernels = (listing.entries.into_iter())
         .map(|(id, entry)| Kernel { entry, declaration: declaration(&unit, id) })

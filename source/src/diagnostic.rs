@@ -28,6 +28,10 @@ impl Diagnostic {
         Self { severity: Severity::Error, span, message: message.into(), help: None }
     }
 
+    pub fn warning(span: Span, message: impl Into<String>) -> Self {
+        Self { severity: Severity::Warning, ..Self::error(span, message) }
+    }
+
     pub fn note(span: Span, message: impl Into<String>) -> Self {
         Self { severity: Severity::Note, ..Self::error(span, message) }
     }

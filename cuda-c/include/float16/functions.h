@@ -15,6 +15,9 @@ __device__ __H2 __h2div(__H2 a, __H2 b) { return __H2(__hdiv(a.x, b.x), __hdiv(a
 #define __H_COMPARISON(name, test) \
     __device__ bool __h##name(__H left, __H right) { float a = left, b = right; return test; } \
     __device__ bool __hb##name##2(__H2 a, __H2 b) { return __h##name(a.x, b.x) & __h##name(a.y, b.y); } \
+    __device__ uint __h##name##2_mask(__H2 a, __H2 b) { \
+        return 0xffffu * __h##name(a.x, b.x) | 0xffff0000u * __h##name(a.y, b.y); \
+    } \
     __device__ __H2 __h##name##2(__H2 a, __H2 b) { \
         return __H2(__H((float)__h##name(a.x, b.x)), __H((float)__h##name(a.y, b.y))); \
     }

@@ -43,6 +43,10 @@ struct __align__(4) __H2 {
     __device__ __H2(__H low, __H high) : x(low), y(high) {}
 };
 
+// With nvcc, `sqrt(h)` and its like are ambiguous.
+template <> struct __is_number<__H> : std::true_type {};
+__device__ double __as_double(__H) { __refuse("this math function takes no 16-bit float: convert it to `float` first"); }
+
 __device__ uint __word(__H2 a) { return __builtin_bit_cast(uint, a); }
 __device__ __H __H_NAME(__ushort_as_, )(ushort bits) { return __builtin_bit_cast(__H, bits); }
 __device__ __H __H_NAME(__short_as_, )(short bits) { return __builtin_bit_cast(__H, bits); }

@@ -1,25 +1,50 @@
 // The math functions whose result is exact: classification, rounding, exponents and remainders.
 
+#define FP_ILOGB0 INT_MIN
+#define FP_ILOGBNAN INT_MIN
 #define FP_NAN 0
 #define FP_INFINITE 1
 #define FP_ZERO 2
 #define FP_SUBNORMAL 3
 #define FP_NORMAL 4
 
-template <class T> __device__ bool isnan(T x) { return x != x; }
-template <class T> __device__ bool isinf(T x) { return fabs(x) == INFINITY; }
-template <class T> __device__ bool isfinite(T x) { return fabs(x) < INFINITY; }
-template <class T> __device__ bool isnormal(T x) { return isfinite(x) && fabs(x) >= __BY_TYPE(FLT_MIN, DBL_MIN); }
-template <class T> __device__ int fpclassify(T x) {
+#define __CLASSIFY(name, own, test) \
+    __device__ bool name(float x) { return test; } \
+    __device__ bool name(double x) { return test; } \
+    template <class T, class = __IF_NUMBERS<T>> constexpr bool name(T x) { return name(__as_double(x)); } \
+    __device__ int own##f(float x) { return name(x); } \
+    __device__ int own(double x) { return name(x); } \
+    namespace std { using ::name; }
+__CLASSIFY(isnan, __isnan, x != x)
+__CLASSIFY(isinf, __isinf, fabs(x) == INFINITY)
+__CLASSIFY(isfinite, __finite, fabs(x) < INFINITY)
+__CLASSIFY(signbit, __signbit, __bits(x) < 0)
+template <class T> constexpr bool isnormal(T x) { return isfinite(x) && fabs(x) >= __BY_TYPE(FLT_MIN, DBL_MIN); }
+template <class T> constexpr int fpclassify(T x) {
     return isnan(x) ? FP_NAN : isinf(x) ? FP_INFINITE : x == 0 ? FP_ZERO : isnormal(x) ? FP_NORMAL : FP_SUBNORMAL;
 }
-__device__ bool signbit(float x) { return __bits(x) < 0; }
-template <class T> __device__ bool signbit(T x) { return __bits((double)x) < 0; }
-namespace std {
-using ::isnan; using ::isinf; using ::isfinite; using ::isnormal; using ::fpclassify; using ::signbit;
+namespace std { using ::isnormal; using ::fpclassify; }
+#define __QUIET_COMPARISON(name, test) \
+    template <class T, class U> constexpr bool name(T x, U y) { return test; } \
+    namespace std { using ::name; }
+__QUIET_COMPARISON(isgreater, x > y)
+__QUIET_COMPARISON(isgreaterequal, x >= y)
+__QUIET_COMPARISON(isless, x < y)
+__QUIET_COMPARISON(islessequal, x <= y)
+__QUIET_COMPARISON(islessgreater, x < y || x > y)
+__QUIET_COMPARISON(isunordered, x != x || y != y)
+// The number that a NaN's tag spells, or 0.
+__device__ ulong __nan_payload(const char* tag) {
+    ulong base = tag[0] != '0' ? 10 : (tag[1] | 32) == 'x' ? 16 : 8, sum = 0;
+    for (tag += base == 16 ? 2 : 0; *tag; tag++) {
+        uint digit = *tag <= '9' ? *tag - '0' : (*tag | 32) - 'a' + 10;
+        if (digit >= base) return 0;
+        sum = sum * base + digit;
+    }
+    return sum;
 }
-__device__ float nanf(const char*) { return NAN; }
-__device__ double nan(const char*) { return NAN; }
+__device__ float nanf(const char* tag) { return __uint_as_float(0x7fc00000 | __nan_payload(tag) & 0x3fffff); }
+__device__ double nan(const char* tag) { return __longlong_as_double(0x7ff8L << 48 | __nan_payload(tag) << 13 >> 13); }
 __IN_STD(nan)
 
 // Adding a whole half would carry the number just below a half up to 1.
@@ -29,7 +54,9 @@ __OVERLOADS_1(round)
 
 #define __ROUND_TO(name, Whole, how) \
     __device__ Whole name##f(float x) { return (Whole)how(x); } \
-    template <class T> __device__ Whole name(T x) { return (Whole)how(x); } \
+    __device__ Whole name(float x) { return (Whole)how(x); } \
+    __device__ Whole name(double x) { return (Whole)how(x); } \
+    template <class T, class = __IF_NUMBERS<T>> constexpr Whole name(T x) { return name(__as_double(x)); } \
     __IN_STD(name)
 __ROUND_TO(lround, long, round)
 __ROUND_TO(llround, long long, round)
@@ -38,7 +65,7 @@ __ROUND_TO(llrint, long long, rint)
 
 __device__ float fdimf(float x, float y) { return x <= y ? 0 : x - y; }
 __device__ double fdim(double x, double y) { return x <= y ? 0 : x - y; }
-__OVERLOADS_2(fdim)
+__OVERLOADS_2(fdim, constexpr)
 
 template <class T> __device__ T __nextafter_of(T x, T y) {
     if (isnan(x) || isnan(y)) return x + y;
@@ -46,7 +73,7 @@ template <class T> __device__ T __nextafter_of(T x, T y) {
     if (x == 0) return copysign(__from_bits(__bits((T)0) + 1), y);
     return __from_bits(__bits(x) + ((x < y) == (x > 0) ? 1 : -1));
 }
-__MATH_2(nextafter)
+__MATH_2(nextafter, constexpr)
 
 // Writes a positive finite x as m 2^exponent, with m in [least, 2 least), and gives m.
 template <class T> __device__ T __split(T x, T least, int& exponent) {
@@ -77,7 +104,10 @@ template <class T> __device__ T __modf_of(T x, T* whole) {
 #define __MATH_WITH(name, ForFloat, ForDouble) \
     __device__ float name##f(float x, ForFloat y) { return __##name##_of(x, y); } \
     __device__ float name(float x, ForFloat y) { return __##name##_of(x, y); } \
-    template <class T> __device__ double name(T x, ForDouble y) { return __##name##_of((double)x, y); } \
+    __device__ double name(double x, ForDouble y) { return __##name##_of(x, y); } \
+    template <class T, class = std::enable_if_t<std::is_integral_v<T>>> constexpr double name(T x, ForDouble y) { \
+        return name((double)x, y); \
+    } \
     __IN_STD(name)
 __MATH_WITH(frexp, int*, int*)
 __MATH_WITH(ldexp, int, int)
@@ -85,13 +115,12 @@ __MATH_WITH(scalbn, int, int)
 __MATH_WITH(scalbln, long, long)
 __MATH_WITH(modf, float*, double*)
 
-template <class T> __device__ int ilogb(T x) {
+template <class T> __device__ int __ilogb_of(T x) {
     int e;
     frexp(x, &e);
     return isinf(x) ? INT_MAX : x == 0 || isnan(x) ? INT_MIN : e - 1;
 }
-__device__ int ilogbf(float x) { return ilogb(x); }
-__IN_STD(ilogb)
+__ROUND_TO(ilogb, int, __ilogb_of)
 template <class T> __device__ T __logb_of(T x) { return x == 0 ? -INFINITY : isfinite(x) ? (T)ilogb(x) : fabs(x); }
 __MATH_1(logb, __noinline__)
 
@@ -125,7 +154,7 @@ template <class T> __device__ T __fmod_of(T x, T y) {
     unsigned quotient;
     return copysign(__divide_out(fabs(x), fabs(y), quotient), x);
 }
-__MATH_2(fmod)
+__MATH_2(fmod, constexpr)
 
 template <class T> __device__ T __remquo_of(T x, T y, int* low_bits) {
     unsigned quotient;
@@ -145,4 +174,10 @@ template <class T> __device__ T __remainder_of(T x, T y) {
     int low_bits;
     return __remquo_of(x, y, &low_bits);
 }
-__MATH_2(remainder)
+__MATH_2(remainder, constexpr)
+
+// GCC's names.
+#define __builtin_inff() INFINITY
+#define __builtin_inf() HUGE_VAL
+#define __builtin_huge_valf() INFINITY
+#define __builtin_huge_val() HUGE_VAL

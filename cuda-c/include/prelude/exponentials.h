@@ -33,7 +33,7 @@ __device__ __noinline__ double exp2(double x) {
 __OVERLOADS_1(exp2)
 
 template <class T> __device__ T __exp10_of(T x) { return __exp_pair(__CONSTANT(M_LN10, -2.1707562233822494e-16) * x); }
-__MATH_1(exp10, __noinline__)
+__CUDA_MATH_1(exp10)
 
 // e^x - 1, for |x| <= 60.
 template <class T> __device__ __pair<T> __expm1_pair(T x) {
@@ -134,7 +134,7 @@ template <class T> __device__ T __pow_of(T x, T y) {
     bool odd = fabs(fma(trunc(y * (T)0.5), (T)-2, y)) == 1;
     return odd ? copysign(size, x) : size;
 }
-__MATH_2(pow)
+__MATH_2(pow, __device__)
 
 // |x|^(sign / 3), with the sign of x.
 template <class T> __device__ T __cube_root(T x, T sign) {
@@ -144,7 +144,7 @@ template <class T> __device__ T __cube_root(T x, T sign) {
 template <class T> __device__ T __cbrt_of(T x) { return __cube_root(x, (T)1); }
 template <class T> __device__ T __rcbrt_of(T x) { return __cube_root(x, (T)-1); }
 __MATH_1(cbrt, __noinline__)
-__MATH_1(rcbrt, __noinline__)
+__CUDA_MATH_1(rcbrt)
 
 // A vector's length or its reciprocal. The parts are scaled so that no square that counts
 // overflows or is subnormal.
@@ -169,4 +169,4 @@ template <class T> __device__ __noinline__ T __length(bool reciprocal, T a, T b,
     __device__ T rnorm4d##f(T a, T b, T c, T d) { return __length(true, a, b, c, d); }
 __LENGTHS(float, f)
 __LENGTHS(double, )
-__OVERLOADS_2(hypot)
+__OVERLOADS_2(hypot, constexpr)

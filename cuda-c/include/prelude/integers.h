@@ -75,3 +75,36 @@ __DOT(__dp2a_lo, "dp2a.lo", s32, short2, char4)
 __DOT(__dp2a_lo, "dp2a.lo", u32, ushort2, uchar4)
 __DOT(__dp2a_hi, "dp2a.hi", s32, short2, char4)
 __DOT(__dp2a_hi, "dp2a.hi", u32, ushort2, uchar4)
+
+// The extremes of three, and of a sum and a third. `_relu` makes a negative result zero.
+#define __EXTREME_OF_THREE(name, t) \
+    __device__ __TYPE_##t __vi##name##3_##t(__TYPE_##t a, __TYPE_##t b, __TYPE_##t c) { return name(name(a, b), c); } \
+    __device__ __TYPE_##t __viadd##name##_##t(__TYPE_##t a, __TYPE_##t b, __TYPE_##t c) { return name(a + b, c); } \
+    __device__ __TYPE_##t __vib##name##_##t(__TYPE_##t a, __TYPE_##t b, bool* is_first) { \
+        *is_first = name(a, b) == a; \
+        return name(a, b); \
+    }
+#define __DYNAMIC_PROGRAMMING(name) \
+    __EXTREME_OF_THREE(name, s32) \
+    __EXTREME_OF_THREE(name, u32) \
+    __device__ int __vi##name##_s32_relu(int a, int b) { return max(name(a, b), 0); } \
+    __device__ int __vi##name##3_s32_relu(int a, int b, int c) { return max(__vi##name##3_s32(a, b, c), 0); } \
+    __device__ int __viadd##name##_s32_relu(int a, int b, int c) { return max(name(a + b, c), 0); }
+__DYNAMIC_PROGRAMMING(min)
+__DYNAMIC_PROGRAMMING(max)
+
+__device__ ushort __nv_bswap16(ushort a) { return a << 8 | a >> 8; }
+__device__ uint __nv_bswap32(uint a) { return __byte_perm(a, 0, 0x0123); }
+__device__ unsigned long long __nv_bswap64(unsigned long long a) {
+    return (unsigned long long)__nv_bswap32(a) << 32 | __nv_bswap32(a >> 32);
+}
+
+// GCC's names.
+#define __BIT_COUNTS(suffix, T, wide) \
+    __device__ int __builtin_popcount##suffix(T a) { return __popc##wide(a); } \
+    __device__ int __builtin_clz##suffix(T a) { return __clz##wide(a); } \
+    __device__ int __builtin_ctz##suffix(T a) { return __clz##wide(__brev##wide(a)); } \
+    __device__ int __builtin_ffs##suffix(T a) { return __ffs##wide(a); }
+__BIT_COUNTS(, uint, )
+__BIT_COUNTS(l, ulong, ll)
+__BIT_COUNTS(ll, ulong, ll)

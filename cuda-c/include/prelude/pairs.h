@@ -7,14 +7,15 @@
 
 // Define `namef`, `name` and their overloads from `__name_of`. `float_call` is __noinline__, or
 // nothing for a function that is short enough to read in place.
-#define __MATH_1(name, float_call) \
+#define __MATH_1(name, float_call) __BOTH_PRECISIONS(name, float_call) __OVERLOADS_1(name)
+#define __CUDA_MATH_1(name) __BOTH_PRECISIONS(name, __noinline__) __CUDA_OVERLOADS_1(name)
+#define __BOTH_PRECISIONS(name, float_call) \
     __device__ float_call float name##f(float x) { return __##name##_of(x); } \
-    __device__ __noinline__ double name(double x) { return __##name##_of(x); } \
-    __OVERLOADS_1(name)
-#define __MATH_2(name) \
+    __device__ __noinline__ double name(double x) { return __##name##_of(x); }
+#define __MATH_2(name, side) \
     __device__ __noinline__ float name##f(float x, float y) { return __##name##_of(x, y); } \
     __device__ __noinline__ double name(double x, double y) { return __##name##_of(x, y); } \
-    __OVERLOADS_2(name)
+    __OVERLOADS_2(name, side)
 
 __device__ int __bits(float x) { return __float_as_int(x); }
 __device__ long long __bits(double x) { return __double_as_longlong(x); }

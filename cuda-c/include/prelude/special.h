@@ -28,13 +28,13 @@ template <class T> __device__ T __normcdf_of(T x) {
 }
 __MATH_1(erf, __noinline__)
 __MATH_1(erfc, __noinline__)
-__MATH_1(normcdf, __noinline__)
+__CUDA_MATH_1(normcdf)
 
 template <class T> __device__ T __erfcx_of(T x) {
     if (x > 1 << 30) return (T)(M_2_SQRTPI / 2) / x;
     return x >= (T)0.5 ? __erfcx_pair(x).rounded() : __exp_pair(__pair<T>::product(x, x)) * erfc(x);
 }
-__MATH_1(erfcx, __noinline__)
+__CUDA_MATH_1(erfcx)
 
 // The x >= 0 with erf x = y and erfc x = tail. Each is trusted only where it is the smaller.
 template <class T> __device__ __noinline__ T __solve_erf(T y, T tail) {
@@ -64,9 +64,9 @@ template <class T> __device__ T __erfcinv_of(T c) {
     return copysign(__solve_erf(fabs(1 - c), c > 1 ? 2 - c : c), 1 - c);
 }
 template <class T> __device__ T __normcdfinv_of(T p) { return 0 - (T)M_SQRT2 * __erfcinv_of(2 * p); }
-__MATH_1(erfinv, __noinline__)
-__MATH_1(erfcinv, __noinline__)
-__MATH_1(normcdfinv, __noinline__)
+__CUDA_MATH_1(erfinv)
+__CUDA_MATH_1(erfcinv)
+__CUDA_MATH_1(normcdfinv)
 
 // The logarithm of a positive finite pair.
 template <class T> __device__ __noinline__ __pair<T> __log_of_pair(__pair<T> x) {

@@ -88,13 +88,17 @@ template <class T> __device__ T __odd(T y, T x) { return __select(y == 0, copysi
         *sine = __odd(__sine(a, 0), x); \
         *cosine = __sine(a, 1); \
     } \
-    __MATH_1(sin##pi, __noinline__) \
-    __MATH_1(cos##pi, __noinline__) \
+    __BOTH_PRECISIONS(sin##pi, __noinline__) \
+    __BOTH_PRECISIONS(cos##pi, __noinline__) \
     __device__ void sincos##pi##f(float x, float* sine, float* cosine) { __sincos##pi##_of(x, sine, cosine); } \
     __device__ void sincos##pi(float x, float* sine, float* cosine) { __sincos##pi##_of(x, sine, cosine); } \
     __device__ void sincos##pi(double x, double* sine, double* cosine) { __sincos##pi##_of(x, sine, cosine); }
 __SINE_AND_COSINE(, __reduce_angle)
 __SINE_AND_COSINE(pi, __half_turns)
+__OVERLOADS_1(sin)
+__OVERLOADS_1(cos)
+__CUDA_OVERLOADS_1(sinpi)
+__CUDA_OVERLOADS_1(cospi)
 
 template <class T> __device__ T __tan_of(T x) {
     __angle<T> a = __reduce_angle(x);
@@ -140,5 +144,5 @@ template <class T> __device__ T __atan2_of(T y, T x) {
     return copysign(__offset(from, (T)(steep == left ? 1 : -1), __pair<T>(r, r * z * __atan_series(z))), y);
 }
 template <class T> __device__ T __atan_of(T x) { return __atan2_of(x, (T)1); }
-__MATH_2(atan2)
+__MATH_2(atan2, constexpr)
 __MATH_1(atan, __noinline__)

@@ -14,12 +14,26 @@ __STANDARD_TYPE(unsigned char, uint8_t)
 __STANDARD_TYPE(unsigned short, uint16_t)
 __STANDARD_TYPE(unsigned, uint32_t)
 __STANDARD_TYPE(unsigned long, uint64_t)
-typedef long ssize_t, intmax_t, int_fast16_t, int_fast32_t, int_fast64_t;
-typedef unsigned long uintmax_t, uint_fast16_t, uint_fast32_t, uint_fast64_t, u_int64_t;
-typedef signed char int_fast8_t;
-typedef unsigned char uint_fast8_t, u_int8_t, u_char;
-typedef unsigned short u_int16_t;
-typedef unsigned u_int32_t, u_int;
+__STANDARD_TYPE(long, intmax_t)
+__STANDARD_TYPE(unsigned long, uintmax_t)
+__STANDARD_TYPE(decltype(nullptr), nullptr_t)
+#define __SIZED_TYPES(bits, Fast) \
+    __STANDARD_TYPE(int##bits##_t, int_least##bits##_t) \
+    __STANDARD_TYPE(uint##bits##_t, uint_least##bits##_t) \
+    __STANDARD_TYPE(signed Fast, int_fast##bits##_t) \
+    __STANDARD_TYPE(unsigned Fast, uint_fast##bits##_t) \
+    typedef uint##bits##_t u_int##bits##_t;
+__SIZED_TYPES(8, char)
+__SIZED_TYPES(16, long)
+__SIZED_TYPES(32, long)
+__SIZED_TYPES(64, long)
+typedef long ssize_t, off_t, time_t;
+typedef float float_t;
+typedef double double_t;
+typedef unsigned char u_char;
+typedef unsigned short u_short;
+typedef unsigned u_int;
+typedef unsigned long u_long;
 typedef unsigned short ushort;
 typedef unsigned uint;
 typedef unsigned long ulong;
@@ -46,56 +60,42 @@ typedef unsigned long long cudaSurfaceObject_t;
 #define LLONG_MIN (-LLONG_MAX - 1)
 #define LLONG_MAX 9223372036854775807LL
 #define ULLONG_MAX 18446744073709551615ULL
-#define INT8_MIN SCHAR_MIN
-#define INT8_MAX SCHAR_MAX
-#define UINT8_MAX UCHAR_MAX
-#define INT16_MIN SHRT_MIN
-#define INT16_MAX SHRT_MAX
-#define UINT16_MAX USHRT_MAX
-#define INT32_MIN INT_MIN
-#define INT32_MAX INT_MAX
-#define UINT32_MAX UINT_MAX
-#define INT64_MIN LONG_MIN
-#define INT64_MAX LONG_MAX
-#define UINT64_MAX ULONG_MAX
-#define SIZE_MAX ULONG_MAX
-#define INT32_C(n) n
-#define UINT32_C(n) n##U
-#define INT64_C(n) n##L
-#define UINT64_C(n) n##UL
+#define LONG_LONG_MIN LLONG_MIN
+#define LONG_LONG_MAX LLONG_MAX
+#define ULONG_LONG_MAX ULLONG_MAX
+#define SSIZE_MAX LONG_MAX
+#define CHAR_WIDTH 8
+#define SHRT_WIDTH 16
+#define INT_WIDTH 32
+#define UINT_WIDTH 32
+#define WORD_BIT 32
+#define LONG_WIDTH 64
+#define ULONG_WIDTH 64
+#define LONG_BIT 64
+#define LLONG_WIDTH 64
+#define FILENAME_MAX 4096
+#define MATH_ERREXCEPT 2
+#define MATH_ERRNO 1
+#define MB_LEN_MAX 16
+#define NAME_MAX 255
+#define PATH_MAX 4096
+#define SCHAR_WIDTH 8
+#define SEEK_CUR 1
+#define SEEK_END 2
+#define SEEK_SET 0
+#define UCHAR_WIDTH 8
+#define ULLONG_WIDTH 64
+#define USHRT_WIDTH 16
+#define EOF (-1)
+#define BUFSIZ 8192
+#define CLOCKS_PER_SEC 1000000L
 #define RAND_MAX INT_MAX
 #define EXIT_SUCCESS 0
 #define EXIT_FAILURE 1
 
-#define PRId32 "d"
-#define PRIi32 "i"
-#define PRIu32 "u"
-#define PRIx32 "x"
-#define PRIX32 "X"
-#define PRId64 "ld"
-#define PRIi64 "li"
-#define PRIu64 "lu"
-#define PRIx64 "lx"
-#define PRIX64 "lX"
-
-#define FLT_RADIX 2
-#define FLT_MANT_DIG 24
-#define FLT_DIG 6
-#define FLT_MIN_EXP (-125)
-#define FLT_MAX_EXP 128
-#define FLT_EPSILON 1.1920929e-7f
-#define FLT_MIN 1.17549435e-38f
-#define FLT_MAX 3.40282347e38f
-#define DBL_MANT_DIG 53
-#define DBL_DIG 15
-#define DBL_MIN_EXP (-1021)
-#define DBL_MAX_EXP 1024
-#define DBL_EPSILON 2.220446049250313e-16
-#define DBL_MIN 2.2250738585072014e-308
-#define DBL_MAX 1.7976931348623157e308
 #define INFINITY __builtin_bit_cast(float, 0x7f800000)
 #define NAN __builtin_bit_cast(float, 0x7fc00000)
-#define MAXFLOAT FLT_MAX
+#define MAXFLOAT __FLT_MAX__
 #define HUGE_VALF INFINITY
 #define HUGE_VAL ((double)INFINITY)
 
@@ -112,3 +112,16 @@ typedef unsigned long long cudaSurfaceObject_t;
 #define M_2_SQRTPI 1.1283791670955126
 #define M_SQRT2 1.4142135623730951
 #define M_SQRT1_2 0.7071067811865476
+#define M_Ef ((float)M_E)
+#define M_LOG2Ef ((float)M_LOG2E)
+#define M_LOG10Ef ((float)M_LOG10E)
+#define M_LN2f ((float)M_LN2)
+#define M_LN10f ((float)M_LN10)
+#define M_PIf ((float)M_PI)
+#define M_PI_2f ((float)M_PI_2)
+#define M_PI_4f ((float)M_PI_4)
+#define M_1_PIf ((float)M_1_PI)
+#define M_2_PIf ((float)M_2_PI)
+#define M_2_SQRTPIf ((float)M_2_SQRTPI)
+#define M_SQRT2f ((float)M_SQRT2)
+#define M_SQRT1_2f ((float)M_SQRT1_2)

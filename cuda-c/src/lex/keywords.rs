@@ -30,6 +30,12 @@ pub fn is_type_word(word: &str) -> bool {
                 | "enum"
                 | "typename"
                 | "decltype"
+                | "typeof"
+                | "__typeof"
+                | "__typeof__"
+                | "wchar_t"
+                | "char16_t"
+                | "char32_t"
         )
 }
 
@@ -69,5 +75,7 @@ pub fn is_keyword(word: &str) -> bool {
         || matches!(word, "break" | "continue" | "return" | "goto" | "try" | "catch" | "throw")
         || matches!(word, "template" | "using" | "namespace" | "operator" | "static_assert" | "asm")
         || matches!(word, "this" | "true" | "false" | "nullptr" | "sizeof" | "new" | "delete")
+        || matches!(word, "static_cast" | "reinterpret_cast" | "const_cast" | "dynamic_cast")
+        || matches!(word, "alignof" | "typeid" | "noexcept" | "export")
         || matches!(word, "public" | "private" | "protected")
 }

@@ -1,7 +1,7 @@
 //! Expressions.
 
 use super::state::Lowering;
-use crate::ir::{Binary, Compare, Label, Op, Operand, Ty};
+use crate::ir::{Binary, Compare, Label, Op, Operand, Symbol, Ty};
 use crate::tree::{Expr, Kind, Node, Operator};
 
 /// The place that an assignment changed, and the expression's value.
@@ -30,7 +30,12 @@ impl Lowering<'_> {
             }
             Node::Const(bits) => Operand::Const(*bits),
             Node::Special(name) => self.ir.compute(Op::Special(name), Ty::U32, &[]),
-            Node::Local(id) => self.variable(self.locals.get(id).copied()),
+            Node::Local(id) => {
+                let constant = self.unit.locals[*id]
+                    .constant
+                    .map(|id| Operand::Address(Symbol::Global(id), 0));
+                self.variable(self.locals.get(id).copied().or(constant))
+            }
             Node::Argument(id) => {
                 let slot = self.variable(self.locals.get(id).copied());
                 self.ir.load(Ty::U64, slot, false)
@@ -80,7 +85,7 @@ impl Lowering<'_> {
             Node::Object(_) => self.temporary(expr, &expr.ty, false),
             Node::Materialise { value, extended } => self.temporary(value, &expr.ty, *extended),
             Node::Bytes { to, from, count, align } => self.bytes(to, from, count, *align),
-            Node::List(_) | Node::Overloads(_) => Operand::Const(0),
+            Node::List(_) | Node::Designated(..) | Node::Overloads(_) => Operand::Const(0),
         }
     }
 

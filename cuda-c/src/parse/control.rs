@@ -59,11 +59,11 @@ impl BodyParser<'_> {
                 if self.constant_header()? {
                     let taken = self.substatement()?;
                     if self.parser.eat("else") {
-                        self.parser.skip_statement();
+                        self.discarded_statement()?;
                     }
                     break Some(taken);
                 }
-                self.parser.skip_statement();
+                self.discarded_statement()?;
             } else {
                 arms.push((self.if_test()?, self.substatement()?));
             }
@@ -114,8 +114,10 @@ impl BodyParser<'_> {
 
     pub fn switch(&mut self) -> Result<()> {
         let (span, value) = (self.parser.bump(), self.header()?);
+        let value = self.parser.sema.operand(value)?;
+        let written = value.ty.clone();
         let (ty, value) = self.parser.sema.switch_value(value)?;
-        self.jumps.open_switch(ty);
+        self.jumps.open_switch(ty, &written);
         let body = self.substatement();
         let (cases, default) = self.jumps.close_switch();
         self.add(
@@ -157,7 +159,7 @@ impl BodyParser<'_> {
 
     fn loop_test(&mut self, it: &mut Loop) -> Result<()> {
         let (declaration, test) = self.condition()?;
-        declaration.iter().for_each(|declaration| self.note_cleanup(declaration));
+        declaration.iter().for_each(|declaration| self.note_declaration(declaration));
         (it.declaration, it.test) = (declaration, Some(self.parser.sema.truth(test)?));
         Ok(())
     }

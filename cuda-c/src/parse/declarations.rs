@@ -7,7 +7,7 @@ use super::{Mode, Parser};
 use crate::error::{Result, error, fail, refuse};
 use crate::lex::{Class, Name, Position};
 use crate::sema::{Entity, is_built_in};
-use crate::tree::{GLOBAL, Kind, LIBRARY, ScopeId, Stmt};
+use crate::tree::{GLOBAL, Kind, LIBRARY, ScopeId, Stmt, UNNAMED_NAMESPACE};
 
 impl Parser<'_> {
     /// Reads a namespace's declarations, up to `end`.
@@ -66,7 +66,7 @@ impl Parser<'_> {
 
     fn namespace_named(&mut self, inline: bool) -> Result<()> {
         let (span, written) = (self.span(), self.word());
-        let name = written.clone().unwrap_or_else(|| "_GLOBAL__N_1".into());
+        let name = written.clone().unwrap_or_else(|| UNNAMED_NAMESPACE.into());
         let scope = self.sema.open_namespace(&name, inline || written.is_none(), span)?;
         self.inside(scope, |this| {
             if this.eat("::") {
@@ -95,18 +95,28 @@ impl Parser<'_> {
             "static_assert" => self.static_assert()?,
             "template" => self.nested(Self::template)?,
             _ => {
-                let specifiers = self.specifiers()?;
-                self.declarators(&specifiers, &mut statements)?;
+                let (start, specifiers) = (self.at(), self.specifiers()?);
+                let is_dependent = self.is_dependent(start, self.at());
+                self.declarators(&specifiers, is_dependent, &mut statements)?;
             }
         }
         Ok(statements)
     }
 
-    fn declarators(&mut self, shared: &Specifiers, statements: &mut Vec<Stmt>) -> Result<()> {
+    fn declarators(
+        &mut self,
+        shared: &Specifiers,
+        is_dependent: bool,
+        statements: &mut Vec<Stmt>,
+    ) -> Result<()> {
         if let Some(ty) = shared.ty.as_ref().filter(|_| self.is(";")) {
             self.bump();
             return self.sema.anonymous_member(ty, shared.span);
         }
+        if self.at_bindings(shared) {
+            return self.bindings(shared).map(|statement| statements.push(statement));
+        }
+        let mut deduced = None;
         loop {
             let mut specifiers = shared.clone();
             let declarator = self.declarator(&mut specifiers)?;
@@ -114,16 +124,30 @@ impl Parser<'_> {
                 return refuse(self.span(), "bit-fields");
             }
             let Some(name) = declarator.name.clone() else { return self.expected("a name") };
+            if is_dependent && !matches!(declarator.ty.kind, Kind::Function(_)) {
+                self.sema.names.mark_dependent(self.sema.context.scope, &name);
+            }
             if specifiers.typedef {
                 self.typedef(&name, &specifiers, declarator)?;
             } else if matches!(declarator.ty.kind, Kind::Function(_)) {
                 if self.function(&specifiers, declarator)? {
                     return Ok(());
                 }
-            } else if declarator.within.is_some() {
-                return refuse(declarator.span, "defining a static member outside its struct");
+            } else if let Some(scope) = declarator.within {
+                self.qualified_variable(scope, &name, &specifiers, declarator)?;
             } else {
+                let (is_auto, span) = (declarator.ty.kind == Kind::Auto, declarator.span);
                 statements.extend(self.variable(&name, &specifiers, declarator)?);
+                if is_auto
+                    && let Some(Entity::Value(variable)) =
+                        self.sema.names.own(self.sema.context.scope, &name)
+                    && *deduced.get_or_insert_with(|| variable.ty.clone()) != variable.ty
+                {
+                    return fail(
+                        span,
+                        "one `auto` cannot stand for two types: declare these separately",
+                    );
+                }
             }
             if !self.eat(",") {
                 return self.expect(";").map(drop);
@@ -156,7 +180,11 @@ impl Parser<'_> {
         let (name, span, entity) = if self.ahead(1).is("=") {
             let (span, name) = (self.span(), self.name()?);
             self.bump();
-            (name, span, Entity::Type(self.type_id()?))
+            let (start, ty) = (self.at(), self.type_id()?);
+            if self.is_dependent(start, self.at()) {
+                self.sema.names.mark_dependent(self.sema.context.scope, &name);
+            }
+            (name, span, Entity::Type(ty))
         } else {
             self.eat("typename");
             let found = self.path()?;

@@ -93,6 +93,9 @@ impl Parser<'_> {
                 "&" | "&&" if ty.is_void() => {
                     return fail(self.span(), "nothing can refer to `void`");
                 }
+                "&" | "&&" if matches!(self.tokens.text(self.at().previous()), "&" | "&&") => {
+                    return fail(self.span(), "nothing can refer to a reference");
+                }
                 "*" => ty.pointer(),
                 "&" => ty.reference(),
                 "&&" => ty.reference_of(ReferenceKind::Rvalue),
@@ -113,7 +116,7 @@ impl Parser<'_> {
         found: &mut Declarator,
     ) -> Result<()> {
         found.ty = self.pointers(found.ty.clone(), specifiers)?;
-        if self.is("(") && matches!(&*self.ahead(1).text, "*" | "&" | "&&") {
+        if self.at_inner_declarator() {
             // In `(*p)[4]`, what is outside the brackets applies first.
             let inner = self.at();
             self.skip();
@@ -126,7 +129,7 @@ impl Parser<'_> {
             return Ok(());
         }
         if self.is("[") && self.ahead(1).class == Class::Word && found.ty.has_auto() {
-            return refuse(self.span(), "structured bindings");
+            return refuse(self.span(), "structured bindings here");
         }
         if self.at_path() {
             self.declared_name(found)?;
@@ -140,18 +143,49 @@ impl Parser<'_> {
         )
     }
 
+    /// Whether a `(` comes next that holds more of the declarator, and not parameters.
+    fn at_inner_declarator(&mut self) -> bool {
+        if !self.is("(") {
+            return false;
+        }
+        let start = self.seek_from(self.at() + 1);
+        let is_name = self.at_word()
+            && matches!(&*self.ahead(1).text, ")" | "[")
+            && !self.mode.in_angles
+            && !self.at_type();
+        let found = is_name || matches!(self.text(), "*" | "&" | "&&" | "(");
+        self.seek(start);
+        found
+    }
+
     fn declared_name(&mut self, found: &mut Declarator) -> Result<()> {
-        let path = self.path()?;
+        // A name that is being declared needs no header.
+        let (notes, path) = (self.sema.messages.notes.len(), self.path()?);
+        self.sema.messages.notes.truncate(notes);
         match &*path.name {
             DEPENDENT_MEMBER => return outside_member(path.span),
             DESTRUCTOR => return fail(path.span, "a destructor has no result type"),
             _ => {}
+        }
+        if self.tokens[self.at().previous()].is(">") && !path.name.starts_with("operator") {
+            return self.variable_specialisation(&path);
         }
         if self.is("<") && matches!(path.entity, Some(Entity::Functions(_))) {
             found.arguments = Some(self.template_arguments()?);
         }
         (found.name, found.span, found.within) = (Some(path.name), path.span, path.within);
         Ok(())
+    }
+
+    /// The template must not be used in the place of a specialisation that is refused.
+    fn variable_specialisation(&mut self, path: &Found) -> Result<()> {
+        const WHAT: &str = "specialising a variable template";
+        let why = Entity::Refused(format!("ptxplay's compiler does not support {WHAT}").into());
+        let scope = path.within.unwrap_or(self.sema.home());
+        if matches!(self.sema.names.own(scope, &path.name), Some(Entity::Template(_))) {
+            self.sema.names.redeclare(scope, &path.name, why);
+        }
+        refuse(path.span, WHAT)
     }
 
     pub fn suffixes(&mut self, found: &mut Declarator) -> Result<()> {
@@ -202,7 +236,7 @@ impl Parser<'_> {
             return true;
         }
         if self.sema.unit.scopes[self.sema.context.scope].owner == Owner::Block {
-            return self.at_bracketed_type();
+            return self.at_bracketed_type() || self.holds_only_parameters();
         }
         self.seek(self.at() + 1);
         let unknown = self.at_word()
@@ -214,6 +248,18 @@ impl Parser<'_> {
             self.is("...") || self.is("[") || self.at_declaration() || unknown && !self.at_type();
         self.seek(self.at() - 1);
         parameters
+    }
+
+    /// Whether brackets such as `(float(x), float(y))` come next, which C++ reads as parameters.
+    fn holds_only_parameters(&mut self) -> bool {
+        let start = self.seek_from(self.at() + 1);
+        let mut after = self.after_bracketed_name();
+        while let Some(comma) = after.filter(|&at| self.tokens[at].is(",")) {
+            self.seek(comma + 1);
+            after = self.after_bracketed_name();
+        }
+        self.seek(start);
+        after == Some(self.tokens.partner(start))
     }
 
     fn array_suffix(&mut self) -> Result<Suffix> {
@@ -243,15 +289,16 @@ impl Parser<'_> {
             self.skip();
             Vec::new()
         } else {
-            self.with_mode(Mode { c_linkage: false, ..self.mode }, |this| {
+            self.with_mode(Mode { c_linkage: false, lambda: false, ..self.mode }, |this| {
                 this.list("(", Self::parameter)
             })?
         };
+        while self.mode.lambda && (self.eat("mutable") || self.eat("constexpr")) {}
         let const_object = self.eat("const");
         if matches!(self.text(), "volatile" | "&" | "&&") {
             return refuse(self.span(), format_args!("`{}` after a member function", self.text()));
         }
-        if self.eat("noexcept") && self.is("(") {
+        if (self.eat("noexcept") || self.eat("throw")) && self.is("(") {
             self.skip();
         }
         let result = if self.eat("->") { Some(self.type_id()?) } else { None };
@@ -262,7 +309,7 @@ impl Parser<'_> {
         if self.is("...") {
             return refuse(self.span(), "functions with a variable number of arguments");
         }
-        let mut specifiers = self.specifiers()?;
+        let (start, mut specifiers) = (self.at(), self.specifiers()?);
         if specifiers.ty.is_none() {
             return self.expected("a parameter's type");
         }
@@ -270,9 +317,23 @@ impl Parser<'_> {
         if ty.is_void() || specifiers.shared || specifiers.constant {
             return fail(span, "a parameter cannot be `void`, `__shared__` or `__constant__`");
         }
-        if ty.has_auto() {
-            return refuse(span, "`auto` parameters");
+        if specifiers.is_static
+            || specifiers.is_extern
+            || specifiers.constexpr
+            || specifiers.typedef
+        {
+            return fail(
+                span,
+                "a parameter cannot be `static`, `extern`, `constexpr` or a `typedef`",
+            );
         }
+        if ty.has_auto() {
+            return refuse(span, "`auto` parameters outside lambdas");
+        }
+        if specifiers.grid_constant && !ty.constant {
+            return fail(span, "a `__grid_constant__` parameter must be `const`");
+        }
+        let is_dependent = self.is_dependent(start, self.at());
         let ty =
             if matches!(ty.kind, Kind::Array(..) | Kind::Function(_)) { ty.decayed() } else { ty };
         if let Some(name) = &name {
@@ -283,6 +344,6 @@ impl Parser<'_> {
         if default.is_some() {
             self.skip_argument();
         }
-        Ok(Parameter { name, span, ty, default })
+        Ok(Parameter { name, span, ty, is_dependent, default })
     }
 }

@@ -1,9 +1,12 @@
 //! Enums.
 
+use ptxplay_source::Span;
+
 use super::Parser;
 use crate::error::{Result, fail, refuse};
+use crate::lex::Name;
 use crate::sema::Entity;
-use crate::tree::{Basic, Definition, Expr, Kind, Type};
+use crate::tree::{Basic, Definition, Expr, Kind, RecordId, Type};
 
 impl Parser<'_> {
     pub fn enum_specifier(&mut self) -> Result<Type> {
@@ -24,7 +27,7 @@ impl Parser<'_> {
                 return fail(self.last_span(), "an enum's type must be an integer type");
             }
         }
-        let id = self.sema.new_record(name.clone(), self.sema.context.scope);
+        let id = self.sema.new_record(name, self.sema.context.scope);
         self.sema.unit.records[id].state = Definition::Complete;
         let (inner, mut next) = (self.sema.unit.records[id].scope, 0);
         // Within the braces, enumerators are plain integers.
@@ -53,6 +56,20 @@ impl Parser<'_> {
                 Ok((name, span, value))
             })
         })?;
+        self.finish_enum(id, members, fixed, scoped, span)
+    }
+
+    /// Gives the enumerators their enum's type, once all are known.
+    fn finish_enum(
+        &mut self,
+        id: RecordId,
+        members: Vec<(Name, Span, i128)>,
+        fixed: Option<Basic>,
+        scoped: bool,
+        span: Span,
+    ) -> Result<Type> {
+        let (name, inner) =
+            (self.sema.unit.records[id].name.clone(), self.sema.unit.records[id].scope);
         if self.is("__attribute__") {
             return refuse(self.span(), "attributes on an enum");
         }
@@ -60,6 +77,10 @@ impl Parser<'_> {
         let Some(basic) = fixed.or_else(|| smallest(&values)) else {
             return fail(span, "no integer type holds all of this enum's values");
         };
+        let unsigned = [Basic::UInt, Basic::ULong]
+            .into_iter()
+            .find(|basic| values.iter().all(|&value| basic.holds(value)));
+        self.sema.unit.records[id].underlying = fixed.or(unsigned);
         let ty = Type::from(Kind::Enum { id, basic, scoped });
         for (name, span, value) in members {
             let entity =

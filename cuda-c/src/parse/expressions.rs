@@ -6,7 +6,7 @@ use super::{Mode, Parser};
 use crate::error::{Result, fail, refuse, too_much};
 use crate::lex::Class;
 use crate::limits;
-use crate::sema::{Entity, Found};
+use crate::sema::{CastKind, Entity, Found};
 use crate::tree::{DESTRUCTOR, Expr, Kind, Node, Operator, Type};
 
 /// Operators in a row make a tall tree without any recursion of the parser.
@@ -52,11 +52,21 @@ impl Parser<'_> {
 
     pub fn braced_list(&mut self) -> Result<Expr> {
         let start = self.span();
-        if self.ahead(1).is(".") {
-            return refuse(start, "designated initialisers (`.name = value`)");
-        }
-        let items = self.list("{", Self::assignment)?;
+        let items = self.list("{", Self::list_item)?;
         Ok(Expr::value(Node::List(items), Type::VOID, self.since(start)))
+    }
+
+    fn list_item(&mut self) -> Result<Expr> {
+        let start = self.span();
+        if !self.eat(".") {
+            return self.assignment();
+        }
+        let name = self.name()?;
+        if !self.is("{") {
+            self.expect("=")?;
+        }
+        let value = self.assignment()?;
+        Ok(Expr::value(Node::Designated(name, value), Type::VOID, self.since(start)))
     }
 
     pub fn conditional(&mut self) -> Result<Expr> {
@@ -65,6 +75,9 @@ impl Parser<'_> {
     }
 
     fn arms(&mut self, test: Expr) -> Result<Expr> {
+        if self.is(":") {
+            return refuse(self.last_span(), "`?:` with nothing in the middle");
+        }
         let yes = self.with_mode(Mode { in_angles: false, ..self.mode }, Self::expression)?;
         self.expect(":")?;
         let no = self.assignment()?;
@@ -118,17 +131,27 @@ impl Parser<'_> {
             return self.made_of(ty, start).and_then(|object| self.postfix(object));
         }
         let operand = self.unary()?;
-        self.sema.cast(operand, &ty, false, self.since(start))
+        self.sema.cast(operand, &ty, CastKind::C, self.since(start))
     }
 
     fn measure(&mut self) -> Result<Expr> {
         let (size, start) = (self.is("sizeof"), self.bump());
-        let ty = if self.at_bracketed_type() {
-            self.bracketed("(", Self::type_id)?
-        } else {
-            self.unary()?.ty
-        };
+        if !size && !self.at_bracketed_type() {
+            let operand = self.unevaluated(Self::unary)?;
+            return self.sema.alignment_of(&operand, self.since(start));
+        }
+        let ty = self.operand_type()?;
         self.sema.measure(&ty, size, self.since(start))
+    }
+
+    /// Reads the operand of `sizeof` or its like.
+    pub fn operand_type(&mut self) -> Result<Type> {
+        if !self.at_bracketed_type() {
+            return self.unevaluated(Self::unary).map(|operand| operand.ty);
+        }
+        self.with_mode(Mode { implies_typename: true, ..self.mode }, |this| {
+            this.bracketed("(", Self::type_id)
+        })
     }
 
     fn postfix(&mut self, mut operand: Expr) -> Result<Expr> {
@@ -166,7 +189,7 @@ impl Parser<'_> {
 
     /// Reads `.name` or `->name`.
     fn access(&mut self, mut object: Expr) -> Result<Expr> {
-        let (arrow, start, sign) = (self.is("->"), object.span, self.bump());
+        let (arrow, start, at, sign) = (self.is("->"), object.span, self.at(), self.bump());
         if arrow {
             object = self.sema.pointed_object(object, sign)?;
         }
@@ -194,6 +217,7 @@ impl Parser<'_> {
             self.bracketed("(", |_| Ok(()))?;
             return self.sema.destructor_call(object, &Kind::Record(id).into(), self.since(start));
         }
+        self.check_member_template(&object, &found, at)?;
         let (span, arguments) = (self.since(start), self.function_arguments(&found)?);
         self.sema.member(object, found, arguments, span)
     }

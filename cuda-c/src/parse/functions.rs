@@ -6,20 +6,57 @@ use super::specifiers::Specifiers;
 use crate::error::{Result, advise, fail, refuse};
 use crate::sema::{Entity, Initialiser, ObjectPart};
 use crate::tree::{
-    Body, CONSTRUCTOR, CONVERSION, DESTRUCTOR, Function, Kind, Owner, RecordId, Side, Type,
+    Body, CONSTRUCTOR, CONVERSION, Callable, DESTRUCTOR, Friend, Function, Kind, Owner, RecordId,
+    Side, Type,
 };
 
 impl Parser<'_> {
     /// Declares a function. Whether it had a body, after which no `;` is needed.
     pub fn function(&mut self, specifiers: &Specifiers, declarator: Declarator) -> Result<bool> {
         if self.sema.unit.scopes[self.sema.context.scope].owner == Owner::Block {
-            let help = "define functions outside others; for a variable, leave out the `()`";
-            return advise(declarator.span, "this declares a function inside a function", help);
+            return self.block_function(specifiers, declarator).map(|()| false);
         }
-        let qualified = declarator.within.is_some();
+        let (qualified, names_instance) =
+            (declarator.within.is_some(), declarator.arguments.is_some());
         let function = self.function_head(specifiers, declarator)?;
         let braced = matches!(function.body, Body::Unread(_));
+        if specifiers.friend && names_instance {
+            return Ok(braced);
+        }
         self.sema.declare_function(function, qualified).map(|()| braced)
+    }
+
+    /// A function that is declared in a block. It is often meant as a variable, as in `S s();`.
+    fn block_function(&mut self, specifiers: &Specifiers, declarator: Declarator) -> Result<()> {
+        if self.is("{") {
+            return advise(
+                declarator.span,
+                "this defines a function inside a function",
+                "move it outside, or make it a lambda",
+            );
+        }
+        let function = self.function_head(specifiers, declarator)?;
+        let (name, span) = (function.name.clone(), function.span);
+        let namespace = self.sema.unit.namespace_of(self.sema.context.scope);
+        let is_same = |callable: &Callable| matches!(*callable, Callable::Function(id) if self.sema.unit.functions[id].signature == function.signature);
+        let entity = match self.sema.names.functions_in(namespace, &name).into_iter().find(is_same)
+        {
+            Some(known) => Entity::Functions(vec![(known, self.at())]),
+            None => {
+                let message = format!("this declares a function `{name}`, not a variable");
+                self.sema.messages.warn(
+                    span,
+                    message,
+                    "for a variable, write `{}` in place of `()`",
+                );
+                let why = format!(
+                    "line {} declares `{name}` as a function, not a variable: write `{{}}` there in place of `()`",
+                    span.line
+                );
+                Entity::Refused(why.into())
+            }
+        };
+        self.sema.declare(&name, span, entity)
     }
 
     /// Makes a function of a declarator, and passes over its body.
@@ -29,7 +66,7 @@ impl Parser<'_> {
         declarator: Declarator,
     ) -> Result<Function> {
         let (Some(name), Kind::Function(signature)) = (declarator.name, declarator.ty.kind) else {
-            return refuse(declarator.span, "variable templates");
+            return refuse(declarator.span, "this kind of variable template");
         };
         let home = declarator.within.unwrap_or(if specifiers.friend {
             self.sema.unit.namespace_of(self.sema.context.scope)
@@ -45,7 +82,35 @@ impl Parser<'_> {
             Specifiers { device: true, .. } => Side::Device,
             _ => Side::Host,
         };
-        if side == Side::Kernel && (!signature.result.is_void() || record.is_some()) {
+        let owner = self.sema.unit.record_of(home);
+        if side == Side::Kernel && (specifiers.device || specifiers.host) {
+            return fail(
+                declarator.span,
+                "a `__global__` function is not also `__device__` or `__host__`",
+            );
+        }
+        if declarator.const_object && record.is_none() {
+            return fail(
+                declarator.span,
+                "only a member function that is not `static` can be `const`",
+            );
+        }
+        if specifiers.is_static && owner.is_some() && home != self.sema.home() {
+            return advise(
+                declarator.span,
+                "a member is marked `static` only inside its struct",
+                "leave the word out here",
+            );
+        }
+        if let Some(id) = self.sema.unit.record_of(self.sema.home()).filter(|_| specifiers.friend) {
+            let is_template = self.mode.pattern || declarator.arguments.is_some();
+            let friend = Friend::Function(
+                name.clone(),
+                (!is_template).then(|| signature.parameters.clone()),
+            );
+            self.sema.unit.records[id].friends.push(friend);
+        }
+        if side == Side::Kernel && (!signature.result.is_void() || owner.is_some()) {
             let help = "a kernel gives its results through pointers";
             return advise(
                 declarator.span,
@@ -58,12 +123,14 @@ impl Parser<'_> {
         }
         let plain = !self.sema.unit.is_in_template(self.sema.context.scope);
         let body = self.skip_body()?;
-        Ok(Function {
+        let function = Function {
             span: declarator.span,
             home,
             scope: declarator.within.filter(|_| plain).unwrap_or(self.sema.context.scope),
+            deduced_from: Some(signature.result.clone()).filter(Type::has_auto),
             signature,
             parameters: declarator.parameters,
+            access: owner.map(|id| self.sema.unit.records[id].section).unwrap_or_default(),
             object: record
                 .map(|id| Type::from(Kind::Record(id)).qualified(declarator.const_object, false)),
             side,
@@ -84,7 +151,8 @@ impl Parser<'_> {
             body,
             first_use: None,
             name,
-        })
+        };
+        self.sema.check_heading(&function).map(|()| function)
     }
 
     fn skip_body(&mut self) -> Result<Body> {
@@ -97,6 +165,12 @@ impl Parser<'_> {
             } else {
                 self.expected("`default` or `delete`")
             };
+        }
+        if matches!(self.text(), "override" | "final") {
+            return fail(
+                self.span(),
+                format!("`{}` is only for a `virtual` function", self.text()),
+            );
         }
         let start = self.at();
         if self.eat(":") {

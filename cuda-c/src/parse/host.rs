@@ -6,9 +6,10 @@
 use super::Parser;
 use super::launches::LaunchFinder;
 use super::tokens::Extent;
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, may_be_valid};
 use crate::ir::FunctionId;
 use crate::lex::Position;
+use crate::lex::is_device_word;
 use crate::sema::{Entity, SkippedDeclaration};
 use crate::tree::Form;
 
@@ -59,7 +60,13 @@ impl OuterDeclaration<'_, '_> {
             self.word(0) == "static_assert" && !error.message.contains("not declared");
         let encloses = self.is_namespace() && self.word(0) != "using" && self.word(2) != "=";
         let unended = extent.function.is_none() && !self.parser.tokens[extent.end - 1].is(";");
+        // Device code in a struct may lean on the host's names, or on what is lacking here.
+        let inside = self.parser.tokens.between(self.start, extent.end);
+        let is_mistake = extent.function.is_none()
+            && inside.iter().any(|token| is_device_word(&token.text))
+            && !may_be_valid(error);
         !(unended
+            || is_mistake
             || extent.for_device
             || is_assertion
             || encloses

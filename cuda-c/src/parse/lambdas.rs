@@ -5,13 +5,15 @@ use std::rc::Rc;
 use ptxplay_source::Span;
 use rustc_hash::FxHashSet;
 
-use super::Parser;
 use super::declarators::Declarator;
 use super::specifiers::Specifiers;
+use super::{Mode, Parser};
 use crate::error::{Result, fail, refuse};
-use crate::lex::Class;
-use crate::sema::{Captures, Mention};
-use crate::tree::{Body, Expr, Function, Kind, Signature, Type};
+use crate::lex::{Class, Name, Position};
+use crate::sema::{Capture, Captures, Entity, Mention};
+use crate::tree::{
+    Body, Expr, Form, Function, Kind, Owner, Signature, Template, TemplateParameter, Type,
+};
 
 impl Parser<'_> {
     pub fn lambda(&mut self) -> Result<Expr> {
@@ -20,8 +22,8 @@ impl Parser<'_> {
         self.eat("__device__");
         let id = self.sema.new_record(None, self.sema.context.scope);
         self.sema.unit.records[id].closure = true;
-        let function =
-            self.inside(self.sema.unit.records[id].scope, |this| this.call_operator(span))?;
+        let (function, template) =
+            self.inside(self.sema.unit.records[id].scope, |this| this.lambda_heading(span))?;
         let Body::Unread(body) = function.body else { return self.expected("`{`") };
 
         let mut seen: FxHashSet<_> =
@@ -38,34 +40,74 @@ impl Parser<'_> {
             }
         }
         // What is captured by name is copied, even if the body does not use it.
-        let unused = captures.named.iter().filter(|(name, _)| seen.insert(name));
-        words.extend(unused.map(|(name, _)| Mention { name: name.clone(), is_doubtful: false }));
-        self.sema.closure(id, function, &captures, &words, span)
+        let unused =
+            captures.named.iter().map(|named| &named.name).filter(|&name| seen.insert(name));
+        words.extend(unused.map(|name| Mention { name: name.clone(), is_doubtful: false }));
+        self.sema.closure(id, function, template, &captures, &words, span)
     }
 
     fn capture(&mut self, captures: &mut Captures) -> Result<()> {
         let by_reference = self.eat("&");
-        if self.is("*") || self.ahead(1).is("=") {
-            return refuse(self.span(), "this kind of capture");
+        let span = self.span();
+        if self.is("*") {
+            return refuse(span, "capturing `*this`");
         } else if let Some(name) = self.word() {
-            captures.named.push((name, by_reference));
+            let value = if self.eat("=") { Some(self.assignment()?) } else { None };
+            captures.named.push(Capture { name, span, by_reference, value });
         } else if by_reference || self.eat("=") {
             captures.default = Some(by_reference);
-        } else if !self.eat("this") {
+        } else if self.eat("this") {
+            captures.this = true;
+        } else {
             return self.expected("what to capture");
         }
         Ok(())
     }
 
-    fn call_operator(&mut self, span: Span) -> Result<Function> {
-        let auto = Type::from(Kind::Auto);
-        let mut specifiers =
-            Specifiers { ty: Some(auto.clone()), device: true, ..Specifiers::default() };
-        let mut declarator = Declarator::of(auto.clone(), span);
-        self.suffixes(&mut declarator)?;
-        if self.is("mutable") {
-            return refuse(self.span(), "`mutable`");
+    /// With `auto` parameters it is a template, whose parameters are named after their places.
+    fn lambda_heading(&mut self, span: Span) -> Result<(Function, Option<Template>)> {
+        let (start, scope) = (self.at(), self.sema.context.scope);
+        let end = if self.is("(") { self.tokens.partner(start) } else { start };
+        let places = self.tokens.outside_brackets(start + 1, end);
+        let names: Vec<_> =
+            places.filter(|&at| self.tokens[at].is("auto")).map(auto_parameter).collect();
+        if names.is_empty() {
+            return Ok((self.call_operator(span)?, None));
         }
+        let function = self.scoped(Owner::Template, |this| {
+            for (index, name) in names.iter().enumerate() {
+                this.sema.declare(name, span, Entity::Type(Kind::Parameter(index).into()))?;
+            }
+            this.with_mode(Mode { pattern: true, ..this.mode }, |this| this.call_operator(span))
+        })?;
+        let parameter = |name| TemplateParameter {
+            name: Some(name),
+            value_type: None,
+            is_dependent: false,
+            default: None,
+        };
+        let (name, parameters) =
+            (function.name.clone(), names.into_iter().map(parameter).collect());
+        let form = Form::Function(Rc::new(function.clone()));
+        Ok((
+            function,
+            Some(Template { name, span, scope, parameters, start, form, partials: Vec::new() }),
+        ))
+    }
+
+    pub fn call_operator(&mut self, span: Span) -> Result<Function> {
+        let auto = Type::from(Kind::Auto);
+        let mut specifiers = Specifiers {
+            ty: Some(auto.clone()),
+            device: true,
+            constexpr: true,
+            ..Specifiers::default()
+        };
+        let mut declarator = Declarator::of(auto.clone(), span);
+        let words = self.tokens.past(self.at());
+        let is_mutable =
+            self.is("(") && [words, words + 1].into_iter().any(|at| self.tokens[at].is("mutable"));
+        self.with_mode(Mode { lambda: true, ..self.mode }, |this| this.suffixes(&mut declarator))?;
         match declarator.ty.kind {
             Kind::Function(_) => {}
             Kind::Auto => {
@@ -75,10 +117,15 @@ impl Parser<'_> {
             }
             _ => return fail(span, "expected a lambda's parameters"),
         }
-        (declarator.name, declarator.const_object) = (Some("operator()".into()), true);
+        (declarator.name, declarator.const_object) = (Some("operator()".into()), !is_mutable);
         self.attributes(&mut specifiers)?;
-        // Host code has lambdas too, so one is read only if it is called.
+        // Its body is read as soon as its captures are known.
         self.function_head(&specifiers, declarator)
             .map(|function| Function { checked: false, ..function })
     }
+}
+
+/// The name of the template parameter that a lambda's `auto` stands for.
+pub fn auto_parameter(at: Position) -> Name {
+    format!("auto:{}", at.index()).into()
 }

@@ -7,16 +7,20 @@
 
 mod asm;
 mod attributes;
+mod bindings;
 mod control;
 mod cursor;
 mod declarations;
 mod declarators;
+mod dependence;
 mod enums;
 mod expressions;
+mod friends;
 mod functions;
 mod host;
 mod lambdas;
 mod launches;
+mod outside;
 mod paths;
 mod primary;
 mod reader;
@@ -39,11 +43,14 @@ use reader::Reader;
 use tokens::TokenList;
 
 /// The typed tree of a source, and notes.
-pub fn parse(tokens: Vec<Token>) -> std::result::Result<(Unit, Vec<Diagnostic>), Vec<Diagnostic>> {
+pub fn parse(
+    tokens: Vec<Token>,
+    has_stdint: bool,
+) -> std::result::Result<(Unit, Vec<Diagnostic>), Vec<Diagnostic>> {
     let tokens = TokenList::new(tokens).map_err(|error| vec![*error])?;
     let (start, end) = (tokens.first_of_user(), tokens.end());
     let reader = Rc::new(Reader::new(tokens));
-    let mut sema = Sema::new(reader.clone());
+    let mut sema = Sema::new(reader.clone(), has_stdint);
     let read = reader.parser(&mut sema).declarations(end);
     if let Err(error) = read.and_then(|()| sema.finish(start)) {
         sema.messages.errors.push(*error);
@@ -69,6 +76,10 @@ struct Mode {
     c_linkage: bool,
     /// In a host function's heading, where an unknown name may be taken for a type.
     lenient: bool,
+    /// Where a dependent type needs no `typename`: as a base, or in `sizeof`.
+    implies_typename: bool,
+    /// In a lambda's heading.
+    lambda: bool,
 }
 
 impl Parser<'_> {
@@ -94,6 +105,14 @@ impl Parser<'_> {
         let outer = std::mem::replace(&mut self.sema.context.scope, scope);
         let result = read(self);
         self.sema.context.scope = outer;
+        result
+    }
+
+    /// Reads what is never run, such as the operand of `sizeof`.
+    fn unevaluated<T>(&mut self, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        let outer = std::mem::replace(&mut self.sema.context.is_unevaluated, true);
+        let result = read(self);
+        self.sema.context.is_unevaluated = outer;
         result
     }
 

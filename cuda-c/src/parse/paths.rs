@@ -8,8 +8,8 @@ use super::{Mode, Parser};
 use crate::error::{Result, fail, refuse};
 use crate::ir::Symbol;
 use crate::lex::{Class, Name, Position};
-use crate::sema::{Entity, Found};
-use crate::tree::{Argument, DESTRUCTOR, Expr, GLOBAL, Kind, Node, ScopeId, Type};
+use crate::sema::{Entity, Found, MemberUse};
+use crate::tree::{Argument, DESTRUCTOR, Expr, Form, GLOBAL, Kind, Node, ScopeId, Type};
 
 /// The name of what `T::name` finds, which no source can spell.
 pub const DEPENDENT_MEMBER: &str = "a dependent member";
@@ -48,25 +48,36 @@ impl Parser<'_> {
         }
     }
 
-    fn path_step(&mut self, within: Option<ScopeId>, start: Span) -> Result<Found> {
+    pub fn path_step(&mut self, within: Option<ScopeId>, start: Span) -> Result<Found> {
+        let mut found = self.plain_step(within, start)?;
+        if self.is("<")
+            && let Some(template) = self.sema.template_named(found.entity.as_ref(), &found.name)
+        {
+            let (span, arguments) = (self.last_span(), self.template_arguments()?);
+            found.entity =
+                Some(self.sema.template_entity(template, arguments, self.since(span))?);
+            found.span = self.since(start);
+        }
+        Ok(found)
+    }
+
+    /// One name of a path, without any arguments.
+    fn plain_step(&mut self, within: Option<ScopeId>, start: Span) -> Result<Found> {
         if within.is_none() && self.is("decltype") {
             let entity = Some(Entity::Type(self.decltype()?));
             return Ok(Found { name: "decltype".into(), span: self.since(start), within, entity });
         }
         let name = self.last_name()?;
-        let mut entity = match within {
+        let entity = match within {
             Some(scope) => self.sema.lookup_member(scope, &name, start)?,
             None => self.sema.lookup(&name),
         };
-        if self.is("<")
-            && let Some(template) = self.sema.template_named(entity.as_ref(), &name)
+        self.sema.check_type_header(&name, self.last_span());
+        if let (Some(Entity::Type(_) | Entity::Template(_) | Entity::Value(_)), Some(named_in)) =
+            (&entity, within.and_then(|scope| self.sema.unit.record_of(scope)))
         {
-            let (span, arguments) = (self.last_span(), self.template_arguments()?);
-            entity = Some(Entity::Type(self.sema.template_type(
-                template,
-                arguments,
-                self.since(span),
-            )?));
+            let used = MemberUse { name: &name, function: None, named_in, object: None };
+            self.sema.check_member_access(used, self.since(start))?;
         }
         Ok(Found { name, span: self.since(start), within, entity })
     }
@@ -132,7 +143,8 @@ impl Parser<'_> {
         let mut arguments = Vec::new();
         self.with_mode(Mode { in_angles: true, ..self.mode }, |this| {
             while !this.is(">") && (arguments.is_empty() || this.eat(",")) {
-                arguments.push(this.nested(Self::template_argument)?);
+                // An argument counts twice, since it takes twice the stack of a bracket.
+                arguments.push(this.nested(|this| this.nested(Self::template_argument))?);
             }
             this.expect(">")
         })?;
@@ -143,7 +155,7 @@ impl Parser<'_> {
         let start = self.at();
         // A template's name is taken for a type without a trial, which would double at each level.
         let instance = self.ahead(1).is("<")
-            && matches!(self.sema.lookup(self.text()), Some(Entity::Template(_)));
+            && matches!(self.sema.lookup(self.text()), Some(Entity::Template(id)) if !matches!(self.sema.unit.templates[id].form, Form::Variable));
         if instance {
             self.skip_argument();
         }
@@ -190,6 +202,9 @@ impl Parser<'_> {
         if let Node::Symbol(Symbol::Function(id)) = *value.node {
             return Ok(Argument::Function(id));
         }
+        if value.ty.kind == Kind::Null {
+            return Ok(Argument::Value(value.ty, 0));
+        }
         let (ty, value) = self.sema.integer_value(value, "a template's argument")?;
         Ok(Argument::Value(ty, value))
     }
@@ -208,5 +223,5 @@ impl Parser<'_> {
 }
 
 pub fn outside_member<T>(span: Span) -> Result<T> {
-    refuse(span, "defining a member of a struct template outside the struct")
+    refuse(span, "defining this member of a struct template outside the struct")
 }

@@ -6,7 +6,7 @@ use super::Parser;
 use crate::error::{Result, fail, refuse};
 use crate::lex::{Class, is_type_word};
 use crate::literal;
-use crate::sema::{Entity, Found, is_built_in};
+use crate::sema::{CastKind, Entity, Found, is_built_in, is_trait};
 use crate::tree::{Argument, Basic, Callable, Expr, Kind, Type};
 
 impl Parser<'_> {
@@ -30,20 +30,34 @@ impl Parser<'_> {
             (_, "(") => {
                 return self
                     .bracketed("(", Self::expression)
-                    .map(|inner| Expr { span: self.since(span), ..inner });
+                    .map(|inner| inner.bracketed(self.since(span)));
             }
-            _ => return self.named(),
+            _ if self.at_path() && !self.at_special_name() => return self.named(),
+            _ => return self.keyword_expression(),
         };
         self.bump();
         Ok(Expr::constant(bits, ty, span))
     }
 
+    /// Whether a word comes next that is no name here, though it is no keyword either.
+    fn at_special_name(&self) -> bool {
+        let is_quoted = matches!(self.ahead(1).class, Class::String | Class::Character);
+        is_quoted && matches!(self.text(), "L" | "u" | "U" | "u8")
+            || is_trait(self.text()) && self.ahead(1).is("(")
+    }
+
     fn named(&mut self) -> Result<Expr> {
+        let (start, found) = (self.at(), self.path()?);
+        self.check_qualified_template(&found, start)?;
+        self.meaning(found)
+    }
+
+    fn keyword_expression(&mut self) -> Result<Expr> {
         let span = self.span();
         match self.text() {
             "[" if self.sema.context.function.is_some() => self.nested(Self::lambda),
             "[" => refuse(span, "lambdas outside functions"),
-            word @ ("new" | "delete" | "throw" | "dynamic_cast" | "typeid") => {
+            word @ ("new" | "delete" | "throw" | "dynamic_cast" | "typeid" | "noexcept") => {
                 refuse(span, format_args!("`{word}`"))
             }
             "static_cast" | "reinterpret_cast" | "const_cast" => self.named_cast(),
@@ -51,7 +65,12 @@ impl Parser<'_> {
                 self.bump();
                 self.sema.this(span)
             }
-            _ if self.at_path() => self.path().and_then(|found| self.meaning(found)),
+            "L" | "u" | "U" | "u8" => refuse(span, "wide characters"),
+            word if is_trait(word) => {
+                self.bump();
+                let types = self.list("(", Self::type_id)?;
+                self.sema.type_trait(word, &types, self.since(span))
+            }
             word if is_type_word(word) => match self.specifiers()?.ty {
                 Some(ty) if matches!(self.text(), "(" | "{") => self.made_of(ty, span),
                 _ => fail(self.since(span), "expected a value, not a type"),
@@ -61,12 +80,17 @@ impl Parser<'_> {
     }
 
     fn named_cast(&mut self) -> Result<Expr> {
-        let (reinterprets, start) = (!self.is("static_cast"), self.bump());
+        let kind = match self.text() {
+            "static_cast" => CastKind::Static,
+            "const_cast" => CastKind::Const,
+            _ => CastKind::Reinterpret,
+        };
+        let start = self.bump();
         self.expect("<")?;
         let ty = self.nested(Self::type_id)?;
         self.expect(">")?;
         let operand = self.bracketed("(", Self::expression)?;
-        self.sema.cast(operand, &ty, reinterprets, self.since(start))
+        self.sema.cast(operand, &ty, kind, self.since(start))
     }
 
     /// Strings in a row, joined.

@@ -11,7 +11,7 @@ use super::{Mode, Parser};
 use crate::error::Result;
 use crate::ir::FunctionId;
 use crate::lex::Position;
-use crate::sema::{DeferredReader, Initialiser, Sema};
+use crate::sema::{DeferredReader, Entity, Initialiser, Sema};
 use crate::tree::{Argument, Expr, Function, FunctionBody, RecordId, ScopeId, Type};
 
 pub struct Reader {
@@ -61,7 +61,9 @@ impl DeferredReader for Reader {
     }
 
     fn template_parameter_type(&self, sema: &mut Sema) -> Result<Type> {
-        Ok(self.parser(sema).specifiers()?.ty.unwrap_or(Type::VOID).bare())
+        let mut parser = self.parser(sema);
+        let ty = parser.specifiers()?.ty.unwrap_or(Type::VOID).bare();
+        Ok(if parser.is("*") { ty.pointer() } else { ty })
     }
 
     fn alias_instance(&self, sema: &mut Sema, is_open: bool) -> Result<Type> {
@@ -76,7 +78,23 @@ impl DeferredReader for Reader {
         let mut parser = self.parser(sema);
         let keyword = parser.record_keyword()?;
         parser.name()?;
+        while parser.eat("::") {
+            parser.name()?;
+        }
+        if parser.is("<") {
+            parser.template_arguments()?;
+        }
         parser.nested(|this| this.define_record(id, keyword, span))
+    }
+
+    fn specialised_type(&self, sema: &mut Sema) -> Result<Type> {
+        let mut parser = self.parser(sema);
+        parser.record_keyword()?;
+        Ok(if let Some(Entity::Type(ty)) = parser.path()?.entity { ty } else { Type::VOID })
+    }
+
+    fn variable_instance(&self, sema: &mut Sema) -> Result<()> {
+        self.parser(sema).declaration().map(drop)
     }
 
     fn function_instance(&self, sema: &mut Sema, for_host: bool) -> Result<Function> {

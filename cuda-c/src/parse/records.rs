@@ -2,29 +2,29 @@
 
 use ptxplay_source::Span;
 
-use super::Parser;
 use super::specifiers::Specifiers;
+use super::{Mode, Parser};
 use crate::error::{Result, fail, refuse};
 use crate::lex::{Class, Name, is_keyword};
 use crate::sema::Entity;
-use crate::tree::{Definition, GLOBAL, Kind, RecordId, Type};
+use crate::tree::{Access, Definition, GLOBAL, Kind, RecordId, Type};
 
 /// `struct`, `class` or `union`, with its attributes.
 #[derive(Clone, Copy)]
 pub struct RecordKeyword {
     union: bool,
-    /// Whether members are private until it says otherwise.
-    private: bool,
+    /// That of members and bases, until it says otherwise.
+    access: Access,
     align: u64,
 }
 
 impl Parser<'_> {
     pub fn record_keyword(&mut self) -> Result<RecordKeyword> {
-        let (union, private, mut attributes) =
-            (self.is("union"), self.is("class"), Specifiers::default());
+        let (union, mut attributes) = (self.is("union"), Specifiers::default());
+        let access = if self.is("class") { Access::Private } else { Access::Public };
         self.bump();
         self.attributes(&mut attributes)?;
-        Ok(RecordKeyword { union, private, align: attributes.align })
+        Ok(RecordKeyword { union, access, align: attributes.align })
     }
 
     pub fn record_specifier(&mut self) -> Result<Type> {
@@ -33,7 +33,12 @@ impl Parser<'_> {
         if !declares && (self.is("::") || self.sema.lookup(self.text()).is_some()) {
             let found = self.path()?;
             return match found.entity {
-                Some(Entity::Type(ty)) => Ok(ty),
+                Some(Entity::Type(ty)) => {
+                    match ty.record().filter(|_| self.is("{") || self.is(":")) {
+                        Some(id) => self.define_record(id, keyword, span).map(|()| ty),
+                        None => Ok(ty),
+                    }
+                }
                 _ => self.sema.unknown(&found),
             };
         }
@@ -73,7 +78,7 @@ impl Parser<'_> {
         (record.state, record.union) = (Definition::Begun, keyword.union);
         record.layout.align = record.layout.align.max(keyword.align);
         let (scope, first) = (record.scope, self.sema.unit.functions.next_idx());
-        let read = self.inside(scope, |this| this.record_body(id, keyword.private, span));
+        let read = self.inside(scope, |this| this.record_body(id, keyword.access, span));
         if let Err(error) = &read {
             self.sema.unit.functions[first..]
                 .iter_mut()
@@ -83,26 +88,25 @@ impl Parser<'_> {
         read
     }
 
-    fn record_body(&mut self, id: RecordId, mut private: bool, span: Span) -> Result<()> {
-        self.eat("final");
+    fn record_body(&mut self, id: RecordId, access: Access, span: Span) -> Result<()> {
+        self.sema.unit.records[id].is_final = self.eat("final");
         if self.eat(":") {
-            self.bases(id)?;
+            self.bases(id, access)?;
         }
         if let Some(name) = self.sema.unit.records[id].name.clone() {
             self.sema.declare(&name, span, Entity::Type(Kind::Record(id).into()))?;
         }
+        self.sema.unit.records[id].section = access;
         self.bracketed("{", |this| {
             while !this.at_close() {
-                if matches!(this.text(), "public" | "private" | "protected") {
-                    private = !this.is("public");
-                    this.bump();
+                if let Some(access) = this.access_word() {
+                    this.sema.unit.records[id].section = access;
                     this.expect(":")?;
-                    continue;
+                } else if !this.friend_record(id)? {
+                    let record = &mut this.sema.unit.records[id];
+                    record.special.has_hidden_names |= record.section != Access::Public;
+                    this.member(id)?;
                 }
-                let fields = this.sema.unit.records[id].fields.len();
-                this.member(id)?;
-                let record = &mut this.sema.unit.records[id];
-                record.layout.is_non_pod |= private && record.fields.len() > fields;
             }
             Ok(())
         })?;
@@ -113,26 +117,38 @@ impl Parser<'_> {
         self.sema.finish_record(id, span)
     }
 
+    fn access_word(&mut self) -> Option<Access> {
+        let access = match self.text() {
+            "public" => Access::Public,
+            "protected" => Access::Protected,
+            "private" => Access::Private,
+            _ => return None,
+        };
+        self.bump();
+        Some(access)
+    }
+
     /// The names of all are looked up outside the struct, before any is added to it.
-    fn bases(&mut self, id: RecordId) -> Result<()> {
+    fn bases(&mut self, id: RecordId, default: Access) -> Result<()> {
         let outside = self.sema.unit.scopes[self.sema.context.scope].parent.unwrap_or(GLOBAL);
-        let mut bases = vec![self.inside(outside, Self::base)?];
-        while self.eat(",") {
-            bases.push(self.inside(outside, Self::base)?);
+        let mut bases = Vec::new();
+        while bases.is_empty() || self.eat(",") {
+            bases.push((self.access_word().unwrap_or(default), self.inside(outside, Self::base)?));
         }
-        bases
-            .iter()
-            .try_for_each(|(ty, dependent, span)| self.sema.add_base(id, ty, *dependent, *span))
+        bases.iter().try_for_each(|(access, (ty, dependent, span))| {
+            self.sema.add_base(id, ty, *dependent, *access, *span)
+        })
     }
 
     /// Its type, and whether that depends on a template's parameter.
     fn base(&mut self) -> Result<(Type, bool, Span)> {
-        while self.eat("public") || self.eat("protected") || self.eat("private") {}
         if self.is("virtual") {
             return refuse(self.span(), "`virtual` bases");
         }
         let (start, span) = (self.at(), self.span());
-        let Some(ty) = self.specifiers()?.ty else { return self.expected("a base") };
+        let specifiers =
+            self.with_mode(Mode { implies_typename: true, ..self.mode }, Self::specifiers)?;
+        let Some(ty) = specifiers.ty else { return self.expected("a base") };
         if self.is("...") {
             return refuse(self.span(), "parameter packs");
         }
@@ -165,7 +181,7 @@ impl Parser<'_> {
         id: RecordId,
         name: &Name,
         ty: Type,
-        align: u64,
+        specifiers: &Specifiers,
         span: Span,
     ) -> Result<()> {
         if self.is(":") {
@@ -175,6 +191,10 @@ impl Parser<'_> {
         if default.is_some() {
             self.skip_argument();
         }
-        self.sema.add_field(id, name, ty, default, align, span).map(drop)
+        self.sema.add_field(id, name, ty, default, specifiers.align, span)?;
+        if let Some(field) = self.sema.unit.records[id].fields.last_mut() {
+            field.is_mutable = specifiers.mutable;
+        }
+        Ok(())
     }
 }

@@ -2,11 +2,15 @@
 
 use ptxplay_source::Span;
 
+use super::lambdas::auto_parameter;
 use super::paths::{DEPENDENT_MEMBER, outside_member};
 use super::{Mode, Parser};
-use crate::error::{Error, Result, fail, refuse};
-use crate::lex::{Class, Position, is_hint, is_number_word, is_storage_word, is_type_word};
-use crate::sema::{Entity, is_built_in};
+use crate::error::{Error, Result, advise, fail, refuse};
+use crate::lex::{
+    Class, Position, is_hint, is_keyword, is_number_word, is_restrict, is_storage_word,
+    is_type_word,
+};
+use crate::sema::{Entity, Found, is_built_in};
 use crate::tree::{Basic, DESTRUCTOR, Kind, Type};
 
 #[derive(Clone, Default)]
@@ -19,13 +23,16 @@ pub struct Specifiers {
     pub is_extern: bool,
     pub constexpr: bool,
     pub friend: bool,
+    pub mutable: bool,
     pub explicit: bool,
     pub kernel: bool,
     pub device: bool,
     pub host: bool,
+    pub managed: bool,
     pub shared: bool,
     pub constant: bool,
     pub noinline: bool,
+    pub grid_constant: bool,
     pub align: u64,
     pub most_threads: Option<u64>,
 }
@@ -97,6 +104,39 @@ impl Parser<'_> {
         }
     }
 
+    /// Whether a statement begins as `T(name);` does, which declares `name` and makes no temporary.
+    pub fn at_bracketed_declaration(&mut self) -> bool {
+        self.after_bracketed_name()
+            .is_some_and(|after| matches!(self.tokens.text(after), ";" | "," | "=" | "{"))
+    }
+
+    /// If `T(name)` or `T(*name)` comes next, the token after it and any `[]` or `()`.
+    pub fn after_bracketed_name(&mut self) -> Option<Position> {
+        let open =
+            if is_number_word(self.text()) { self.at() + 1 } else { self.after_type_name()? };
+        if !self.tokens[open].is("(") {
+            return None;
+        }
+        let mut at = open;
+        while matches!(self.tokens.text(at), "(" | "*" | "&" | "const") {
+            at += 1;
+        }
+        if self.tokens[at].class != Class::Word || is_keyword(self.tokens.text(at)) {
+            return None;
+        }
+        at += 1;
+        while at <= self.tokens.partner(open) {
+            if !matches!(self.tokens.text(at), ")" | "[") {
+                return None;
+            }
+            at = self.tokens.past(at);
+        }
+        while matches!(self.tokens.text(at), "(" | "[") {
+            at = self.tokens.past(at);
+        }
+        Some(at)
+    }
+
     pub fn at_declaration(&mut self) -> bool {
         let two_words = self.at_word() && self.ahead(1).class == Class::Word;
         is_storage_word(self.text())
@@ -106,7 +146,7 @@ impl Parser<'_> {
 
     pub fn specifiers(&mut self) -> Result<Specifiers> {
         let mut found = Specifiers { span: self.span(), ..Specifiers::default() };
-        let (mut constant, mut volatile) = (false, false);
+        let (mut constant, mut volatile, mut restricted) = (false, false, false);
         let mut words = Vec::new();
         loop {
             self.attributes(&mut found)?;
@@ -114,21 +154,37 @@ impl Parser<'_> {
             let flag = match self.text() {
                 "const" => &mut constant,
                 "volatile" => &mut volatile,
+                "typedef" | "static" | "extern"
+                    if found.typedef || found.is_static || found.is_extern =>
+                {
+                    return fail(
+                        self.span(),
+                        "a declaration takes only one of `static`, `extern` and `typedef`",
+                    );
+                }
                 "typedef" => &mut found.typedef,
                 "static" => &mut found.is_static,
                 "extern" => &mut found.is_extern,
                 "constexpr" => &mut found.constexpr,
                 "friend" => &mut found.friend,
+                "mutable" => &mut found.mutable,
                 "explicit" => &mut found.explicit,
                 "__global__" => &mut found.kernel,
-                "__device__" | "__managed__" => &mut found.device,
+                "__device__" => &mut found.device,
+                "__managed__" => {
+                    found.managed = true;
+                    &mut found.device
+                }
                 "__host__" => &mut found.host,
                 "__shared__" => &mut found.shared,
                 "__constant__" => &mut found.constant,
                 "__noinline__" => &mut found.noinline,
-                word @ ("virtual" | "mutable" | "thread_local" | "__int128") => {
+                word @ ("virtual" | "thread_local" | "__int128" | "wchar_t" | "char16_t"
+                | "char32_t") => {
                     return refuse(self.span(), format_args!("`{word}`"));
                 }
+                "__grid_constant__" => &mut found.grid_constant,
+                word if is_restrict(word) => &mut restricted,
                 word if is_hint(word) || word == "typename" => &mut false,
                 word if is_number_word(word) && found.ty.is_none() => {
                     words.push(word);
@@ -143,6 +199,18 @@ impl Parser<'_> {
             *flag = true;
             self.bump();
         }
+        self.settle_type(&mut found, words, restricted)?;
+        found.ty = found.ty.map(|ty| ty.qualified(constant, volatile));
+        Ok(found)
+    }
+
+    /// `words` are C's own, such as `unsigned`.
+    fn settle_type(
+        &self,
+        found: &mut Specifiers,
+        mut words: Vec<&str>,
+        restricted: bool,
+    ) -> Result<()> {
         if !words.is_empty() {
             let (span, written) = (self.since(found.span), words.join(" "));
             found.ty = Some(match number_type(&mut words) {
@@ -151,8 +219,16 @@ impl Parser<'_> {
                 None => return fail(span, format!("`{written}` is not a type")),
             });
         }
-        found.ty = found.ty.map(|ty| ty.qualified(constant, volatile));
-        Ok(found)
+        if restricted
+            && found.ty.as_ref().is_some_and(|ty| ty.pointee().is_none() && !ty.is_dependent())
+        {
+            return advise(
+                self.since(found.span),
+                "only a pointer can be `__restrict__`",
+                "put the word after the `*`",
+            );
+        }
+        Ok(())
     }
 
     /// A type that is not made of C's own words. None before a constructor's name.
@@ -162,7 +238,16 @@ impl Parser<'_> {
             "enum" => return self.enum_specifier().map(Some),
             "decltype" if self.at_decltype_qualifier() => {}
             "decltype" => return self.decltype().map(Some),
-            "auto" => return Ok(self.eat("auto").then(|| Kind::Auto.into())),
+            "typeof" | "__typeof" | "__typeof__" => return self.type_of().map(Some),
+            "auto" => {
+                let meant = self.sema.lookup(&auto_parameter(self.at()));
+                self.bump();
+                return Ok(Some(if let Some(Entity::Type(ty)) = meant {
+                    ty
+                } else {
+                    Kind::Auto.into()
+                }));
+            }
             _ if self.at_word() || self.is("::") => {}
             _ => return Ok(None),
         }
@@ -171,6 +256,11 @@ impl Parser<'_> {
             return Ok(Some(self.host_type()));
         }
         let found = self.path()?;
+        self.found_type(found, start)
+    }
+
+    /// The type that a name means, which was read from `start` on.
+    fn found_type(&mut self, found: Found, start: Position) -> Result<Option<Type>> {
         match &found.entity {
             None if &*found.name == DESTRUCTOR => {
                 self.seek(start);
@@ -192,6 +282,7 @@ impl Parser<'_> {
                     self.seek(start);
                     return Ok(None);
                 }
+                self.check_typename(&found, start)?;
                 Ok(Some(ty.clone()))
             }
             None if start > 0
@@ -218,10 +309,23 @@ impl Parser<'_> {
             self.skip();
             return Ok(Kind::Dependent.into());
         }
+        if self.ahead(1).is("auto") {
+            return refuse(self.last_span(), "`decltype(auto)`");
+        }
         let named = self.ahead(1).class == Class::Word
             && self.tokens[self.tokens.past(self.at()).previous().previous()].class == Class::Word;
-        let expr = self.bracketed("(", Self::expression)?;
+        let expr = self.unevaluated(|this| this.bracketed("(", Self::expression));
+        let expr = expr.inspect_err(|error| self.sema.note_unfit_expression(error))?;
         self.sema.declared_type(expr, named)
+    }
+
+    /// GCC's `typeof`.
+    fn type_of(&mut self) -> Result<Type> {
+        if self.mentions_parameter(self.at() + 1, self.tokens.past(self.at() + 1)) {
+            return self.decltype();
+        }
+        self.bump();
+        self.operand_type()
     }
 
     /// Passes over the name of a type that only the host knows.

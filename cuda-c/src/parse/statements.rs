@@ -4,6 +4,7 @@ use super::Parser;
 use super::specifiers::Specifiers;
 use crate::error::{Result, advise, fail, refuse};
 use crate::ir::FunctionId;
+use crate::lex::Token;
 use crate::sema::Jumps;
 use crate::tree::{
     Block, CONSTRUCTOR, DESTRUCTOR, FunctionBody, LocalId, Node, Operator, Owner, Stmt, StmtKind,
@@ -61,15 +62,13 @@ impl<'a> BodyParser<'a> {
     }
 
     pub fn add(&mut self, statement: Stmt) {
-        self.note_cleanup(&statement);
+        self.note_declaration(&statement);
         self.statements.push(statement);
     }
 
-    pub fn note_cleanup(&mut self, statement: &Stmt) {
-        if let StmtKind::Declare(id, _) = statement.kind
-            && self.parser.sema.unit.locals[id].needs_cleanup
-        {
-            self.jumps.declare(id);
+    pub fn note_declaration(&mut self, statement: &Stmt) {
+        if let StmtKind::Declare(id, _) = statement.kind {
+            self.jumps.declare(&self.parser.sema.unit, id);
         }
     }
 
@@ -112,6 +111,7 @@ impl<'a> BodyParser<'a> {
     /// The body of an `if` or a loop, which has a scope of its own.
     pub fn substatement(&mut self) -> Result<Block> {
         self.block(|this| {
+            this.parser.sema.names.mark_controlled(this.parser.sema.context.scope);
             if this.parser.is("{") {
                 this.nested(Self::braced_statements)
             } else {
@@ -120,13 +120,39 @@ impl<'a> BodyParser<'a> {
         })
     }
 
+    /// The branch that `if constexpr` does not take. Outside a template it must still make sense.
+    pub fn discarded_statement(&mut self) -> Result<()> {
+        let sema = &mut *self.parser.sema;
+        if sema.unit.is_in_template(sema.context.scope)
+            || sema.unit.functions[self.function].deduced_from.is_some()
+        {
+            let start = self.parser.at();
+            self.parser.skip_statement();
+            let skipped = self.parser.tokens.between(start, self.parser.at());
+            let is_false = |it: &&[Token]| {
+                it[0].is("static_assert")
+                    && matches!(&*it[2].text, "false" | "0")
+                    && matches!(&*it[3].text, "," | ")")
+            };
+            return skipped.windows(4).find(is_false).map_or(Ok(()), |assertion| {
+                let help = "make it depend on the template, as in `static_assert(sizeof(T) == 0)`";
+                advise(assertion[0].span, "this fails even in a branch that is not taken", help)
+            });
+        }
+        let (returned, was_unevaluated) =
+            (self.returned, std::mem::replace(&mut sema.context.is_unevaluated, true));
+        let read = self.substatement();
+        (self.returned, self.parser.sema.context.is_unevaluated) = (returned, was_unevaluated);
+        read.map(drop)
+    }
+
     fn statement(&mut self) -> Result<()> {
         self.labels()?;
         let span = self.parser.span();
         let mut block = match self.parser.text() {
             "}" if self.parser.tokens[self.parser.at().previous()].is(":") => return Ok(()),
             "{" => {
-                let block = self.substatement()?;
+                let block = self.block(|this| this.nested(Self::braced_statements))?;
                 self.add(StmtKind::Block(block).at(span));
                 return Ok(());
             }
@@ -150,9 +176,13 @@ impl<'a> BodyParser<'a> {
             let label = if matches!(parser.text(), "case" | "default") {
                 let valued = parser.is("case");
                 parser.bump();
-                let value = if valued { Some(parser.constant_integer("a case")?.1) } else { None };
+                let value = if valued { Some(parser.constant_integer("a case")?) } else { None };
+                if parser.is("...") {
+                    return refuse(parser.span(), "ranges of cases");
+                }
                 parser.expect(":")?;
-                self.jumps.case(&parser.sema.unit, value, parser.since(span))?
+                let span = parser.since(span);
+                self.jumps.case(parser.sema, value, span)?
             } else if parser.at_word() && parser.ahead(1).is(":") {
                 let name = parser.name()?;
                 parser.bump();
@@ -193,7 +223,10 @@ impl<'a> BodyParser<'a> {
     /// With its `;`.
     pub fn declaration_or_expression(&mut self) -> Result<()> {
         let parser = &mut self.parser;
-        if matches!(parser.text(), ";" | "using" | "static_assert") || parser.at_declaration() {
+        if matches!(parser.text(), ";" | "using" | "static_assert")
+            || parser.at_declaration()
+            || parser.at_bracketed_declaration()
+        {
             parser.declaration()?.into_iter().for_each(|statement| self.add(statement));
             return Ok(());
         }

@@ -2,9 +2,9 @@
 
 use super::launches::LaunchFinder;
 use super::{Mode, Parser};
-use crate::error::{Result, fail, refuse};
+use crate::error::{Result, advise, fail, refuse};
 use crate::sema::{Entity, merge};
-use crate::tree::{Body, Form, Function, Kind, Owner, Template, TemplateParameter, Type};
+use crate::tree::{Body, Callable, Form, Function, Kind, Owner, Template, TemplateParameter, Type};
 
 impl Parser<'_> {
     pub fn template(&mut self) -> Result<()> {
@@ -27,7 +27,15 @@ impl Parser<'_> {
         }
         self.expect(">")?;
         let (start, scope) = (self.at(), self.sema.home());
-        let template = |name, span, form| Template { name, span, scope, parameters, start, form };
+        let template = |name, span, form| Template {
+            name,
+            span,
+            scope,
+            parameters,
+            start,
+            form,
+            partials: Vec::new(),
+        };
         if self.eat("using") {
             let (span, name) = (self.span(), self.name()?);
             self.skip_until(";");
@@ -36,16 +44,46 @@ impl Parser<'_> {
         }
         if matches!(self.text(), "struct" | "class" | "union") {
             self.record_keyword()?;
-            let (span, name) = (self.span(), self.name()?);
-            if self.is("<") {
-                return refuse(span, "partial specialisation");
+            let (span, name) = (self.span(), self.ahead(0).text.clone());
+            if matches!(&*self.ahead(1).text, "<" | "::") {
+                let Some(Entity::Type(Type { kind: Kind::Instance(primary, pattern), .. })) =
+                    self.path()?.entity
+                else {
+                    return refuse(span, "this specialisation");
+                };
+                let own = template(name, span, Form::Record { defined: !self.is(";") });
+                self.skip_until(";");
+                self.sema.declare_partial(primary, own, &pattern);
+                return self.expect(";").map(drop);
             }
+            self.name()?;
             let defined = !self.is(";");
             self.skip_until(";");
             self.sema.declare_template(template(name, span, Form::Record { defined }))?;
             return self.expect(";").map(drop);
         }
-        let function = self.template_function()?;
+        let member = template.clone()("a member".into(), self.span(), Form::Alias);
+        if self.outside_definition(&member)? {
+            return Ok(());
+        }
+        let mut specifiers = self.specifiers()?;
+        let declarator = self.declarator(&mut specifiers)?;
+        if let (Some(name), None, false) =
+            (&declarator.name, declarator.within, matches!(declarator.ty.kind, Kind::Function(_)))
+        {
+            self.skip_until(";");
+            self.sema.declare_template(template(name.clone(), declarator.span, Form::Variable))?;
+            return self.expect(";").map(drop);
+        }
+        if declarator.arguments.is_some() && !specifiers.friend {
+            let help = "leave out the `<...>` after its name, which makes it an overload";
+            return advise(
+                declarator.span,
+                "a function template cannot be partly specialised",
+                help,
+            );
+        }
+        let function = self.function_head(&specifiers, declarator)?;
         if function.home != scope && self.sema.unit.record_of(function.home).is_some() {
             return refuse(function.span, "defining a member template outside its struct");
         }
@@ -56,6 +94,9 @@ impl Parser<'_> {
     }
 
     pub fn template_function(&mut self) -> Result<Function> {
+        if self.is("(") {
+            return self.call_operator(self.span());
+        }
         let mut specifiers = self.specifiers()?;
         let declarator = self.declarator(&mut specifiers)?;
         self.function_head(&specifiers, declarator)
@@ -81,7 +122,7 @@ impl Parser<'_> {
             let ty = declarator.ty.decayed();
             is_dependent = ty.is_dependent();
             let allowed = match ty.pointee() {
-                Some(to) => matches!(to.kind, Kind::Function(_)),
+                Some(to) => matches!(to.kind, Kind::Function(_)) || to.is_dependent(),
                 None => ty.whole().is_some() || ty.is_dependent(),
             };
             if !allowed {
@@ -112,6 +153,12 @@ impl Parser<'_> {
                 return self.sema.unknown(&found);
             };
             if specialises && !self.is(";") {
+                // It does not see the template's parameters.
+                let own = self.sema.unit.records[id].scope;
+                if let Some((template, _)) = self.sema.unit.records[id].instance {
+                    self.sema.unit.scopes[own].parent =
+                        Some(self.sema.unit.templates[template].scope);
+                }
                 self.define_record(id, keyword, found.span)?;
             }
             return self.expect(";").map(drop);
@@ -121,7 +168,16 @@ impl Parser<'_> {
         let given = declarator.arguments.take().unwrap_or_default();
         let mut function = self.function_head(&specifiers, declarator)?;
         let candidates = self.sema.names.functions_in(function.home, &function.name);
-        let Some(id) = self.sema.instance_with(&candidates, &given, &function.signature)? else {
+        let member = candidates.iter().find_map(|&callable| {
+            let Callable::Function(id) = callable else { return None };
+            let known = &self.sema.unit.functions[id];
+            let is_same =
+                known.signature == function.signature && known.is_const() == function.is_const();
+            (is_same && self.sema.unit.is_in_template(known.home)).then_some(id)
+        });
+        let Some(id) =
+            member.or(self.sema.instance_with(&candidates, &given, &function.signature)?)
+        else {
             if self.sema.messages.suspects.contains(&function.name) {
                 return fail(function.span, "");
             }
@@ -132,6 +188,9 @@ impl Parser<'_> {
         };
         if specialises {
             let known = &mut self.sema.unit.functions[id];
+            if known.has_body() && function.has_body() && known.checked {
+                return fail(function.span, format!("`{}` is specialised twice", function.name));
+            }
             known.body = Body::Missing;
             merge(known, &mut function);
         }

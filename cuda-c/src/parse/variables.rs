@@ -9,7 +9,7 @@ use crate::error::{Result, advise, fail};
 use crate::ir::Space;
 use crate::lex::Name;
 use crate::sema::{Entity, Initialiser, Storage};
-use crate::tree::{Init, Kind, Length, Owner, Stmt, Type};
+use crate::tree::{Init, Kind, Length, Owner, ScopeId, Stmt, Type};
 
 impl Parser<'_> {
     /// Gives the statement of a local one.
@@ -27,13 +27,54 @@ impl Parser<'_> {
                 "`__global__` is for functions; a variable in global memory is `__device__`",
             );
         }
+        if specifiers.shared && specifiers.constant {
+            return fail(span, "a variable is `__shared__` or `__constant__`, not both");
+        }
+        if specifiers.managed && ty.element().constant {
+            return fail(span, "a `__managed__` variable cannot be `const`");
+        }
+        if specifiers.friend {
+            return fail(span, "only a function or a struct can be a `friend`");
+        }
+        let is_member =
+            self.sema.unit.record_of(self.sema.context.scope).is_some() && !specifiers.is_static;
+        if specifiers.mutable && (!is_member || ty.element().constant || ty.referent().is_some()) {
+            return fail(
+                span,
+                "`mutable` is for a member that is not `static`, `const` or a reference",
+            );
+        }
+        let is_automatic = !(specifiers.is_static || specifiers.is_extern || specifiers.shared);
         let declared = match self.sema.unit.scopes[self.sema.context.scope].owner {
-            Owner::Record(id) if !specifiers.is_static && !placed => {
-                self.field(id, name, ty, specifiers.align, span)
-            }
-            Owner::Block
-                if specifiers.constant && !specifiers.is_static && !specifiers.is_extern =>
+            Owner::Record(_) if specifiers.is_static && placed => advise(
+                span,
+                "a member cannot be `__device__`, `__shared__` or `__constant__`",
+                "declare it outside the struct",
+            ),
+            Owner::Record(id)
+                if specifiers.is_static && self.sema.unit.records[id].function.is_some() =>
             {
+                fail(span, "a struct inside a function cannot have a `static` variable")
+            }
+            Owner::Record(_) if !specifiers.is_static && specifiers.constexpr => {
+                fail(span, "a `constexpr` member must be `static`")
+            }
+            Owner::Record(id) if !specifiers.is_static => {
+                if placed {
+                    self.sema.messages.warn(
+                        span,
+                        "a member is wherever its struct is, so its memory space is ignored",
+                        "leave the word out",
+                    );
+                }
+                self.field(id, name, ty, specifiers, span)
+            }
+            Owner::Block if specifiers.device && is_automatic => advise(
+                span,
+                "a `__device__` variable is declared outside any function",
+                "leave the word out for a variable of one thread",
+            ),
+            Owner::Block if specifiers.constant && is_automatic => {
                 fail(span, "a `__constant__` variable is declared outside any function")
             }
             // Of the host's variables, launches need only the types and the constants.
@@ -43,9 +84,23 @@ impl Parser<'_> {
                 self.skip_argument();
                 self.sema.declare_unevaluated(name, &ty, span)
             }
-            Owner::Block if !(placed || specifiers.is_static || specifiers.is_extern) => {
-                return self.local_variable(name, ty, specifiers.align, span).map(Some);
+            Owner::Block
+                if self.is_in_constexpr_function() && (!is_automatic || self.leaves_unset(&ty)) =>
+            {
+                let message = "in a `constexpr` function, a variable has an initial value and is not `static`";
+                fail(span, message)
             }
+            Owner::Block if is_automatic => {
+                return self.local_variable(name, ty, specifiers, span).map(Some);
+            }
+            Owner::Block if specifiers.is_extern && !specifiers.shared => match self
+                .at_initialiser()
+            {
+                true => {
+                    fail(span, "an `extern` variable in a function cannot have an initial value")
+                }
+                false => self.sema.declare_extern(name, &ty, span),
+            },
             Owner::Block => self.global_variable(name, ty, specifiers, span),
             _ if placed || ty.element().constant && !self.is(";") => {
                 self.global_variable(name, ty, specifiers, span)
@@ -54,7 +109,7 @@ impl Parser<'_> {
                 self.skip_argument();
                 self.sema.host.variables.insert(name.clone(), ty);
                 let why = format!(
-                    "`{name}` is a host variable: pass it as a parameter, or make it `const` or `__device__`"
+                    "`{name}` is a host variable: pass it as a parameter, or declare it `__constant__` or `__device__`"
                 );
                 self.sema.declare(name, span, Entity::Refused(why.into()))
             }
@@ -62,19 +117,60 @@ impl Parser<'_> {
         declared.map(|()| None)
     }
 
+    /// Defines a static member or a namespace's variable, as in `const int S::n = 4;`.
+    pub fn qualified_variable(
+        &mut self,
+        scope: ScopeId,
+        name: &Name,
+        specifiers: &Specifiers,
+        declarator: Declarator,
+    ) -> Result<()> {
+        match self.sema.names.own(scope, name) {
+            Some(Entity::Value(_)) if !self.at_initialiser() => Ok(()),
+            Some(Entity::Refused(_)) => {
+                let specifiers = Specifiers { is_static: true, ..specifiers.clone() };
+                self.inside(scope, |this| this.variable(name, &specifiers, declarator)).map(drop)
+            }
+            _ => fail(declarator.span, format!("there is no variable `{name}` there to define")),
+        }
+    }
+
+    fn at_initialiser(&self) -> bool {
+        matches!(self.text(), "=" | "(" | "{")
+    }
+
+    /// Lambdas and templates are `constexpr` only where they can be.
+    fn is_in_constexpr_function(&self) -> bool {
+        let function = self.sema.context.function.map(|id| &self.sema.unit.functions[id]);
+        function.is_some_and(|function| function.constexpr && function.span.line != 0)
+            && !self.sema.is_in_lambda()
+    }
+
+    fn leaves_unset(&self, ty: &Type) -> bool {
+        !self.at_initialiser() && ty.element().record().is_none()
+    }
+
     fn local_variable(
         &mut self,
         name: &Name,
         mut ty: Type,
-        align: u64,
+        specifiers: &Specifiers,
         span: Span,
     ) -> Result<Stmt> {
+        let (align, is_written) = (specifiers.align, self.at_initialiser());
         // A variable is in scope in its own initialiser, as in `p = malloc(sizeof *p)`.
         let open = ty.has_auto() || matches!(ty.kind, Kind::Array(_, Length::Unknown));
         let early = if open { Some(self.initial_value(&mut ty, span)?) } else { None };
         let id = self.sema.declare_local(name, &ty, align, span)?;
         let init = early.map_or_else(|| self.initial_value(&mut ty, span), Ok)?;
-        self.sema.note_constant(name, id, &init, span)?;
+        let special = self.sema.unit.special_members(&ty);
+        self.sema.unit.locals[id].is_initialised = is_written
+            || special.needs_construction
+            || special.provides_default
+            || special.provides_destructor;
+
+        let constexpr = specifiers.constexpr && ty.referent().is_none();
+        let init = self.sema.note_constant(name, id, init, constexpr, span)?;
         Ok(self.sema.declaration_statement(id, init, self.since(span)))
     }
 
@@ -90,21 +186,23 @@ impl Parser<'_> {
             Specifiers { constant: true, .. } => Space::Const,
             _ => Space::Global,
         };
-        let dynamic = specifiers.shared && specifiers.is_extern;
-        let initialised = matches!(self.text(), "=" | "(" | "{");
+        let is_open = matches!(ty.kind, Kind::Array(_, Length::Unknown));
+        let (dynamic, initialised) =
+            (specifiers.shared && specifiers.is_extern && is_open, self.at_initialiser());
 
         if specifiers.shared && initialised {
             let help = "have threads set it, then call `__syncthreads()`";
             return advise(self.span(), "a `__shared__` variable cannot have an initialiser", help);
-        } else if dynamic != matches!(ty.kind, Kind::Array(_, Length::Unknown)) && specifiers.shared
-        {
+        } else if specifiers.shared && is_open && !dynamic {
             let help =
                 "write `extern __shared__ float name[];`, or give a size and leave out `extern`";
             return advise(span, "shared memory has either a size here or `extern` and `[]`", help);
+        } else if specifiers.shared && specifiers.is_extern && !dynamic {
+            let message =
+                "this has a size of its own, so it is not the shared memory that the launch sizes";
+            self.sema.messages.warn(span, message, "write `name[]`, or leave out `extern`");
         } else if specifiers.is_extern && !initialised && !dynamic {
-            if self.sema.names.own(self.sema.context.scope, name).is_some()
-                || self.sema.lookup(name).is_some() && self.sema.context.function.is_some()
-            {
+            if self.sema.names.own(self.sema.context.scope, name).is_some() {
                 return Ok(());
             }
             let why = format!("`{name}` is `extern`, but there is no other file to define it");
@@ -114,9 +212,30 @@ impl Parser<'_> {
         {
             return Ok(());
         }
-        let init = if specifiers.shared { None } else { Some(self.initial_value(&mut ty, span)?) };
+        // An empty constructor is never called, so it may be the host's.
+        let init = match (dynamic, initialised) {
+            (true, _) => None,
+            (false, true) => Some(self.initial_value(&mut ty, span)?),
+            (false, false) => Some(self.unevaluated(|this| this.initial_value(&mut ty, span))?),
+        };
+        if specifiers.shared && !dynamic && self.sema.unit.special_members(&ty).needs_construction {
+            let message =
+                "a `__shared__` variable is never constructed, so its members start with no values";
+            self.sema.messages.warn(
+                span,
+                message,
+                "have threads set it, then call `__syncthreads()`",
+            );
+        }
+        let init = init.filter(|_| !specifiers.shared);
         let for_device = specifiers.device || specifiers.constant;
-        let storage = Storage { space, align: specifiers.align, dynamic, for_device };
+        let storage = Storage {
+            space,
+            align: specifiers.align,
+            dynamic,
+            for_device,
+            constexpr: specifiers.constexpr,
+        };
         self.sema.declare_global(name, ty, storage, init, initialised, span)
     }
 

@@ -1,6 +1,6 @@
 //! The expressions of `#if`.
 
-use ptxplay_source::Span;
+use ptxplay_source::{Diagnostic, Span};
 
 use super::Preprocessor;
 use crate::error::{Result, fail, too_much};
@@ -37,30 +37,30 @@ pub(super) fn evaluate(
             rest = &after[end + 1..];
             continue;
         }
-        if !token.is("defined") {
-            written.push(token.clone());
-            continue;
-        }
-        let name;
-        (name, rest) = match after {
-            [open, name, close, rest @ ..] if open.is("(") && close.is(")") => (name, rest),
-            [name, rest @ ..] if name.class == Class::Word => (name, rest),
-            _ => return fail(token.span, "`defined` needs a macro's name"),
-        };
-        let digit = if preprocessor.state.macros.is_defined(&name.text) { "1" } else { "0" };
-        written.push(Token::new(Class::Number, digit, token.span));
+        written.push(token.clone());
     }
     let mut tokens = Vec::new();
+    preprocessor.state.macros.in_condition = true;
     preprocessor.state.macros.expand(&written, &mut tokens)?;
+    preprocessor.state.macros.in_condition = false;
     let tokens: Vec<_> = tokens.into_iter().map(Token::with_sign_for_word).collect();
-    let mut reader = Reader { rest: &tokens, span };
+    let mut reader = Reader { rest: &tokens, span, undefined: None };
     let value = reader.conditional(true, 0)?;
+    if let Some((word, header)) = reader.undefined.zip(preprocessor.state.missing_header.as_ref()) {
+        let name = &word.text;
+        let message =
+            format!("`{name}` counts as 0 here, but the missing <{header}> may define it");
+        let help = format!("give the header's folder with `-I`, or the value with `-D {name}=0`");
+        preprocessor.state.notes.push(Diagnostic::warning(word.span, message).with_help(help));
+    }
     if reader.rest.is_empty() { Ok(value.bits != 0) } else { reader.unreadable() }
 }
 
 struct Reader<'a> {
     rest: &'a [Token],
     span: Span,
+    /// The first word that is no macro, and whose value counts.
+    undefined: Option<&'a Token>,
 }
 
 /// `live` is false in operands that `&&`, `||` and `?:` pass over.
@@ -133,7 +133,11 @@ impl Reader<'_> {
                 let value = self.unary(live, depth + 1)?;
                 Value { bits: (!value.bits).wrapping_add((sign == "-").into()), ..value }
             }
-            (Class::Word, word) if word != "defined" => (word == "true").into(),
+            (Class::Word, word @ ("true" | "false")) => (word == "true").into(),
+            (Class::Word, _) => {
+                self.undefined = self.undefined.or(live.then_some(token));
+                false.into()
+            }
             (Class::Character, _) => {
                 Value { bits: literal::character(token)? as i8 as u64, unsigned: false }
             }

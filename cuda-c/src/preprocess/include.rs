@@ -2,7 +2,7 @@
 
 use ptxplay_source::{Diagnostic, FileId, Span};
 
-use super::{Preprocessor, spell};
+use super::{Preprocessor, optional, spell};
 use crate::error::{Result, advise, fail, join};
 use crate::lex::{Class, Token, lex};
 use crate::paths::short_name;
@@ -10,13 +10,13 @@ use crate::paths::short_name;
 const HEADERS: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/headers.rs"));
 
 /// Headers whose device side is always present, or which have none.
-const EMPTY: &str = "array bits/stdc++.h cctype cerrno cfloat chrono cinttypes climits cmath conio.h \
+const EMPTY: &str = "algorithm array bits/stdc++.h cctype cerrno cfloat chrono cinttypes climits cmath conio.h \
     cstddef cstdint cstdio cstdlib cstring ctime ctype.h cuda.h cuda_device_runtime_api.h \
     cuda_profiler_api.h cuda_runtime.h cuda_runtime_api.h device_atomic_functions.h \
     device_functions.h device_launch_parameters.h driver_types.h errno.h float.h fstream \
-    inttypes.h iomanip iostream limits.h malloc.h map math.h math_functions.h memory memory.h \
+    inttypes.h iomanip iostream limits limits.h malloc.h map math.h math_functions.h memory memory.h \
     numeric random sstream stdbool.h stddef.h stdexcept stdint.h stdio.h stdlib.h string string.h \
-    sys/time.h time.h unistd.h vector vector_functions.h vector_types.h windows.h";
+    sys/time.h time.h type_traits unistd.h utility vector vector_functions.h vector_types.h windows.h";
 
 impl Preprocessor<'_, '_> {
     pub(super) fn include(&mut self, operands: &[Token], span: Span) -> Result<()> {
@@ -27,6 +27,14 @@ impl Preprocessor<'_, '_> {
             && let Some(id) = self.files.find(&name, quoted, span)?
         {
             return self.read_file(id, span);
+        }
+        if span.line != 0 {
+            let brought = if is_built_in(&name) {
+                optional::brought_by(&name)
+            } else {
+                optional::BROUGHT_BY_OTHERS
+            };
+            self.state.macros.include(brought);
         }
         if matches!(&*name, "assert.h" | "cassert") {
             self.define_assert()?;
@@ -46,6 +54,7 @@ impl Preprocessor<'_, '_> {
             }
             let message = format!("<{name}> is not built in, so device code cannot use it");
             self.state.notes.push(Diagnostic::note(span, message));
+            self.state.missing_header.get_or_insert(name);
         }
         Ok(())
     }

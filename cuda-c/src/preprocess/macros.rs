@@ -2,11 +2,11 @@
 
 use std::rc::Rc;
 
-use ptxplay_source::{FileId, Span};
+use ptxplay_source::{Diagnostic, FileId, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{check_pragma, spell};
-use crate::error::{Result, fail, join, refuse, too_much};
+use super::{check_pragma, features, spell};
+use crate::error::{Result, fail, join, missing_header, too_much};
 use crate::lex::{Class, Name, Token, lex};
 use crate::limits;
 use crate::literal::quote;
@@ -17,6 +17,8 @@ struct Macro {
     variadic: bool,
     body: Vec<Token>,
     users: bool,
+    /// The header without which nvcc does not have it.
+    header: Option<&'static str>,
 }
 
 #[derive(Clone, Default)]
@@ -26,6 +28,13 @@ pub struct Macros {
     active: FxHashSet<Name>,
     /// Whether a built-in header is being read, which the user's macros must not change.
     pub in_header: bool,
+    /// The optional header that is being read, and those that the source has included.
+    pub reading: Option<&'static str>,
+    included: FxHashSet<&'static str>,
+    /// Whether an `#if` is being expanded.
+    pub in_condition: bool,
+    /// About macros that were used without their headers.
+    pub warnings: Vec<Diagnostic>,
     /// What `__FILE__` is in each file.
     file_names: FxHashMap<FileId, String>,
     counter: u32,
@@ -49,8 +58,21 @@ impl Macros {
     }
 
     pub fn is_defined(&self, name: &str) -> bool {
-        self.defined.contains_key(name)
+        self.defined.get(name).is_some_and(|found| self.missing_header(found).is_none())
             || matches!(name, "__FILE__" | "__LINE__" | "__COUNTER__" | "__has_include")
+            || features::is_test(name)
+    }
+
+    pub fn include(&mut self, headers: &[&'static str]) {
+        self.included.extend(headers);
+    }
+
+    pub fn is_included(&self, header: &str) -> bool {
+        self.included.contains(header)
+    }
+
+    fn missing_header(&self, definition: &Macro) -> Option<&'static str> {
+        definition.header.filter(|header| !self.is_included(header))
     }
 
     pub fn undefine(&mut self, name: &str) {
@@ -84,8 +106,13 @@ impl Macros {
         if [body.first(), body.last()].iter().flatten().any(|end| end.is("##")) {
             return fail(name.span, "`##` needs a token on each side");
         }
-        let definition =
-            Macro { parameters, variadic, body: body.to_vec(), users: name.span.line != 0 };
+        let definition = Macro {
+            parameters,
+            variadic,
+            body: body.to_vec(),
+            users: name.span.line != 0,
+            header: self.reading,
+        };
         self.defined.insert(name.text.clone(), Rc::new(definition));
         Ok(())
     }
@@ -97,8 +124,11 @@ impl Macros {
                 out.push(token);
                 continue;
             }
-            let definition =
-                self.defined.get(&token.text).filter(|found| !(found.users && self.in_header));
+            let is_hidden = |found: &Macro| {
+                found.users && self.in_header
+                    || self.in_condition && self.missing_header(found).is_some()
+            };
+            let definition = self.defined.get(&token.text).filter(|found| !is_hidden(found));
             let Some(definition) = definition.cloned() else {
                 out.extend(self.built_in(token, &mut pending)?);
                 continue;
@@ -113,6 +143,12 @@ impl Macros {
                     self.arguments(&token, names.len(), definition.variadic, &mut pending)?
                 }
             };
+            if let Some(header) = self
+                .missing_header(&definition)
+                .filter(|_| span.line != 0 && self.warnings.len() < limits::NOTES)
+            {
+                self.warnings.push(missing_header(&token.text, header, span));
+            }
             let mut made = self.substitute(&definition, &arguments, span)?;
             if let Some(first) = made.first_mut() {
                 first.after_space = token.after_space;
@@ -146,6 +182,20 @@ impl Macros {
             "__COUNTER__" => {
                 self.counter += 1;
                 (Class::Number, (self.counter - 1).to_string())
+            }
+            "defined" if self.in_condition => {
+                let name = match opens(pending) {
+                    true => self.arguments(&token, 1, false, pending)?.0.concat(),
+                    false => Vec::from_iter(self.take(pending)),
+                };
+                let [name @ Token { class: Class::Word, .. }] = &name[..] else {
+                    return fail(token.span, "`defined` needs a macro's name");
+                };
+                (Class::Number, u8::from(self.is_defined(&name.text)).to_string())
+            }
+            test if features::is_test(test) && opens(pending) => {
+                let name = spell(&self.arguments(&token, 1, false, pending)?.0[0]);
+                (Class::Number, features::answer(test, &name).to_string())
             }
             "_Pragma" if opens(pending) => {
                 let (arguments, span) = self.arguments(&token, 1, false, pending)?;
@@ -210,14 +260,12 @@ impl Macros {
         let mut out: Vec<Token> = Vec::new();
         // Whether a `##` came last, and whether what stands to its left is empty.
         let (mut pasting, mut left_empty) = (false, false);
-        let mut body = of.body.iter().peekable();
+        let has_rest = of.variadic && arguments.last().is_some_and(|rest| !rest.is_empty());
+        let mut body = without_options(&of.body, has_rest).peekable();
         while let Some(token) = body.next() {
             if token.is("##") {
                 pasting = true;
                 continue;
-            }
-            if token.is("__VA_OPT__") {
-                return refuse(span, "`__VA_OPT__`");
             }
             let quoted = body.peek().filter(|_| token.is("#")).and_then(|next| position(next));
             let raw = pasting || body.peek().is_some_and(|next| next.is("##"));
@@ -276,6 +324,21 @@ impl Macros {
         }
         Ok(())
     }
+}
+
+/// A macro's body, with what each `__VA_OPT__( )` holds either `kept` or left out.
+fn without_options(body: &[Token], kept: bool) -> impl Iterator<Item = &Token> {
+    // How many brackets are open, within a `__VA_OPT__`.
+    let mut open = None::<usize>;
+    body.iter().filter(move |token| {
+        let Some(before) = open else {
+            open = token.is("__VA_OPT__").then_some(0);
+            return open.is_none();
+        };
+        let after = (before + usize::from(token.is("("))).saturating_sub(token.is(")").into());
+        open = Some(after).filter(|&after| after > 0);
+        kept && before > 0 && after > 0
+    })
 }
 
 /// Whether a `(` comes next.

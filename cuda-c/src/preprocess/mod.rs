@@ -3,11 +3,14 @@
 mod blame;
 mod condition;
 mod defines;
+mod features;
 mod files;
 mod include;
 mod macros;
+mod optional;
 
 use macros::Macros;
+use optional::STDINT;
 use ptxplay_source::{Diagnostic, FileId, SourceFile, Span};
 use rustc_hash::FxHashSet;
 
@@ -33,6 +36,8 @@ struct State {
     included: FxHashSet<&'static str>,
     tokens: Vec<Token>,
     notes: Vec<Diagnostic>,
+    /// The first `<header>` that was not found.
+    missing_header: Option<String>,
     /// Whether a `#pragma pack` is in force, and was at each `push`.
     packing: bool,
     pushed: Vec<bool>,
@@ -48,8 +53,15 @@ struct Conditional {
     had_else: bool,
 }
 
-/// The tokens of the built-in headers and then of the main file, and notes.
-pub fn preprocess(files: &mut Files, defines: &[String]) -> Result<(Vec<Token>, Vec<Diagnostic>)> {
+pub struct Preprocessed {
+    /// Those of the built-in headers, and then of the main file.
+    pub tokens: Vec<Token>,
+    pub notes: Vec<Diagnostic>,
+    /// Whether a header was included that gives nvcc `uint32_t` and its kin.
+    pub has_stdint: bool,
+}
+
+pub fn preprocess(files: &mut Files, defines: &[String]) -> Result<Preprocessed> {
     thread_local! {
         /// The same for every source, and an editor compiles on every key.
         static PRELUDE: Result<State> = prelude();
@@ -63,13 +75,23 @@ pub fn preprocess(files: &mut Files, defines: &[String]) -> Result<(Vec<Token>, 
         preprocessor.define_assert()?;
     }
     preprocessor.read_file(FileId::MAIN, Span::default())?;
-    Ok((preprocessor.state.tokens, preprocessor.state.notes))
+    let State { tokens, mut notes, macros, .. } = preprocessor.state;
+    let has_stdint = macros.is_included(STDINT);
+    notes.extend(macros.warnings);
+    Ok(Preprocessed { tokens, notes, has_stdint })
 }
 
 fn prelude() -> Result<State> {
     let files = &mut Files::new(SourceFile::new("", ""), &[], &NoHeaders);
     let mut preprocessor = Preprocessor { state: State::default(), files };
+    for (header, text) in optional::HEADERS {
+        preprocessor.state.macros.reading = Some(header);
+        preprocessor.read(&lex(text, None))?;
+    }
+    preprocessor.state.macros.reading = None;
+
     preprocessor.read(&lex(include_str!("predefined.h"), None))?;
+
     Ok(preprocessor.state)
 }
 

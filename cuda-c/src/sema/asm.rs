@@ -3,7 +3,7 @@
 //! Beside nvcc's constraints there are some for the library: `p` for a predicate, capitals for a
 //! value that must be in a register, and `m` for a pointer, whose state space `%s` then prints.
 
-use crate::error::{Result, fail};
+use crate::error::{Result, advise, fail};
 use crate::ir::{Constraint, Ty};
 use crate::tree::{Expr, Unit};
 
@@ -20,7 +20,19 @@ pub fn asm_constraint(unit: &Unit, letter: &str, value: &Expr) -> Result<(Constr
         "d" => Ty::F64,
         _ => return fail(value.span, format!("`{letter}` is not a constraint for this value")),
     };
-    let widens = |own: Ty| own.size() < ty.size() && ty.size() <= 4 && ty.is_integer();
+    let is_users = value.span.line != 0;
+    if is_users && !matches!(letter, "h" | "r" | "l" | "f" | "d") {
+        return fail(value.span, format!("`{letter}` is not a constraint that nvcc knows"));
+    }
+    if is_users && own.is_some_and(|own| own.is_float() != ty.is_float()) {
+        let message = format!("the constraint `{letter}` is not for {}", unit.describe(&value.ty));
+        return advise(
+            value.span,
+            message,
+            "`f` and `d` are for floats; `h`, `r` and `l` for integers",
+        );
+    }
+    let widens = |own: Ty| own.size() < ty.size() && ty.size() <= 4 && ty.is_integer() && !is_users;
     match own.filter(|&own| {
         own.size() == ty.size() && (own == Ty::Pred) == (ty == Ty::Pred) || widens(own)
     }) {

@@ -7,7 +7,7 @@ use super::cost::standard;
 use super::ranking::{First, Request};
 use crate::error::{Result, fail, join};
 use crate::ir::{Space, Symbol};
-use crate::tree::{Basic, Expr, Kind, Node, Operator};
+use crate::tree::{Basic, Category, Expr, Kind, Node, Operator};
 
 impl Sema {
     pub fn assign(&mut self, sign: &str, place: Expr, value: Expr) -> Result<Expr> {
@@ -28,9 +28,28 @@ impl Sema {
         if sign != "=" || by_function {
             return self.update(sign, &sign[..sign.len() - 1], operands, false, span);
         }
-        let [place, value] = operands;
+        let [mut place, value] = operands;
+        if ty.record().is_some() && !place.is_index() {
+            // A struct's `operator=` can be called on a temporary too.
+            place = place.materialised().with_category(Category::Lvalue);
+        }
         self.changeable(&place)?;
         self.complete(&ty, span)?;
+        self.check_not_volatile(&place)?;
+        if self.unit.special_members(&ty).has_fixed_member {
+            let message = format!(
+                "{} has a `const` or reference member, so it cannot be assigned",
+                self.unit.describe(&ty)
+            );
+            return fail(place.span, message);
+        }
+        if ty.record().is_some_and(|id| self.unit.records[id].closure) {
+            return fail(place.span, "a lambda cannot be assigned");
+        }
+        if ty.kind == value.ty.kind {
+            self.check_not_volatile(&value)?;
+        }
+        self.check_base_access(&value.ty, &ty, span)?;
         let mut value = self.base_part(value, &ty)?;
         if ty.record().is_none() || ty.kind != value.ty.kind {
             value = self.convert(value, &ty.bare())?;
@@ -68,6 +87,12 @@ impl Sema {
         let marker = [operands[0].clone(), Expr::constant(0, Basic::Int, span)];
         if let Some(call) = self.overloaded(sign, &marker[..=usize::from(after)], span)? {
             return Ok(call);
+        }
+        if operands[0].ty.kind == Kind::Basic(Basic::Bool) {
+            if sign == "--" {
+                return self.no_operator(sign, &operands[..1], span);
+            }
+            self.messages.warn(span, "C++17 has no `++` on a `bool`", "write `= true`");
         }
         self.update(sign, &sign[..1], operands, after, span)
     }

@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::Sema;
 use super::names::Entity;
-use crate::error::{Result, fail, too_much};
+use crate::error::{Result, advise, fail, too_much};
 use crate::ir::FunctionId;
 use crate::limits;
 use crate::tree::{
@@ -49,6 +49,9 @@ impl Sema {
     }
 
     pub fn read_function(&mut self, id: FunctionId) -> Result<()> {
+        if !self.unit.functions[id].has_body() {
+            self.find_outside_definition(id)?;
+        }
         let function = &self.unit.functions[id];
         let (scope, written) = match function.body {
             Body::Unread(at) => (function.scope, Some(at)),
@@ -67,6 +70,7 @@ impl Sema {
         self.unit.functions[id].body = Body::Reading;
         let outer = (self.context.function.replace(id), self.context.object.take());
         let errors = self.messages.errors.len();
+        let was_unevaluated = std::mem::take(&mut self.context.is_unevaluated);
         let scope = self.new_scope(Some(scope), Owner::Block);
         let read = self.read_at(written.unwrap_or(self.context.position), scope, |reader, this| {
             let body = match written {
@@ -79,6 +83,7 @@ impl Sema {
             }
         });
         (self.context.function, self.context.object) = outer;
+        self.context.is_unevaluated = was_unevaluated;
         self.instances.forget_missing_member();
         let body = read.inspect_err(|_| self.budget.exhausted = true)?;
         self.unit.functions[id].body = match (body, self.messages.errors.split_off(errors)) {
@@ -104,6 +109,7 @@ impl Sema {
         for &(callee, span) in &callees {
             if &*self.unit.functions[callee].name == DESTRUCTOR {
                 self.function_address(callee, span)?;
+                self.check_function_access(callee, None, span)?;
             }
         }
         Ok(FunctionBody { callees, ..body })
@@ -116,7 +122,10 @@ impl Sema {
             Expr::place(Node::Deref(Expr::value(Node::This, ty.clone().pointer(), span)), ty, span)
         });
         let (mut locals, mut bytes) = (Vec::new(), 0_u64);
-        for Parameter { name, ty, span, .. } in parameters {
+        for Parameter { name, ty, span, is_dependent, .. } in parameters {
+            if let Some(name) = name.as_ref().filter(|_| is_dependent) {
+                self.names.mark_dependent(self.context.scope, name);
+            }
             self.complete(&ty, span)?;
             bytes = bytes.next_multiple_of(self.unit.align(&ty)) + self.unit.size(&ty);
             if side == Side::Kernel && bytes > limits::PARAMETER_BYTES {
@@ -148,8 +157,15 @@ impl Sema {
         span: Span,
     ) -> Result<StmtKind> {
         let mut result = self.unit.functions[id].signature.result.clone();
-        if let Some(value) = value.as_ref().filter(|_| result.has_auto()) {
-            result = self.deduce_auto(&result, value)?;
+        if let (Some(value), Some(written)) = (&value, self.unit.functions[id].deduced_from.clone())
+        {
+            let deduced = self.deduce_auto(&written, value)?;
+            if !result.has_auto() && deduced != result {
+                let [now, before] = [&deduced, &result].map(|ty| self.unit.describe(ty));
+                let message = format!("this returns {now}, but an earlier `return` gives {before}");
+                return advise(value.span, message, "cast one of them, or write the result's type");
+            }
+            result = deduced;
             self.set_result(id, result.clone());
         }
         Ok(match value {
@@ -180,13 +196,14 @@ impl Sema {
         self.initialise(result, value)
     }
 
-    /// Whether a variable that every `return` gives is made in the result's place, as GCC does for
-    /// one of the body's outermost block. It matters only if copying or destroying it can be seen.
+    /// Whether a variable that every `return` gives is made in the result's place, as nvcc does for
+    /// one of the outermost block, if the result is not `auto`. It matters only if copying or destroying it can be seen.
     pub fn can_be_result(&self, id: FunctionId, variable: LocalId) -> bool {
         let (local, result) =
             (&self.unit.locals[variable], &self.unit.functions[id].signature.result);
         let special = self.unit.special_members(result);
         (special.constructs_copies || special.destructor.is_some())
+            && self.unit.functions[id].deduced_from.is_none()
             && local.scope == self.context.scope
             && local.ty.kind == result.kind
             && !local.ty.volatile

@@ -5,12 +5,12 @@ use ptxplay_source::Span;
 use super::Sema;
 use super::convert::retype;
 use super::names::Entity;
-use crate::error::{Result, fail};
-use crate::ir::{Service, Symbol};
+use crate::error::{Result, advise, fail};
+use crate::ir::{Service, Symbol, WARP_SIZE};
 use crate::tree::{Basic, Expr, Init, LIBRARY, Node, Type};
 
 pub const BUILT_IN_NAMES: &str = "threadIdx blockIdx blockDim gridDim warpSize printf malloc free memcpy memset \
-    __func__ __FUNCTION__ __assert_fail __builtin_bit_cast __builtin_expect __builtin_assume __refuse";
+    __func__ __FUNCTION__ __PRETTY_FUNCTION__ __assert_fail __builtin_bit_cast __builtin_expect __builtin_assume __refuse";
 
 pub fn is_built_in(name: &str) -> bool {
     BUILT_IN_NAMES.split(' ').any(|known| known == name)
@@ -29,7 +29,8 @@ impl Sema {
             "blockIdx" => self.indices("uint3", ["%ctaid.x", "%ctaid.y", "%ctaid.z"], span)?,
             "blockDim" => self.indices("dim3", ["%ntid.x", "%ntid.y", "%ntid.z"], span)?,
             "gridDim" => self.indices("dim3", ["%nctaid.x", "%nctaid.y", "%nctaid.z"], span)?,
-            "warpSize" => Expr::constant(32, Basic::Int, span),
+            "warpSize" => Expr::value(Node::Special(WARP_SIZE), Basic::Int, span),
+            "__PRETTY_FUNCTION__" => self.pretty_function_name(span)?,
             "__func__" | "__FUNCTION__" => self.function_name(span),
             _ => return Ok(None),
         }))
@@ -51,8 +52,21 @@ impl Sema {
     }
 
     fn function_name(&mut self, span: Span) -> Expr {
-        let name = self.context.function.map(|id| self.unit.functions[id].name.as_bytes().to_vec());
-        self.string(name.unwrap_or_default(), span)
+        let name = self.context.function.map(|id| self.unit.plain_name(&self.unit.functions[id]));
+        self.string(name.unwrap_or_default().into_bytes(), span)
+    }
+
+    fn pretty_function_name(&mut self, span: Span) -> Result<Expr> {
+        let Some(id) = self.context.function else {
+            return Ok(self.string(b"top level".to_vec(), span));
+        };
+        match self.unit.pretty_name(&self.unit.functions[id]) {
+            Some(name) => Ok(self.string(name.into_bytes(), span)),
+            None => {
+                let message = "ptxplay's compiler does not support `__PRETTY_FUNCTION__` in this kind of function";
+                advise(span, message, "use `__func__`")
+            }
+        }
     }
 
     pub fn built_in_call(
@@ -103,7 +117,8 @@ impl Sema {
             ("malloc", _) => service(Service::Malloc, arguments, any, span),
             ("free", _) => service(Service::Free, arguments, Type::VOID, span),
             ("__assert_fail", _) => {
-                let function = self.function_name(span);
+                let function =
+                    self.pretty_function_name(span).unwrap_or_else(|_| self.function_name(span));
                 arguments.extend([self.value(function)?, Expr::constant(1, Basic::ULong, span)]);
                 service(Service::AssertFail, arguments, Type::VOID, span)
             }

@@ -3,12 +3,12 @@
 use ptxplay_source::Span;
 
 use super::Sema;
-use super::host::host_function;
+
 use super::members::Found;
 use super::ranking::{First, Request, none_fits};
 use crate::error::{Result, advise, fail};
 use crate::ir::{FunctionId, Symbol};
-use crate::tree::{Body, Callable, DESTRUCTOR, Expr, Kind, Node, Overloads, Side, Type};
+use crate::tree::{Body, Callable, Expr, Kind, Node, Overloads, Side, Type};
 
 impl Sema {
     pub fn call(&mut self, callee: Expr, mut operands: Vec<Expr>, span: Span) -> Result<Expr> {
@@ -104,6 +104,7 @@ impl Sema {
         if member && before.is_empty() {
             return fail(span, format!("`{}` needs an object to be called on", function.name));
         }
+        self.check_function_access(id, before.first(), span)?;
         let (callee, mut arguments) =
             (self.function_address(id, span)?, self.arguments(id, given, span)?);
         if let ([object], Some(owner)) = (before, &owner) {
@@ -152,10 +153,9 @@ impl Sema {
 
     /// A pointer to a function, if device code may use it.
     pub fn function_address(&mut self, id: FunctionId, span: Span) -> Result<Expr> {
-        let function = &mut self.unit.functions[id];
+        let function = &self.unit.functions[id];
         match (function.side, &function.body) {
             (_, Body::Deleted) => {
-                let function = &self.unit.functions[id];
                 return fail(span, format!("{} is deleted", self.unit.describe_function(function)));
             }
             (Side::Kernel, _) => {
@@ -168,13 +168,9 @@ impl Sema {
                 );
             }
             (Side::Device, _) => {}
-            (Side::Host, _) if function.constexpr || function.defaulted => {}
-            (Side::Host, _) if &*function.name == DESTRUCTOR => {
-                let name = self.unit.describe_function(&self.unit.functions[id]);
-                return Err(host_function(name.trim_matches('`'), span));
-            }
-            (Side::Host, _) => return Err(host_function(&function.name, span)),
+            (Side::Host, _) => self.check_host_function(id, span)?,
         }
+        let function = &mut self.unit.functions[id];
         if function.signature.result.has_auto() {
             function.first_use = function.first_use.or(Some(span).filter(|span| span.line != 0));
             self.read_function(id)?;

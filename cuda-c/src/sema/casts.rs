@@ -3,15 +3,17 @@
 use ptxplay_source::Span;
 
 use super::Sema;
+use super::cast_rules::CastKind;
 use super::convert::{retype, temporary};
 use super::cost::takes_temporary;
 use crate::error::{Result, fail};
-use crate::ir::Ty;
+use crate::ir::{Symbol, Ty};
 use crate::tree::{Basic, Category, Expr, Kind, Node, ReferenceKind, Type};
 
 impl Sema {
-    /// `reinterprets` is for `reinterpret_cast` and `const_cast`, which never call a function.
-    pub fn cast(&mut self, expr: Expr, to: &Type, reinterprets: bool, span: Span) -> Result<Expr> {
+    pub fn cast(&mut self, expr: Expr, to: &Type, kind: CastKind, span: Span) -> Result<Expr> {
+        self.check_cast(&expr, to, kind, span)?;
+        let reinterprets = kind.reinterprets();
         let cast = if to.is_void() {
             let expr = self.discarded(expr)?;
             Expr::value(Node::Convert(expr), Type::VOID, span)
@@ -97,14 +99,14 @@ impl Sema {
         span: Span,
     ) -> Result<Expr> {
         if arguments.len() == 1 {
-            return self.cast(arguments.remove(0), ty, false, span);
+            return self.cast(arguments.remove(0), ty, CastKind::C, span);
         }
         Ok(temporary(self.construct(ty, arguments, span)?, ty, span).through_reference())
     }
 
     /// `T{items}`.
     pub fn braced_object(&mut self, ty: &Type, list: Expr, span: Span) -> Result<Expr> {
-        Ok(temporary(self.initialise(ty, list)?, ty, span).through_reference())
+        Ok(temporary(self.initialise_directly(ty, list)?, ty, span).through_reference())
     }
 
     /// `sizeof`, or else `alignof`.
@@ -113,6 +115,17 @@ impl Sema {
         self.complete(ty, span)?;
         let bytes = if size { self.unit.size(ty) } else { self.unit.align(ty) };
         Ok(Expr::constant(bytes, Basic::ULong, span))
+    }
+
+    /// `__alignof__(expr)`, which for a variable counts its `__align__`.
+    pub fn alignment_of(&mut self, expr: &Expr, span: Span) -> Result<Expr> {
+        self.complete(&expr.ty, span)?;
+        let asked = match *expr.node {
+            Node::Local(id) => self.unit.locals[id].align,
+            Node::Symbol(Symbol::Global(id)) => self.unit.globals[id].align,
+            _ => 0,
+        };
+        Ok(Expr::constant(self.unit.align(&expr.ty).max(asked), Basic::ULong, span))
     }
 
     /// `decltype(expr)`. It is `named` if it is a variable or a member, with no brackets round it.
@@ -124,6 +137,13 @@ impl Sema {
                     && matches!(*pointer.node, Node::Load(_)) =>
             {
                 pointer.ty.clone()
+            }
+            // A member is as it was declared, even in a `const` object.
+            (Node::Part(whole, offset), _) if named && let Some(id) = whole.ty.record() => {
+                let mut fields = self.unit.records[id].fields.iter();
+                let field =
+                    fields.find(|it| it.offset == *offset && it.ty.bare() == expr.ty.bare());
+                field.map_or(expr.ty.clone(), |field| field.ty.clone())
             }
             (Node::Local(_) | Node::Argument(_) | Node::Unevaluated | Node::Symbol(_), _)
             | (Node::Known(..) | Node::Part(..), _)

@@ -42,7 +42,7 @@ impl Sema {
             )
         };
         Ok(match test.bits() {
-            Some(bits) => Expr { span, ..if bits != 0 { yes } else { no } },
+            Some(bits) => Expr { span, ty, ..if bits != 0 { yes } else { no } },
             None => Expr::value(Node::Conditional(test, yes, no), ty, span).with_category(category),
         })
     }

@@ -33,6 +33,9 @@ impl Environment for Program<'_> {
     fn code(&mut self, id: FunctionId) -> Option<Rc<Code>> {
         let function = &self.unit.functions[id];
         let Body::Read(body) = &function.body else { return None };
+        if !function.constexpr {
+            return None;
+        }
         let lower = || {
             lower_function(self.unit, self.shapes, function, body, limits::INSTRUCTIONS)
                 .ok()
@@ -48,7 +51,7 @@ impl Environment for Program<'_> {
 }
 
 impl Sema {
-    /// The bytes of an object after `init`. If they are not `needed`, only `constexpr` functions run.
+    /// The bytes of an object after `init`. Errors on the way count only if they are `needed`.
     fn evaluate(
         &mut self,
         ty: &Type,
@@ -67,10 +70,10 @@ impl Sema {
                 called.push(id);
             }
         }
-        if !needed && called.iter().any(|&id| !self.unit.functions[id].constexpr) {
+        if called.iter().any(|&id| !self.unit.functions[id].constexpr) {
             return Ok(None);
         }
-        let errors = self.read_functions(called, |function| needed || function.constexpr)?;
+        let errors = self.read_functions(called, |function| function.constexpr)?;
         if let Some(error) = errors.into_iter().next().filter(|_| needed) {
             return Err(Box::new(error));
         }
@@ -140,8 +143,12 @@ impl Sema {
 fn not_constant<T>(span: Span, what: &str) -> Result<T> {
     let message = format!("{what} must be known when the kernel is compiled");
     if what.contains("array") {
-        let help = "use a `#define` or a `const`; shared memory may be `extern __shared__`, sized at launch";
+        let help = "use a number, a `#define` or a `constexpr`; shared memory may be `extern __shared__`, sized at launch";
         return advise(span, message, help);
     }
-    fail(span, message)
+    advise(
+        span,
+        message,
+        "it may use numbers, constants, and `constexpr` functions and constructors",
+    )
 }

@@ -3,9 +3,10 @@
 use ptxplay_source::Span;
 
 use super::Sema;
+use super::cast_rules::CastKind;
 use super::convert::temporary;
 use super::ranking::{First, Request, Viable, none_fits};
-use crate::error::{Result, fail};
+use crate::error::{Result, advise, fail};
 use crate::ir::FunctionId;
 use crate::tree::{CONSTRUCTOR, Callable, Expr, Init, Kind, Type, Uses};
 
@@ -19,9 +20,22 @@ impl Sema {
         self.complete(ty, span)?;
         let (element, record) = (ty.element(), &self.unit.records[id]);
         if !record.special.needs_construction {
-            if record.special.has_constructor {
+            if record.special.declares_constructor {
                 // One must exist, though it does nothing.
                 self.chosen_constructor(element, &[], span)?;
+            } else if record.special.provides_default && record.union {
+                let message = format!(
+                    "a member of {} has a constructor, so the union needs one",
+                    self.unit.describe(element)
+                );
+                return fail(span, message);
+            } else if record.special.provides_default
+                && !record.closure
+                && !record.special.has_hidden_names
+            {
+                for field in record.fields.clone() {
+                    self.nested(|this| this.default_init(&field.ty, span))?;
+                }
             }
             return Ok(Init::NOTHING);
         }
@@ -35,6 +49,25 @@ impl Sema {
             true => Init::Parts((0..count).map(|n| (n * stride, each.clone())).collect()),
             false => Init::Repeat { count, stride, each: Box::new(each) },
         })
+    }
+
+    /// The same where the source gives no value, which a constant or a reference needs.
+    pub fn unwritten_init(&mut self, ty: &Type, what: &str, span: Span) -> Result<Init> {
+        if ty.element().record().is_some() {
+            self.complete(ty, span)?;
+        }
+        let special = self.unit.special_members(ty);
+        let is_unset = ty.element().record().is_none() || special.leaves_unset;
+        if ty.referent().is_some() || ty.element().constant && is_unset {
+            let why = if ty.referent().is_some() { "a reference" } else { "`const`" };
+            return fail(span, format!("{what} is {why}, so it needs an initial value"));
+        }
+        if special.leaves_fixed_unset {
+            let message =
+                format!("{what} has a `const` or reference member, which needs an initial value");
+            return fail(span, message);
+        }
+        self.default_init(ty, span)
     }
 
     /// As in `T()`.
@@ -65,10 +98,23 @@ impl Sema {
                     && ty.scalar().is_some()
                     && ty.referent().is_none() =>
             {
-                self.cast(arguments.remove(0), ty, false, span).map(Init::Value)
+                self.cast(arguments.remove(0), ty, CastKind::C, span).map(Init::Value)
             }
-            [_] if !constructed => self.initialise(ty, arguments.remove(0)),
+            [one]
+                if !constructed
+                    && !(self.unit.special_members(ty).has_hidden_parts
+                        && one.ty.record().is_none()) =>
+            {
+                self.initialise(ty, arguments.remove(0))
+            }
             _ if constructed => self.chosen_constructor(ty, &arguments, span),
+            _ if self.unit.special_members(ty).has_hidden_parts => {
+                let message = format!(
+                    "{} has no constructor, and has members that are not public",
+                    self.unit.describe(ty)
+                );
+                advise(span, message, "put `public:` before them, or write a constructor")
+            }
             _ => fail(
                 span,
                 format!("{} has no constructor: put its values in braces", self.unit.describe(ty)),
@@ -131,8 +177,29 @@ impl Sema {
         operands: &[Expr],
         span: Span,
     ) -> Result<Init> {
+        self.check_function_access(id, None, span)?;
         self.function_address(id, span)?;
         Ok(Init::Construct(id, self.nested(|this| this.arguments(id, operands, span))?))
+    }
+
+    /// For a constructor that `=`, an argument or a `return` would call.
+    pub fn check_not_explicit(&self, id: FunctionId, span: Span) -> Result<()> {
+        let function = &self.unit.functions[id];
+        if !function.explicit {
+            return Ok(());
+        }
+        let message =
+            format!("{} is `explicit`, so it must be named", self.unit.describe_function(function));
+        advise(span, message, "put the struct's name before the value, or leave out the `=`")
+    }
+
+    /// A struct that is copied as bytes has no way to be copied to or from a `volatile` one.
+    pub fn check_not_volatile(&self, object: &Expr) -> Result<()> {
+        if object.ty.volatile && object.ty.record().is_some() {
+            let message = format!("{} cannot be copied as a whole", self.unit.describe(&object.ty));
+            return advise(object.span, message, "copy its members one by one");
+        }
+        Ok(())
     }
 
     /// A struct as a prvalue: a new object, which is a copy unless it is one already.
@@ -144,7 +211,7 @@ impl Sema {
         }
         let init = match self.unit.special_members(&ty).constructs_copies {
             true => self.chosen_constructor(&ty, &[value], span)?,
-            false => Init::Value(value),
+            false => self.check_not_volatile(&value).map(|()| Init::Value(value))?,
         };
         Ok(temporary(init, &ty, span))
     }

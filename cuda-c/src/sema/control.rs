@@ -4,7 +4,8 @@ use ptxplay_source::Span;
 
 use super::Sema;
 use super::convert::retype;
-use crate::error::{Result, fail, refuse};
+use super::members::Found;
+use crate::error::{Error, Result, advise, fail, refuse};
 use crate::ir::{Binary, Compare, Ty};
 use crate::lex::Name;
 use crate::tree::{Basic, Expr, Init, Kind, Length, Node, Operator, Stmt, Type};
@@ -20,7 +21,6 @@ pub struct RangeLoop {
 impl Sema {
     /// The value that the cases are compared with, and the type that they are compared in.
     pub fn switch_value(&mut self, value: Expr) -> Result<(Ty, Expr)> {
-        let value = self.operand(value)?;
         match value.ty.whole().map(Basic::promoted) {
             Some(basic) => Ok((basic.ty(), retype(value, basic))),
             None => fail(
@@ -30,19 +30,74 @@ impl Sema {
         }
     }
 
-    pub fn range_loop(&mut self, array: Expr, span: Span) -> Result<RangeLoop> {
+    pub fn range_loop(&mut self, range: Expr, span: Span) -> Result<RangeLoop> {
+        match &*range.node {
+            Node::List(items) if let Some(first) = items.first() => {
+                let ty = first.ty.decayed();
+                if let Some(odd) = items.iter().find(|item| item.ty.decayed() != ty) {
+                    return fail(
+                        odd.span,
+                        "the values that a `for` goes through must have one type",
+                    );
+                }
+                let ty = ty.qualified(true, false).array(Length::Known(items.len() as u64));
+                let array = self.braced_object(&ty, range.clone(), range.span)?;
+                self.array_loop(Expr { ty, ..array }, span)
+            }
+            _ if range.ty.record().is_some() => self.iterator_loop(range, span),
+            _ => self.array_loop(range, span),
+        }
+    }
+
+    /// A variable that the source does not name.
+    fn hidden_variable(&mut self, value: Expr, setup: &mut Vec<Stmt>, span: Span) -> Expr {
+        let id = self.new_local(None, &value.ty, span);
+        setup.push(self.declaration_statement(id, Init::Value(value), span));
+        self.local(id, span)
+    }
+
+    fn iterator_loop(&mut self, range: Expr, span: Span) -> Result<RangeLoop> {
+        let (scope, mut setup) = (self.member_scope(&range, range.span)?, Vec::new());
+        if self.lookup_in(scope, "begin").is_none() {
+            return refuse(
+                range.span,
+                "`for (x : range)` over a struct with no `begin` and `end` members",
+            );
+        }
+        let reference = Expr { ty: range.ty.clone().reference(), ..range.address() };
+        let range = self.hidden_variable(reference, &mut setup, span).through_reference();
+        let mut iterator = |name: &str| {
+            let found = Found {
+                name: name.into(),
+                span,
+                within: Some(scope),
+                entity: self.lookup_in(scope, name),
+            };
+            let function = self.member(range.clone(), found, None, span)?;
+            let call = self.call(function, Vec::new(), span)?;
+            let value = self.convert(call.clone(), &call.ty.decayed())?;
+            Ok::<_, Error>(self.hidden_variable(value, &mut setup, span))
+        };
+        let (next, end) = (iterator("begin")?, iterator("end")?);
+        let test = self.infix("!=", Operator::Compare(Compare::Ne), next.clone(), end)?;
+        let (test, element) = (self.truth(test)?, self.prefix("*", next.clone(), span)?);
+        Ok(RangeLoop { setup, test, element, step: self.step("++", next, false, span)? })
+    }
+
+    fn array_loop(&mut self, array: Expr, span: Span) -> Result<RangeLoop> {
         let Kind::Array(_, Length::Known(length)) = array.ty.kind else {
-            return refuse(array.span, "`for (x : range)` over anything but an array");
+            let message = format!(
+                "`for (x : range)` cannot tell where {} ends",
+                self.unit.describe(&array.ty)
+            );
+            return advise(array.span, message, "count with an index");
         };
         // As a reference, it keeps a temporary array alive.
         let (reference, first) = (array.ty.clone().reference(), array.ty.decayed());
         let array = Expr { ty: reference, ..array.address() };
         let mut setup = Vec::new();
-        let [array, index] = [array, Expr::constant(0, Basic::Int, span)].map(|value| {
-            let id = self.new_local(None, &value.ty, span);
-            setup.push(self.declaration_statement(id, Init::Value(value), span));
-            self.local(id, span)
-        });
+        let [array, index] = [array, Expr::constant(0, Basic::Int, span)]
+            .map(|value| self.hidden_variable(value, &mut setup, span));
         let length = Expr::constant(length, Basic::Int, span);
         let test = self.infix("<", Operator::Compare(Compare::Lt), index.clone(), length)?;
         let first = Expr::value(Node::Load(array), first, span);

@@ -6,8 +6,8 @@ use super::Sema;
 use super::cost::{Rank, binds_directly, standard, takes_temporary};
 use super::ranking::First;
 use crate::error::{Result, advise, fail, refuse};
-use crate::ir::{FunctionId, fold};
-use crate::tree::{Basic, CONVERSION, Callable, Expr, Init, Kind, Node, Type};
+use crate::ir::{FunctionId, Symbol, fold};
+use crate::tree::{Basic, CONVERSION, Callable, Expr, Home, Init, Kind, Node, Type};
 
 /// A value as another scalar type.
 pub fn retype(value: Expr, to: impl Into<Type>) -> Expr {
@@ -35,6 +35,14 @@ impl Sema {
     pub fn value(&mut self, expr: Expr) -> Result<Expr> {
         let (ty, span) = (expr.ty.decayed(), expr.span);
         let node = match &*expr.node {
+            Node::Designated(name, _) => {
+                let help = "name the members of a struct with no constructor, in their order";
+                return advise(
+                    span,
+                    format!("`.{name}` is not a member that can be set here"),
+                    help,
+                );
+            }
             Node::List(_) => return fail(span, "braces make a value only where its type is known"),
             Node::Overloads(overloads) => {
                 return match self.only_overload(overloads)? {
@@ -68,6 +76,9 @@ impl Sema {
             && let Some(converted) = self.call_conversion(&expr, &Basic::Bool.into(), true)?
         {
             return Ok(converted);
+        }
+        if expr.ty.kind == Kind::Null {
+            return Ok(retype(expr, Basic::Bool));
         }
         self.convert(expr, &Basic::Bool.into())
     }
@@ -176,9 +187,25 @@ impl Sema {
         }
         let value = self.value(expr)?;
         if to.record().is_some() && value.ty.kind == to.kind {
-            return self.copy(value);
+            let is_new = value.is_prvalue();
+            let copy = self.copy(value)?;
+            if let Node::Object(Init::Construct(id, _)) = *copy.node
+                && !is_new
+            {
+                self.check_not_explicit(id, span)?;
+            }
+            return Ok(copy);
         }
         self.find_bases(&value.ty, to, span)?;
+        self.check_base_access(&value.ty, to, span)?;
+        if self.drops_const_of_string(&value, to) {
+            self.messages.warn(
+                span,
+                "a string in quotes cannot be changed",
+                "point to it with a `const char*`",
+            );
+            return Ok(retype(value, to.clone()));
+        }
         if self.unit.distance(&value.ty, to).is_some() {
             return self.slice(value, to, false);
         }
@@ -191,9 +218,18 @@ impl Sema {
         self.call_conversion(&value, to, false)?.map_or_else(|| self.mismatch(&value, to), Ok)
     }
 
+    /// Whether it is `char* s = "text"`, which C++ forbids and nvcc allows.
+    pub fn drops_const_of_string(&self, value: &Expr, to: &Type) -> bool {
+        let object = if let Node::AddressOf(object) = &*value.node { object } else { value };
+        matches!(*object.node, Node::Symbol(Symbol::Global(id)) if self.unit.globals[id].home == Home::Literal)
+            && to.pointee() == Some(&Basic::Char.into())
+    }
+
     /// The object that the reference `to` is bound to.
     fn bind_reference(&mut self, expr: Expr, to: &Type) -> Result<Expr> {
         let target = to.referent().unwrap_or(to);
+        self.find_bases(&expr.ty, target, expr.span)?;
+        self.check_base_access(&expr.ty, target, expr.span)?;
         let expr = self.base_part(expr, target)?;
         let same = expr.ty.bare() == target.bare();
         if same && binds_directly(&expr, to) {

@@ -4,6 +4,7 @@ use std::cmp::Ordering;
 
 use super::Sema;
 use crate::error::Result;
+use crate::ir::FunctionId;
 use crate::limits;
 use crate::tree::{Basic, Expr, Kind, Node, ReferenceKind, Type, Unit};
 
@@ -26,11 +27,14 @@ pub struct Cost {
     /// by these.
     pub reference: Option<ReferenceKind>,
     pub qualifiers: Option<u8>,
+    /// The conversion operator that is called, and how well its result fits. Only two uses of one
+    /// operator are told apart by this.
+    pub operator: Option<(FunctionId, Rank)>,
 }
 
 impl From<Rank> for Cost {
     fn from(rank: Rank) -> Self {
-        Self { rank, distance: 0, reference: None, qualifiers: None }
+        Self { rank, distance: 0, reference: None, qualifiers: None, operator: None }
     }
 }
 
@@ -40,7 +44,13 @@ impl Cost {
         let copies = |cost: Self| cost.reference.map(|kind| kind == ReferenceKind::Lvalue);
         let references = copies(self).zip(copies(other)).map(|(a, b)| a.cmp(&b));
         let qualifiers = self.qualifiers.zip(other.qualifiers).map(|(a, b)| a.cmp(&b));
+        let results = self
+            .operator
+            .zip(other.operator)
+            .filter(|(a, b)| a.0 == b.0)
+            .map(|(a, b)| a.1.cmp(&b.1));
         ((self.rank, self.distance).cmp(&(other.rank, other.distance)))
+            .then(results.unwrap_or(Ordering::Equal))
             .then(references.unwrap_or(Ordering::Equal))
             .then(qualifiers.unwrap_or(Ordering::Equal))
     }
@@ -55,11 +65,19 @@ pub fn standard(unit: &Unit, from: &Type, null: bool, to: &Type) -> Option<Cost>
             let fixed = matches!(from.kind, Kind::Enum { .. }) && own == *to;
             let promotes =
                 fixed || own.promoted() == *to || (own, *to) == (Basic::Float, Basic::Double);
-            if promotes { Rank::Promotion } else { Rank::Conversion }
+            if promotes {
+                // An enum goes to its own type before that type's promotion.
+                let distance = u32::from(!fixed && matches!(from.kind, Kind::Enum { .. }));
+                return Some(Cost { distance, ..Rank::Promotion.into() });
+            }
+            Rank::Conversion
         }
-        (Kind::Pointer(_) | Kind::Null, Kind::Basic(Basic::Bool)) => Rank::PointerToBool,
+        (Kind::Pointer(_), Kind::Basic(Basic::Bool)) => Rank::PointerToBool,
         (_, Kind::Pointer(_) | Kind::Null) if null => Rank::Conversion,
-        (Kind::Pointer(a), Kind::Pointer(b)) if adds_qualifiers(a, b) => Rank::AddsConst,
+        (Kind::Pointer(a), Kind::Pointer(b)) if adds_qualifiers(a, b) => {
+            let distance = u32::from(b.element().constant) + u32::from(b.element().volatile);
+            return Some(Cost { distance, ..Rank::AddsConst.into() });
+        }
         (Kind::Pointer(a), Kind::Pointer(b)) if b.covers(a) => {
             let steps = if b.is_void() { limits::BASES as u32 + 1 } else { unit.distance(a, b)? };
             return Some(converted(2 * steps + u32::from(!a.covers(b))));
@@ -120,22 +138,52 @@ impl Sema {
                 [item] if target.scalar().is_some() => {
                     return self.nested(|this| this.cost(item, to, user));
                 }
-                _ => match self.initialise(target, expr.clone()) {
+                _ => match self.on_trial(|this| this.initialise(target, expr.clone())) {
                     Err(error) if self.budget.exhausted => return Err(error),
                     Err(_) => None,
                     Ok(_) if target.record().is_some() => Some(Rank::User.into()),
-                    Ok(_) => Some(Rank::Exact.into()),
+                    Ok(_) => Some(self.worst_cost(items, target.element())?),
                 },
             },
             _ => match standard(&self.unit, &from, expr.is_null(), target) {
-                None if user => {
-                    let found = self.converting_constructor(expr, target)?.is_some()
-                        || self.conversion(&expr.ty, target, false, expr.span)?.is_some();
-                    found.then(|| Rank::User.into())
-                }
+                None if self.drops_const_of_string(expr, target) => Some(Rank::Conversion.into()),
+                None if user => self.user_cost(expr, target)?,
                 cost => cost,
             },
         };
         Ok(cost.map(|cost| Cost { reference, qualifiers, ..cost }))
+    }
+
+    /// Braces fit an array as well as the worst of their values fits its elements.
+    fn worst_cost(&mut self, items: &[Expr], element: &Type) -> Result<Cost> {
+        let mut worst = Rank::Exact;
+        for item in items.iter().filter(|item| !matches!(*item.node, Node::List(_))) {
+            worst =
+                worst.max(self.cost(item, &element.bare(), true)?.map_or(Rank::User, |it| it.rank));
+        }
+        Ok(worst.into())
+    }
+
+    fn user_cost(&mut self, expr: &Expr, to: &Type) -> Result<Option<Cost>> {
+        if self.converting_constructor(expr, to)?.is_some() {
+            return Ok(Some(Rank::User.into()));
+        }
+        let id = self.conversion(&expr.ty, to, false, expr.span)?;
+        Ok(id.map(|id| {
+            let result = &self.unit.functions[id].signature.result;
+            let fit =
+                standard(&self.unit, &result.referent().unwrap_or(result).decayed(), false, to);
+            Cost { operator: fit.map(|cost| (id, cost.rank)), ..Rank::User.into() }
+        }))
+    }
+
+    /// Does work whose result is thrown away, with its warnings.
+    pub fn on_trial<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let notes = self.messages.notes.len();
+        let was_unevaluated = std::mem::replace(&mut self.context.is_unevaluated, true);
+        let result = work(self);
+        self.context.is_unevaluated = was_unevaluated;
+        self.messages.notes.truncate(notes);
+        result
     }
 }

@@ -27,6 +27,10 @@ pub trait DeferredReader {
     /// `is_open` is whether the alias's arguments depend on another template's.
     fn alias_instance(&self, sema: &mut Sema, is_open: bool) -> Result<Type>;
     fn record_instance(&self, sema: &mut Sema, id: RecordId, span: Span) -> Result<()>;
+    /// The struct that a partial specialisation's heading names.
+    fn specialised_type(&self, sema: &mut Sema) -> Result<Type>;
+    /// Declares the variable.
+    fn variable_instance(&self, sema: &mut Sema) -> Result<()>;
     /// `for_host` lets unknown names be taken for types.
     fn function_instance(&self, sema: &mut Sema, for_host: bool) -> Result<Function>;
 }

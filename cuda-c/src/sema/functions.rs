@@ -2,7 +2,10 @@
 
 use std::rc::Rc;
 
+use ptxplay_source::Diagnostic;
+
 use super::Sema;
+use super::headings::{check_defaults, check_redeclaration};
 use super::names::Entity;
 use crate::error::{Result, fail};
 use crate::ir::FunctionId;
@@ -21,12 +24,25 @@ impl Sema {
             same.then_some(id)
         };
         match self.names.functions_in(function.home, &function.name).into_iter().find_map(same) {
+            Some(_) if !qualified && self.unit.record_of(function.home).is_some() => fail(
+                function.span,
+                format!(
+                    "{} is already declared in this struct",
+                    self.unit.describe_function(&function)
+                ),
+            ),
             Some(id) => self.redeclare_function(id, function),
             None if qualified => fail(
                 function.span,
                 format!("`{}` was not declared with these parameters", function.name),
             ),
-            None => self.add_function(function).map(drop),
+            None => {
+                check_defaults(&function)?;
+                if self.yields_to_library(&function)? {
+                    return Ok(());
+                }
+                self.add_function(function).map(drop)
+            }
         }
     }
 
@@ -47,11 +63,20 @@ impl Sema {
         if known.signature.result != new.signature.result {
             return fail(new.span, format!("`{}` was declared with another result type", new.name));
         }
+        if known.has_body() && new.has_body() && known.side != new.side {
+            // This must not pass for host code that cannot be read.
+            let message =
+                format!("`{}` is defined twice: once for the host, once for the device", new.name);
+            let help = "mark one definition `__host__ __device__`, or give them two names";
+            self.messages.errors.push(Diagnostic::error(new.span, message).with_help(help));
+            return Ok(());
+        }
         if known.has_body() && new.has_body() {
             return fail(new.span, format!("`{}` is defined twice", new.name));
         }
+        check_redeclaration(known, &new)?;
         merge(known, &mut new);
-        Ok(())
+        check_defaults(known)
     }
 
     pub fn set_result(&mut self, id: FunctionId, result: Type) {
@@ -70,6 +95,7 @@ pub fn merge(known: &mut Function, new: &mut Function) {
         known.side = new.side;
     }
     known.defaulted |= new.defaulted;
+    known.deduced_from = new.deduced_from.clone();
     known.noinline |= new.noinline;
     known.most_threads = new.most_threads.or(known.most_threads);
     if new.has_body() {

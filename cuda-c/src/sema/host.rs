@@ -79,6 +79,9 @@ pub fn advice(name: &str) -> Option<String> {
     }
     let help = match name {
         "cout" | "cerr" | "endl" | "puts" | "fprintf" => "a kernel prints with `printf`",
+        "strlen" | "strcmp" | "strcpy" | "memcmp" | "memmove" | "exit" | "abort" | "sprintf" => {
+            "this part of C's library runs only on the host"
+        }
         "rand" | "srand" => "`rand` runs only on the host: pass random numbers in a buffer",
         "vector" | "string" | "map" | "array" => {
             "the standard containers are not built in: use a C array"
@@ -87,9 +90,7 @@ pub fn advice(name: &str) -> Option<String> {
             "add `#include <cuda_fp16.h>`"
         }
         "__nv_bfloat16" | "__nv_bfloat162" => "add `#include <cuda_bf16.h>`",
-        "min" | "max" | "clamp" | "swap" => "add `#include <algorithm>`",
-        "move" | "forward" => "add `#include <utility>`",
-        "numeric_limits" => "add `#include <limits>`",
+        "move" | "forward" | "numeric_limits" => "put `std::` before it",
         "nvcuda" | "wmma" => "add `#include <mma.h>`",
         "cooperative_groups" => "add `#include <cooperative_groups.h>`",
         "texture" | "surface" => {

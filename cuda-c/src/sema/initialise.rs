@@ -6,8 +6,10 @@ use std::vec::IntoIter;
 use ptxplay_source::Span;
 
 use super::Sema;
-use crate::error::{Result, fail};
+use super::cast_rules::CastKind;
+use crate::error::{Result, fail, refuse};
 use crate::ir::Symbol;
+use crate::lex::Name;
 use crate::tree::{Expr, Field, Home, Init, Kind, Length, Node, RecordId, Type};
 
 /// What follows a declarator.
@@ -28,10 +30,10 @@ impl Sema {
         let mut given = match written {
             Initialiser::Equals(value) | Initialiser::Braces(value) => vec![value],
             Initialiser::Arguments(arguments) => arguments,
-            Initialiser::None if ty.has_auto() || ty.referent().is_some() => {
+            Initialiser::None if ty.has_auto() => {
                 return fail(span, "this needs an initial value");
             }
-            Initialiser::None => return self.default_init(ty, span),
+            Initialiser::None => return self.unwritten_init(ty, "this", span),
         };
         if let Some(first) = given.first().filter(|_| ty.has_auto()) {
             let first = match &*first.node {
@@ -54,6 +56,7 @@ impl Sema {
             return Ok(init);
         }
         match given.pop() {
+            Some(value) if braced => self.initialise_directly(ty, value),
             Some(value) if !direct => self.initialise(ty, value),
             last => self.construct(ty, given.into_iter().chain(last).collect(), span),
         }
@@ -61,6 +64,15 @@ impl Sema {
 
     /// As in `T x = value`.
     pub fn initialise(&mut self, ty: &Type, value: Expr) -> Result<Init> {
+        self.initialise_as(ty, value, false)
+    }
+
+    /// As in `T x{items}`, which may call what is `explicit`.
+    pub fn initialise_directly(&mut self, ty: &Type, list: Expr) -> Result<Init> {
+        self.initialise_as(ty, list, true)
+    }
+
+    fn initialise_as(&mut self, ty: &Type, value: Expr, direct: bool) -> Result<Init> {
         let span = value.span;
         self.complete(ty, span)?;
         if let (Some(bytes), Kind::Array(of, Length::Known(length))) =
@@ -75,7 +87,7 @@ impl Sema {
             ]));
         }
         match &*value.node {
-            Node::List(items) => self.nested(|this| this.braces(ty, items, span)),
+            Node::List(items) => self.nested(|this| this.braces(ty, items, direct, span)),
             _ if matches!(ty.kind, Kind::Array(..)) => fail(span, "an array's values go in braces"),
             _ => self.convert(value, ty).map(Init::Value),
         }
@@ -100,10 +112,13 @@ impl Sema {
 
     fn is_aggregate(&self, ty: &Type) -> bool {
         matches!(ty.kind, Kind::Array(..))
-            || ty.record().is_some_and(|id| !self.unit.records[id].special.has_constructor)
+            || ty
+                .record()
+                .map(|id| self.unit.records[id].special)
+                .is_some_and(|it| !it.has_constructor && !it.has_hidden_parts)
     }
 
-    fn braces(&mut self, ty: &Type, items: &[Expr], span: Span) -> Result<Init> {
+    fn braces(&mut self, ty: &Type, items: &[Expr], direct: bool, span: Span) -> Result<Init> {
         if let Some(target) = ty.referent() {
             let related = |item: &Expr| {
                 item.ty.bare() == target.bare() || self.unit.distance(&item.ty, target).is_some()
@@ -117,7 +132,26 @@ impl Sema {
             self.find_bases(&item.ty, ty, span)?;
         }
         match items {
+            [item] if ty.scalar().is_some() && matches!(*item.node, Node::List(_)) => {
+                return fail(item.span, "a number or pointer takes one pair of braces");
+            }
+            [item]
+                if direct
+                    && item.ty.record().is_some()
+                    && (ty.scalar().is_some() || item.ty.kind == ty.kind) =>
+            {
+                return self.construct(ty, items.to_vec(), span);
+            }
+            [item]
+                if direct
+                    && ty.whole().is_some()
+                    && ty.arithmetic().is_none()
+                    && item.ty.integer().is_some() =>
+            {
+                return self.cast(item.clone(), ty, CastKind::C, span).map(Init::Value);
+            }
             [item] if ty.scalar().is_some() || ty.record().is_some() && item.ty.kind == ty.kind => {
+                self.check_narrowing(item, ty);
                 return self.initialise(ty, item.clone());
             }
             [item] if self.unit.distance(&item.ty, ty).is_some() => {
@@ -125,18 +159,54 @@ impl Sema {
             }
             [] if ty.scalar().is_some() => return self.value_init(ty, span),
             _ if ty.scalar().is_some() => return fail(span, "a number or pointer takes one value"),
-            _ if !self.is_aggregate(ty) => return self.construct(ty, items.to_vec(), span),
+            _ if !self.is_aggregate(ty) => {
+                return self.braced_construction(ty, items, direct, span);
+            }
             _ => {}
+        }
+        if let [first, rest @ ..] = items
+            && let Some(odd) =
+                rest.iter().find(|item| designation(item).is_some() != designation(first).is_some())
+        {
+            return refuse(odd.span, "`.name =` before only some of the values in braces");
         }
         let mut items = Vec::from(items).into_iter().peekable();
         let init = self.aggregate(ty, &mut items, span)?;
         match items.next() {
+            Some(extra) if designation(&extra).is_some() => self.value(extra).map(Init::Value),
             Some(extra) => fail(
                 extra.span,
                 format!("there are too many values for {}", self.unit.describe(ty)),
             ),
             None => Ok(init),
         }
+    }
+
+    fn braced_construction(
+        &mut self,
+        ty: &Type,
+        items: &[Expr],
+        direct: bool,
+        span: Span,
+    ) -> Result<Init> {
+        let init = self.construct(ty, items.to_vec(), span)?;
+        let chosen = match init {
+            Init::Construct(id, _) => Some(id),
+            _ if items.is_empty() => {
+                self.best_constructor(ty, items, false, span)?.map(|best| best.id)
+            }
+            _ => None,
+        };
+        let Some(id) = chosen else { return Ok(init) };
+        if !direct {
+            self.check_not_explicit(id, span)?;
+        }
+        for (item, parameter) in
+            items.iter().zip(&self.unit.functions[id].signature.clone().parameters)
+        {
+            self.check_narrowing(item, parameter);
+        }
+        Ok(init)
     }
 
     /// Takes as many items as the members or elements of `ty` need.
@@ -153,14 +223,19 @@ impl Sema {
             let (mut fields, union) =
                 (self.unit.records[id].fields.clone(), self.unit.records[id].union);
             if union {
-                let default = fields.iter().position(|field| field.default.is_some());
-                fields.drain(..default.filter(|_| items.peek().is_none()).unwrap_or(0));
+                let chosen = fields.iter().position(|field| match items.peek() {
+                    Some(item) => {
+                        designation(item).is_none_or(|(name, _)| field.name.as_ref() == Some(name))
+                    }
+                    None => field.default.is_some(),
+                });
+                fields.drain(..chosen.unwrap_or(0));
                 fields.truncate(1);
                 parts.push((0, Init::Zero(ty.clone())));
             }
             for base in self.unit.records[id].bases.clone() {
                 let ty = Kind::Record(base.record).into();
-                let init = if items.peek().is_some() {
+                let init = if items.peek().is_some_and(|item| designation(item).is_none()) {
                     self.one_of(&ty, items)?
                 } else {
                     self.value_init(&ty, span)?
@@ -168,7 +243,16 @@ impl Sema {
                 parts.push((base.offset, init));
             }
             for field in fields {
-                let init = match (items.peek(), field.default) {
+                let is_own = |item: &&Expr| {
+                    designation(item).is_none_or(|(name, _)| field.name.as_ref() == Some(name))
+                };
+                let init = match (items.peek().filter(is_own), field.default) {
+                    (Some(item), _) if let Some((_, value)) = designation(item) => {
+                        let value = value.clone();
+                        items.next();
+                        self.check_narrowing(&value, &field.ty);
+                        self.initialise(&field.ty, value)?
+                    }
                     (Some(_), _) => self.one_of(&field.ty, items)?,
                     (None, None) => self.value_init(&field.ty, span)?,
                     (None, Some(_)) => {
@@ -203,7 +287,7 @@ impl Sema {
     fn one_of(&mut self, ty: &Type, items: &mut Items) -> Result<Init> {
         let Some(item) = items.peek().cloned() else { return Ok(Init::NOTHING) };
         let whole = !self.is_aggregate(ty)
-            || matches!(*item.node, Node::List(_))
+            || matches!(*item.node, Node::List(_) | Node::Designated(..))
             || self.string_for(ty, &item).is_some()
             || ty.record().is_some() && self.cost(&item, ty, true)?.is_some();
         let left = items.len();
@@ -216,18 +300,31 @@ impl Sema {
             Some(init) => Ok(init),
             None => {
                 items.next();
+                self.check_narrowing(&item, ty);
                 self.initialise(ty, item)
             }
         }
     }
 
     pub fn field_default(&mut self, id: RecordId, field: &Field, span: Span) -> Result<Init> {
-        let Some(at) = field.default else { return self.default_init(&field.ty, span) };
+        let Some(at) = field.default else {
+            let what = format!("the member `{}`", field.name.as_deref().unwrap_or("(unnamed)"));
+            let is_optional = self.unit.records[id].union;
+            return if is_optional {
+                self.default_init(&field.ty, span)
+            } else {
+                self.unwritten_init(&field.ty, &what, span)
+            };
+        };
         self.read_at(at, self.unit.records[id].scope, |reader, this| {
             let written = reader.initialiser(this)?;
             this.initialiser(&mut field.ty.clone(), written, span)
         })
     }
+}
+
+fn designation(item: &Expr) -> Option<(&Name, &Expr)> {
+    if let Node::Designated(name, value) = &*item.node { Some((name, value)) } else { None }
 }
 
 fn characters(bytes: &[u8], of: &Type, span: Span) -> Init {

@@ -4,22 +4,27 @@ use std::cell::Cell;
 use std::rc::Rc;
 
 use ptxplay_source::Span;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Sema;
 use super::names::Entity;
-use crate::error::{Result, fail};
+use crate::error::{Error, Result, fail, may_be_valid};
 use crate::ir::FunctionId;
 use crate::lex::Name;
 use crate::tree::{
-    Argument, Definition, Expr, Form, Instance, Kind, Owner, RecordId, ScopeId, Side, Template,
-    TemplateId, Type,
+    Argument, Basic, Definition, Expr, Form, Instance, Kind, Owner, RecordId, ScopeId, Side,
+    Template, TemplateId, Type,
 };
 
 #[derive(Default)]
 pub struct Instances {
     records: FxHashMap<Instance, RecordId>,
     functions: FxHashMap<Instance, FunctionId>,
+    variables: FxHashMap<Instance, Entity>,
+    /// For each struct template, the definitions of its members that stand after it.
+    pub outside: FxHashMap<TemplateId, Vec<TemplateId>>,
+    /// The scopes that hold the arguments of struct templates. A specialisation is in none of them.
+    pub primary_scopes: FxHashSet<ScopeId>,
     /// The last error that said that a type lacks a member. If it comes from putting arguments into
     /// a function template's heading, it only means that the template does not fit.
     missing_member: Cell<Option<String>>,
@@ -37,7 +42,14 @@ impl Instances {
 }
 
 impl Sema {
-    /// The struct or alias template that a name before `<` means.
+    /// For an error in a `decltype`, which in a heading only means that the template does not fit.
+    pub fn note_unfit_expression(&self, error: &Error) {
+        if self.context.function.is_none() && !self.budget.exhausted && !may_be_valid(error) {
+            self.instances.note_missing_member(&error.message);
+        }
+    }
+
+    /// The struct, alias or variable template that a name before `<` means.
     pub fn template_named(&self, entity: Option<&Entity>, name: &Name) -> Option<TemplateId> {
         match entity? {
             Entity::Template(id) => Some(*id),
@@ -79,7 +91,12 @@ impl Sema {
                 (Argument::Value(_, value), Some(at)) => {
                     let ty = self
                         .read_at(at, scope, |reader, this| reader.template_parameter_type(this))?;
-                    let Some(basic) = ty.whole().filter(|basic| basic.holds(value)) else {
+                    let whole = if ty.pointee().is_some() && value == 0 {
+                        Some(Basic::ULong)
+                    } else {
+                        ty.whole()
+                    };
+                    let Some(basic) = whole.filter(|basic| basic.holds(value)) else {
                         return Ok(None);
                     };
                     let constant =
@@ -110,29 +127,66 @@ impl Sema {
         self.budget.add_instance(self.last_span())
     }
 
+    /// What a template's name means with these `arguments`.
+    pub fn template_entity(
+        &mut self,
+        id: TemplateId,
+        arguments: Vec<Argument>,
+        span: Span,
+    ) -> Result<Entity> {
+        let Template { name, start, form: Form::Variable, .. } = self.unit.templates[id].clone()
+        else {
+            return self.template_type(id, arguments, span).map(Entity::Type);
+        };
+        if arguments.iter().any(is_open) {
+            return Ok(Entity::Type(Kind::Dependent.into()));
+        }
+        let (scope, arguments) = self.bind_all(id, arguments, span)?;
+        let instance = (id, arguments);
+        if let Some(known) = self.instances.variables.get(&instance) {
+            return Ok(known.clone());
+        }
+        self.count_instance(id)?;
+        self.outside_functions(|this| {
+            this.read_at(start, scope, |reader, this| reader.variable_instance(this))
+        })?;
+        let Some(variable) = self.names.own(scope, &name).cloned() else {
+            return fail(span, format!("`{name}` is not a variable"));
+        };
+        self.instances.variables.insert(instance, variable.clone());
+        Ok(variable)
+    }
+
+    fn bind_all(
+        &mut self,
+        id: TemplateId,
+        arguments: Vec<Argument>,
+        span: Span,
+    ) -> Result<(ScopeId, Rc<[Argument]>)> {
+        let given: Vec<_> = arguments.into_iter().map(Some).collect();
+        let bound = self.bind(id, &given)?;
+        let name = &self.unit.templates[id].name;
+        bound.map_or_else(
+            || fail(span, format!("these arguments do not fit the template `{name}`")),
+            Ok,
+        )
+    }
+
     /// The type that a struct or alias template gives for `arguments`.
-    pub fn template_type(
+    fn template_type(
         &mut self,
         id: TemplateId,
         arguments: Vec<Argument>,
         span: Span,
     ) -> Result<Type> {
         let Template { name, start, form, .. } = self.unit.templates[id].clone();
-        let is_open = arguments.iter().any(|argument| match argument {
-            Argument::Type(ty) => ty.is_dependent(),
-            Argument::Value(..) | Argument::Function(_) => false,
-            Argument::Parameter(_) => true,
-        });
-        if is_open {
+        if arguments.iter().any(is_open) {
             return match form {
                 Form::Alias => self.open_alias(id, arguments),
                 _ => Ok(Kind::Instance(id, arguments.into()).into()),
             };
         }
-        let given: Vec<_> = arguments.into_iter().map(Some).collect();
-        let Some((scope, arguments)) = self.bind(id, &given)? else {
-            return fail(span, format!("these arguments do not fit the template `{name}`"));
-        };
+        let (scope, arguments) = self.bind_all(id, arguments, span)?;
         if let Form::Alias = form {
             return self.read_at(start, scope, |reader, this| reader.alias_instance(this, false));
         }
@@ -141,9 +195,10 @@ impl Sema {
             return Ok(Kind::Record(record).into());
         }
         self.count_instance(id)?;
-        let record = self.new_record(Some(name), scope);
+        let record = self.outside_functions(|this| this.new_record(Some(name), scope));
         self.unit.records[record].instance = Some(instance.clone());
         self.instances.records.insert(instance, record);
+        self.instances.primary_scopes.insert(scope);
         Ok(Kind::Record(record).into())
     }
 
@@ -171,19 +226,27 @@ impl Sema {
             (Definition::Failed(error), _) if error.span.line == 0 => fail(span, &error.message),
             (Definition::Failed(error), _) => Err(error.clone()),
             (Definition::Missing, Some((template, _))) => {
-                let Template { start, form: Form::Record { defined: true }, .. } =
-                    self.unit.templates[*template]
-                else {
-                    return Ok(());
-                };
-                let scope = self.unit.scopes[record.scope].parent.unwrap_or(record.scope);
-                let read = self
-                    .read_at(start, scope, |reader, this| reader.record_instance(this, id, span));
+                let template = *template;
+                let read = self.outside_functions(|this| this.read_instance(id, template, span));
                 self.instances.forget_missing_member();
                 read
             }
             _ => Ok(()),
         }
+    }
+
+    fn read_instance(&mut self, id: RecordId, mut template: TemplateId, span: Span) -> Result<()> {
+        let own = self.unit.records[id].scope;
+        if let Some((partial, parameters)) = self.nested(|this| this.choose_partial(id, span))? {
+            (template, self.unit.scopes[own].parent) = (partial, Some(parameters));
+        }
+        let Template { start, form: Form::Record { defined: true }, .. } =
+            self.unit.templates[template]
+        else {
+            return Ok(());
+        };
+        let scope = self.unit.scopes[own].parent.unwrap_or(own);
+        self.read_at(start, scope, |reader, this| reader.record_instance(this, id, span))
     }
 
     /// None if the arguments do not fit.
@@ -211,8 +274,10 @@ impl Sema {
         }
         let for_host = pattern.side == Side::Host && !pattern.constexpr;
         let start = self.unit.templates[id].start;
-        let mut function =
-            self.read_at(start, scope, |reader, this| reader.function_instance(this, for_host))?;
+        let mut function = self.outside_functions(|this| {
+            this.read_at(start, scope, |reader, this| reader.function_instance(this, for_host))
+        })?;
+        function.access = pattern.access;
         for (own, declared) in function.parameters.iter_mut().zip(&pattern.parameters) {
             own.default = own.default.or(declared.default.map(|(at, _)| (at, scope)));
         }
@@ -221,5 +286,14 @@ impl Sema {
         let function = self.unit.functions.push(function);
         self.instances.functions.insert(instance, function);
         Ok(Some(function))
+    }
+}
+
+/// Whether it depends on the parameters of the template whose heading is being read.
+fn is_open(argument: &Argument) -> bool {
+    match argument {
+        Argument::Type(ty) => ty.is_dependent(),
+        Argument::Value(..) | Argument::Function(_) => false,
+        Argument::Parameter(_) => true,
     }
 }

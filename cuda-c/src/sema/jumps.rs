@@ -1,4 +1,5 @@
-//! The labels and jumps of one function. None may enter the scope of a variable that needs a clean-up.
+//! The labels and jumps of one function. A `goto` may not enter the scope of a variable that was
+//! given a value, and no jump that of one that needs a clean-up.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -7,10 +8,11 @@ use index_vec::IndexVec;
 use ptxplay_source::Span;
 use rustc_hash::FxHashMap;
 
+use super::Sema;
 use crate::error::{Result, advise, fail};
 use crate::ir::Ty;
 use crate::lex::Name;
-use crate::tree::{LabelDeclaration, LabelId, LocalId, Unit};
+use crate::tree::{Kind, LabelDeclaration, LabelId, LocalId, Type, Unit};
 
 #[derive(Default)]
 pub struct Jumps {
@@ -20,7 +22,11 @@ pub struct Jumps {
     gotos: Vec<(LabelId, Span)>,
     /// The variables in scope that need a clean-up.
     live: Vec<LocalId>,
-    /// For each such variable, the `gotos` that stand in its scope.
+    /// Those that their declarations initialise, with the others.
+    initialised: Vec<LocalId>,
+    /// The last of those at each named label.
+    initialised_at: FxHashMap<LabelId, LocalId>,
+    /// For each of them, the `gotos` that stand in its scope.
     covered: FxHashMap<LocalId, Range<usize>>,
     /// The open switches, the innermost last.
     switches: Vec<Cases>,
@@ -30,25 +36,32 @@ pub struct Jumps {
 
 struct Cases {
     ty: Ty,
+    /// The type that the source gives, if it is a scoped enum.
+    scoped: Option<Type>,
     live: Option<LocalId>,
+    initialised: Option<LocalId>,
     cases: BTreeMap<u64, LabelId>,
     default: Option<LabelId>,
 }
 
 impl Jumps {
-    /// Adds a variable that needs a clean-up.
-    pub fn declare(&mut self, variable: LocalId) {
-        self.live.push(variable);
-        self.covered.insert(variable, self.gotos.len()..usize::MAX);
+    pub fn declare(&mut self, unit: &Unit, variable: LocalId) {
+        let local = &unit.locals[variable];
+        self.live.extend(local.needs_cleanup.then_some(variable));
+        if local.needs_cleanup || local.is_initialised {
+            self.initialised.push(variable);
+            self.covered.insert(variable, self.gotos.len()..usize::MAX);
+        }
     }
 
     /// Gives what [`Self::close_scope`] takes.
-    pub fn open_scope(&self) -> usize {
-        self.live.len()
+    pub fn open_scope(&self) -> [usize; 2] {
+        [self.live.len(), self.initialised.len()]
     }
 
-    pub fn close_scope(&mut self, opened: usize) {
-        for variable in self.live.drain(opened..) {
+    pub fn close_scope(&mut self, [live, initialised]: [usize; 2]) {
+        self.live.truncate(live);
+        for variable in self.initialised.drain(initialised..) {
             self.covered.entry(variable).and_modify(|gotos| gotos.end = self.gotos.len());
         }
     }
@@ -69,6 +82,7 @@ impl Jumps {
         }
         let id = *id;
         self.labels[id].live = self.live.last().copied();
+        self.initialised_at.extend(self.initialised.last().map(|&variable| (id, variable)));
         Ok(id)
     }
 
@@ -78,13 +92,27 @@ impl Jumps {
         id
     }
 
-    pub fn open_switch(&mut self, ty: Ty) {
-        let live = self.live.last().copied();
-        self.switches.push(Cases { ty, live, cases: BTreeMap::new(), default: None });
+    pub fn open_switch(&mut self, ty: Ty, written: &Type) {
+        let (live, initialised) = (self.live.last().copied(), self.initialised.last().copied());
+        let scoped = Some(written.bare()).filter(is_scoped_enum);
+        self.switches.push(Cases {
+            ty,
+            scoped,
+            live,
+            initialised,
+            cases: BTreeMap::new(),
+            default: None,
+        });
     }
 
     /// `case value:`, or else `default:`.
-    pub fn case(&mut self, unit: &Unit, value: Option<i128>, span: Span) -> Result<LabelId> {
+    pub fn case(
+        &mut self,
+        sema: &mut Sema,
+        value: Option<(Type, i128)>,
+        span: Span,
+    ) -> Result<LabelId> {
+        let unit = &sema.unit;
         let Some(switch) = self.switches.last_mut() else {
             return fail(span, "this label is not in a `switch`");
         };
@@ -92,6 +120,22 @@ impl Jumps {
         if let Some(variable) = live.filter(|_| live != switch.live) {
             return jumps_past(unit, variable, span);
         }
+        if let Some((ty, _)) =
+            value.as_ref().filter(|(ty, _)| Some(ty.bare()).filter(is_scoped_enum) != switch.scoped)
+        {
+            return fail(
+                span,
+                format!("this case is {}, which the `switch`'s value is not", unit.describe(ty)),
+            );
+        }
+        if let Some(&variable) =
+            self.initialised.last().filter(|&&last| Some(last) != switch.initialised)
+        {
+            let message =
+                format!("this jumps past the initial value of {}", variable_name(unit, variable));
+            sema.messages.warn(span, message, ENCLOSE);
+        }
+        let value = value.map(|(_, value)| value);
         let name = value
             .map_or("default".to_owned(), |value| format!("case_{value}").replace('-', "minus_"));
         let label = self.labels.push(LabelDeclaration { name: name.into(), live });
@@ -113,11 +157,12 @@ impl Jumps {
     /// Checks every `goto`.
     pub fn finish(self, unit: &Unit) -> Result<IndexVec<LabelId, LabelDeclaration>> {
         for (index, &(id, span)) in self.gotos.iter().enumerate() {
-            let LabelDeclaration { name, live } = &self.labels[id];
+            let name = &self.labels[id].name;
             if !self.by_name[name].1 {
                 return fail(span, format!("there is no label `{name}`"));
             }
-            if let Some(variable) = live.filter(|live| !self.covered[live].contains(&index)) {
+            let last = self.initialised_at.get(&id);
+            if let Some(&variable) = last.filter(|last| !self.covered[last].contains(&index)) {
                 return jumps_past(unit, variable, span);
             }
         }
@@ -125,11 +170,25 @@ impl Jumps {
     }
 }
 
+const ENCLOSE: &str = "put braces round the declaration and its uses";
+
+fn is_scoped_enum(ty: &Type) -> bool {
+    matches!(ty.kind, Kind::Enum { scoped: true, .. })
+}
+
+fn variable_name(unit: &Unit, variable: LocalId) -> String {
+    unit.locals[variable].name.as_deref().map_or("an object".to_owned(), |name| format!("`{name}`"))
+}
+
 fn jumps_past<T>(unit: &Unit, variable: LocalId, span: Span) -> Result<T> {
-    let name = unit.locals[variable]
-        .name
-        .as_deref()
-        .map_or("an object".to_owned(), |name| format!("`{name}`"));
-    let message = format!("this jumps past the declaration of {name}, which has a destructor");
-    advise(span, message, "put braces round the declaration and its uses")
+    let why =
+        if unit.locals[variable].needs_cleanup { "has a destructor" } else { "gets a value there" };
+    advise(
+        span,
+        format!(
+            "this jumps past the declaration of {}, which {why}",
+            variable_name(unit, variable)
+        ),
+        ENCLOSE,
+    )
 }

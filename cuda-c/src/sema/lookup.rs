@@ -1,11 +1,14 @@
 //! Finding what a name means: in blocks, namespaces, structs and their bases.
 
+use rustc_hash::FxHashSet;
 use smallvec::{SmallVec, smallvec};
 
 use super::Sema;
 use super::names::{Entity, Names};
 use crate::lex::Position;
-use crate::tree::{Callable, Expr, GLOBAL, Kind, LIBRARY, Owner, RecordId, Scope, ScopeId, Unit};
+use crate::tree::{
+    Argument, Callable, Expr, GLOBAL, Kind, LIBRARY, Owner, RecordId, Scope, ScopeId, Unit,
+};
 
 struct Lookup<'a> {
     unit: &'a Unit,
@@ -23,12 +26,21 @@ impl Sema {
         self.lookup_from(self.context.scope, name)
     }
 
-    /// C++ does not look in a base that depends on a template's parameter. We do, but last.
+    /// C++ does not look in a base that depends on a template's parameter.
     pub fn lookup_from(&self, scope: ScopeId, name: &str) -> Option<Entity> {
         let lookup = self.look_for(name);
         lookup.outwards(scope).map(|(_, entity)| entity).or_else(|| {
             let mut records = self.unit.outwards(scope).filter_map(|at| self.unit.record_of(at));
-            records.find_map(|id| lookup.member(id, true))
+            let why = match records.find_map(|id| lookup.member(id, true))? {
+                Entity::Type(_) | Entity::Template(_) => {
+                    format!("write `typename Base::{name}`, with the base's name")
+                }
+                _ => format!("write `this->{name}`"),
+            };
+            Some(Entity::Refused(
+                format!("`{name}` is in a base that depends on the template's parameters: {why}")
+                    .into(),
+            ))
         })
     }
 
@@ -46,6 +58,18 @@ impl Sema {
         found.is_some_and(|(scope, _)| self.unit.is_in_template(scope))
     }
 
+    /// Whether `name` is a template's parameter, or has a type that was written with one.
+    pub fn is_dependent_name(&self, name: &str) -> bool {
+        self.look_for(name).outwards(self.context.scope).is_some_and(|(scope, _)| {
+            self.unit.scopes[scope].owner == Owner::Template || self.names.is_dependent(scope, name)
+        })
+    }
+
+    /// Whether the present place is in the struct `id`.
+    pub fn is_within(&self, id: RecordId) -> bool {
+        self.unit.outwards(self.context.scope).any(|scope| scope == self.unit.records[id].scope)
+    }
+
     /// Adds the functions that are declared beside the operands' types.
     pub fn add_neighbours(&self, candidates: &mut Vec<Callable>, name: &str, operands: &[Expr]) {
         // An instance is made after all that its template may need, and a struct is known whole.
@@ -54,11 +78,21 @@ impl Sema {
             Callable::Function(id) => self.unit.record_of(self.unit.functions[id].scope).is_some(),
             Callable::Template(id) => self.unit.record_of(self.unit.templates[id].scope).is_some(),
         };
-        for operand in operands {
-            let ty = operand.ty.element();
+        let mut types: Vec<_> = operands.iter().rev().map(|operand| &operand.ty).collect();
+        let mut seen = FxHashSet::default();
+        while let Some(ty) = types.pop() {
+            let ty = ty.element();
             let (Kind::Record(id) | Kind::Enum { id, .. }) = ty.pointee().unwrap_or(ty).kind else {
                 continue;
             };
+            if !seen.insert(id) {
+                continue;
+            }
+            let arguments = self.unit.records[id].instance.iter().flat_map(|of| of.1.iter());
+            types.extend(
+                arguments
+                    .filter_map(|it| if let Argument::Type(ty) = it { Some(ty) } else { None }),
+            );
             let bases = self.unit.records[id].ancestors.iter().map(|base| base.record);
             let namespace = |id: RecordId| self.unit.namespace_of(self.unit.records[id].scope);
             let mut scopes: Vec<_> = [id].into_iter().chain(bases).map(namespace).collect();
@@ -109,7 +143,11 @@ impl Lookup<'_> {
             next += 1;
             match self.names.visible(scope, self.name, Some(self.position)) {
                 Some(Entity::Functions(found)) => functions.get_or_insert_default().extend(found),
-                Some(entity) if functions.is_none() => return Some(entity),
+                Some(entity) if functions.is_none() => {
+                    let is_hiding = closed == 0 && next == 1;
+                    let rivals = if is_hiding { &[][..] } else { &namespaces[next..] };
+                    return Some(self.ambiguity(&entity, rivals).unwrap_or(entity));
+                }
                 _ => {}
             }
             for used in self.names.usings(scope, self.position).filter(|_| next > closed) {
@@ -119,6 +157,22 @@ impl Lookup<'_> {
             }
         }
         functions.map(Entity::Functions)
+    }
+
+    /// The user's variables of one name in two namespaces that are both in sight.
+    fn ambiguity(&self, entity: &Entity, rivals: &[ScopeId]) -> Option<Entity> {
+        let Entity::Value(own) = entity else { return None };
+        let mut others = rivals
+            .iter()
+            .filter_map(|&scope| self.names.visible(scope, self.name, Some(self.position)));
+        let differs = |other| matches!(other, Entity::Value(other) if other.span.line != 0 && other.span != own.span);
+        let why = || {
+            format!(
+                "`{}` is in more than one namespace here: put its own and `::` before it",
+                self.name
+            )
+        };
+        others.any(differs).then(|| Entity::Refused(why().into()))
     }
 
     /// A struct's own member hides those of its bases. Two bases must agree.

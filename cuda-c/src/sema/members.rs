@@ -3,10 +3,14 @@
 use ptxplay_source::Span;
 
 use super::Sema;
+use super::access::MemberUse;
+use super::cast_rules::CastKind;
+use super::lambdas::CAPTURED_OBJECT;
 use super::names::Entity;
 use super::ranking::First;
-use crate::error::{Result, advise, fail, refuse};
+use crate::error::{Result, advise, fail};
 use crate::lex::{Name, Position};
+use crate::limits;
 use crate::tree::{
     Argument, Base, Callable, Expr, Init, Kind, Node, Overloads, RecordId, ScopeId, Type,
 };
@@ -68,18 +72,32 @@ impl Sema {
 
     /// `*this`, if it is or derives from the struct `owner`.
     pub fn implicit_object(&self, owner: RecordId, span: Span) -> Option<Expr> {
-        let object = self.context.object.as_ref()?;
-        let derives = self.unit.distance(&object.ty, &Kind::Record(owner).into()).is_some();
-        (derives || object.ty.record() == Some(owner)).then(|| object.at(span))
+        let has_owner = |object: &Expr| {
+            object.ty.record() == Some(owner)
+                || self.unit.distance(&object.ty, &Kind::Record(owner).into()).is_some()
+        };
+        let own = self.context.object.as_ref().map(|object| object.at(span));
+        own.filter(has_owner).or_else(|| self.this_object(span).filter(has_owner))
+    }
+
+    /// `*this` as the source means it. In a lambda, that is what it captured.
+    pub fn this_object(&self, span: Span) -> Option<Expr> {
+        let object = self.context.object.as_ref()?.at(span);
+        let record = &self.unit.records[object.ty.record()?];
+        if !record.closure {
+            return Some(object);
+        }
+        let field =
+            record.fields.iter().find(|field| field.name.as_deref() == Some(CAPTURED_OBJECT))?;
+        Some(object.part(&field.ty, field.offset, span).through_reference())
     }
 
     pub fn this(&self, span: Span) -> Result<Expr> {
-        match &self.context.object {
-            Some(object) if object.ty.record().is_some_and(|id| self.unit.records[id].closure) => {
-                refuse(span, "`this` in a lambda")
+        match self.this_object(span) {
+            Some(object) => Ok(object.address()),
+            None => {
+                fail(span, "`this` is only for member functions, and their lambdas that capture it")
             }
-            Some(object) => Ok(Expr { span, ..object.clone() }.address()),
-            None => fail(span, "`this` is only for member functions"),
         }
     }
 
@@ -93,17 +111,19 @@ impl Sema {
         let owner = match &found.entity {
             Some(Entity::Value(value)) => return Ok(value.at(span)),
             Some(Entity::Field(owner, ..)) => Some(*owner),
-            Some(Entity::Functions(all)) => all.first().and_then(|(callable, _)| match *callable {
-                Callable::Function(id) => self.unit.record_of(self.unit.functions[id].home),
-                Callable::Template(id) => self.unit.record_of(self.unit.pattern(id)?.home),
-            }),
-            Some(
-                Entity::Type(_) | Entity::Template(_) | Entity::Namespace(_) | Entity::Parameter(_),
-            ) => {
+            Some(Entity::Functions(all)) => {
+                all.first().and_then(|(callable, _)| self.unit.owner_of(*callable))
+            }
+            Some(Entity::Template(_)) => {
+                let message =
+                    "ptxplay's compiler does not support leaving out a struct template's arguments";
+                return advise(span, message, format!("write `{}<...>`", found.name));
+            }
+            Some(Entity::Type(_) | Entity::Namespace(_) | Entity::Parameter(_)) => {
                 return fail(span, format!("`{}` is not a value", found.name));
             }
             Some(Entity::Refused(_))
-                if self.context.function.is_none()
+                if (self.context.function.is_none() || self.context.is_unevaluated)
                     && let Some(ty) = self.host.variables.get(&found.name) =>
             {
                 return Ok(Expr::place(Node::Unevaluated, ty.clone(), span));
@@ -115,6 +135,28 @@ impl Sema {
             (None, Some(Entity::Functions(all))) => {
                 let unqualified = found.within.is_none() && owner.is_none();
                 Ok(overloads(found.name, all, arguments, None, unqualified, span))
+            }
+            (None, Some(Entity::Field(owner, ty, _))) if self.context.is_unevaluated => {
+                let named_in =
+                    found.within.and_then(|scope| self.unit.record_of(scope)).unwrap_or(*owner);
+                self.check_member_access(
+                    MemberUse { name: &found.name, function: None, named_in, object: None },
+                    span,
+                )?;
+                Ok(Expr::place(Node::Unevaluated, ty.clone(), span).through_reference())
+            }
+            (None, Some(Entity::Field(owner, ..)))
+                if self.unit.records[*owner].closure || self.is_in_lambda() =>
+            {
+                let help = "put `&` or `=` in the lambda's `[ ]`";
+                advise(span, format!("this lambda does not capture `{}`", found.name), help)
+            }
+            (None, Some(Entity::Field(owner, ..)))
+                if self.context.scope == self.unit.records[*owner].scope
+                    && self.context.function.is_some() =>
+            {
+                let message = "ptxplay's compiler does not support braces for a struct whose default values use its members";
+                advise(span, message, "give every member a value, or write a constructor")
             }
             (None, _) => fail(span, format!("the member `{}` needs an object here", found.name)),
         }
@@ -128,7 +170,10 @@ impl Sema {
     /// What `pointer->` reaches.
     pub fn pointed_object(&mut self, mut pointer: Expr, sign: Span) -> Result<Expr> {
         let start = pointer.span;
-        if pointer.ty.record().is_some() {
+        for _ in 0..limits::NESTING {
+            if pointer.ty.record().is_none() {
+                break;
+            }
             let Some(inner) = self.overloaded("->", std::slice::from_ref(&pointer), sign)? else {
                 return advise(
                     sign,
@@ -162,6 +207,17 @@ impl Sema {
         arguments: Option<Vec<Argument>>,
         span: Span,
     ) -> Result<Expr> {
+        let qualifier = found.within.and_then(|scope| self.unit.record_of(scope));
+        if let (Some(Entity::Field(..) | Entity::Value(_)), Some(named_in)) =
+            (&found.entity, qualifier.or(object.ty.record()))
+        {
+            let object =
+                object.ty.record().filter(|_| matches!(found.entity, Some(Entity::Field(..))));
+            self.check_member_access(
+                MemberUse { name: &found.name, function: None, named_in, object },
+                found.span,
+            )?;
+        }
         // In `Left::x`, the qualifier says which way leads to a base that is there twice.
         if let Some(named) = found.within.and_then(|scope| self.unit.record_of(scope)) {
             object = self.base_part(object, &Kind::Record(named).into())?;
@@ -187,7 +243,12 @@ impl Sema {
         offset: u64,
         span: Span,
     ) -> Result<Expr> {
-        let object = self.object_as(object, &Kind::Record(owner).into())?;
+        let mut object = self.object_as(object, &Kind::Record(owner).into())?;
+        let fields = &self.unit.records[owner].fields;
+        if fields.iter().any(|field| field.is_mutable && field.offset == offset && field.ty == *ty)
+        {
+            object.ty.constant = false;
+        }
         Ok(special(&object, offset, span)
             .unwrap_or_else(|| object.part(ty, offset, span).through_reference()))
     }
@@ -208,7 +269,7 @@ impl Sema {
         let object = self.object_as(object, named)?;
         match self.unit.special_members(named).destructor {
             Some(id) => self.call_function(id, &[object], First::Object, span),
-            None => self.cast(object, &Type::VOID, false, span),
+            None => self.cast(object, &Type::VOID, CastKind::C, span),
         }
     }
 }

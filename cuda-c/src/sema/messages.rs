@@ -30,6 +30,11 @@ impl Messages {
         self.notes.push(Diagnostic::note(span, message));
     }
 
+    /// The built-in headers get none.
+    pub fn warn(&mut self, span: Span, message: impl Into<String>, help: impl Into<String>) {
+        self.notes.push(Diagnostic::warning(span, message).with_help(help));
+    }
+
     /// The notes, or else the errors in the source's order.
     pub fn finish(self) -> std::result::Result<Vec<Diagnostic>, Vec<Diagnostic>> {
         let mut errors = self.errors;

@@ -4,6 +4,7 @@
 //! It never sees a token. What was put off, such as a body or a template, it asks to have read
 //! through [`DeferredReader`].
 
+mod access;
 mod asm;
 mod assignment;
 mod bases;
@@ -11,6 +12,7 @@ mod bodies;
 mod budget;
 mod builtins;
 mod calls;
+mod cast_rules;
 mod casts;
 mod conditional;
 mod constants;
@@ -20,7 +22,9 @@ mod convert;
 mod cost;
 mod deduce;
 mod deferred;
+mod device_code;
 mod functions;
+mod headings;
 mod host;
 mod initialise;
 mod instances;
@@ -32,14 +36,19 @@ mod lookup;
 mod members;
 mod messages;
 mod names;
+mod narrowing;
 mod operators;
+mod outside;
 mod overloads;
+mod partial;
 mod printf;
 mod ranking;
 mod records;
+mod reserved;
 mod special_members;
 mod subobjects;
 mod templates;
+mod traits;
 mod unify;
 mod variables;
 
@@ -50,9 +59,9 @@ use rustc_hash::FxHashMap;
 
 use crate::error::{Error, Result, advise};
 use crate::ir::{FunctionId, GlobalId};
-use crate::lex::Position;
+use crate::lex::{Name, Position};
 use crate::limits;
-use crate::tree::{Expr, GLOBAL, LIBRARY, Owner, ScopeId, Side, Unit};
+use crate::tree::{Expr, GLOBAL, LIBRARY, Owner, ScopeId, Side, Type, Unit};
 use budget::Budget;
 use constants::Constants;
 use host::HostCode;
@@ -61,17 +70,20 @@ use messages::Messages;
 use names::Names;
 use templates::unused_kernel_templates;
 
+pub use access::MemberUse;
 pub use asm::asm_constraint;
 pub use builtins::is_built_in;
+pub use cast_rules::CastKind;
 pub use control::RangeLoop;
 pub use deferred::DeferredReader;
 pub use functions::merge;
 pub use host::{SkippedDeclaration, meant_specifier};
 pub use initialise::Initialiser;
 pub use jumps::Jumps;
-pub use lambdas::{Captures, Mention};
+pub use lambdas::{Capture, Captures, Mention};
 pub use members::{Found, ObjectPart};
 pub use names::Entity;
+pub use traits::is_trait;
 pub use variables::Storage;
 
 pub struct Sema {
@@ -84,6 +96,10 @@ pub struct Sema {
     instances: Instances,
     constants: Constants,
     strings: FxHashMap<Vec<u8>, GlobalId>,
+    /// The type of each `extern __shared__` array, by its namespace and name.
+    dynamic_shared: FxHashMap<(ScopeId, Name), Type>,
+    /// Whether the source includes a header that declares `uint32_t` and its kin.
+    has_stdint: bool,
     reader: Rc<dyn DeferredReader>,
 }
 
@@ -96,21 +112,31 @@ pub struct Context {
     pub function: Option<FunctionId>,
     /// `*this`.
     pub object: Option<Expr>,
+    /// Whether only types matter here, as in `sizeof`, so that the host's names may be used.
+    pub is_unevaluated: bool,
 }
 
 impl Sema {
-    pub fn new(reader: Rc<dyn DeferredReader>) -> Self {
+    pub fn new(reader: Rc<dyn DeferredReader>, has_stdint: bool) -> Self {
         let start = Position::new(0);
         let mut sema = Self {
             unit: Unit::default(),
             names: Names::default(),
-            context: Context { scope: GLOBAL, position: start, function: None, object: None },
+            context: Context {
+                scope: GLOBAL,
+                position: start,
+                function: None,
+                object: None,
+                is_unevaluated: false,
+            },
             messages: Messages::default(),
             budget: Budget::default(),
             host: HostCode::default(),
             instances: Instances::default(),
             constants: Constants::default(),
             strings: FxHashMap::default(),
+            dynamic_shared: FxHashMap::default(),
+            has_stdint,
             reader,
         };
         for _ in [LIBRARY, GLOBAL] {
@@ -129,6 +155,7 @@ impl Sema {
         let work = self.unit.roots().into_iter().chain(checked.map(|(id, _)| id)).collect();
         let errors = self.read_functions(work, |_| true)?;
         self.messages.errors.extend(errors);
+        self.messages.errors.extend(device_code::host_variable_uses(&self.unit));
 
         let unused = unused_kernel_templates(&self.unit);
         if !has_kernel && self.messages.errors.is_empty() {
@@ -171,6 +198,15 @@ impl Sema {
     pub fn descend(&mut self) -> Result<()> {
         let (reader, position) = (&self.reader, self.context.position);
         self.budget.descend(|| reader.span(position))
+    }
+
+    /// Reads what belongs to no function, such as a struct template's instance, wherever it is needed.
+    fn outside_functions<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let Context { function, object, is_unevaluated, .. } = &mut self.context;
+        let outer = (function.take(), object.take(), std::mem::take(is_unevaluated));
+        let result = work(self);
+        (self.context.function, self.context.object, self.context.is_unevaluated) = outer;
+        result
     }
 
     /// Every recursion passes through here, or through the parser's `nested`.

@@ -4,13 +4,13 @@ use std::rc::Rc;
 
 use index_vec::IndexVec;
 use ptxplay_source::Span;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Sema;
-use crate::error::{Result, fail};
+use crate::error::{Result, advise, fail, missing_header};
 use crate::lex::{Name, Position};
 use crate::tree::{
-    Callable, Expr, GLOBAL, LIBRARY, Owner, RecordId, Scope, ScopeId, TemplateId, Type,
+    Access, Callable, Expr, GLOBAL, LIBRARY, Owner, RecordId, Scope, ScopeId, TemplateId, Type,
 };
 
 #[derive(Clone)]
@@ -38,6 +38,12 @@ pub struct Names(IndexVec<ScopeId, Table>);
 struct Table {
     entities: FxHashMap<Name, (Entity, Position)>,
     usings: Vec<(ScopeId, Position)>,
+    /// A struct's members that are not public. A function has its own access.
+    hidden: FxHashMap<Name, Access>,
+    /// The aliases and variables whose types come from a template's parameters.
+    dependent: FxHashSet<Name>,
+    /// Whether it is the body of an `if` or a loop, which may not hide what the brackets declare.
+    is_controlled: bool,
 }
 
 impl Names {
@@ -80,6 +86,22 @@ impl Names {
         self.0[scope].usings.push((used, at));
     }
 
+    pub fn access(&self, scope: ScopeId, name: &str) -> Access {
+        self.0[scope].hidden.get(name).copied().unwrap_or_default()
+    }
+
+    pub fn is_dependent(&self, scope: ScopeId, name: &str) -> bool {
+        self.0[scope].dependent.contains(name)
+    }
+
+    pub fn mark_dependent(&mut self, scope: ScopeId, name: &Name) {
+        self.0[scope].dependent.insert(name.clone());
+    }
+
+    pub fn mark_controlled(&mut self, scope: ScopeId) {
+        self.0[scope].is_controlled = true;
+    }
+
     /// Gives a declared name a new meaning.
     pub fn redeclare(&mut self, scope: ScopeId, name: &str, entity: Entity) {
         if let Some((known, _)) = self.0[scope].entities.get_mut(name) {
@@ -117,7 +139,18 @@ impl Sema {
         span: Span,
         entity: Entity,
     ) -> Result<()> {
-        let of_record = self.unit.record_of(scope).is_some();
+        self.check_hiding(scope, name, span)?;
+        if scope == GLOBAL && span.line != 0 {
+            self.check_global_name(name, &entity, span);
+        }
+        let record = self.unit.record_of(scope);
+        if let Some(access) =
+            record.map(|id| self.unit.records[id].section).filter(|&it| it != Access::Public)
+            && self.names.own(scope, name).is_none()
+        {
+            self.names.0[scope].hidden.insert(name.clone(), access);
+        }
+        let of_record = record.is_some();
         let names = &mut self.names.0[scope].entities;
         match (names.get_mut(name), entity) {
             (Some((Entity::Functions(known), _)), Entity::Functions(more)) => known.extend(more),
@@ -133,6 +166,52 @@ impl Sema {
             (None, entity) => _ = names.insert(name.clone(), (entity, at)),
         }
         Ok(())
+    }
+
+    /// Some names may not be hidden, even in an inner scope.
+    fn check_hiding(&self, scope: ScopeId, name: &Name, span: Span) -> Result<()> {
+        let Scope { parent, owner } = &self.unit.scopes[scope];
+        let declares = |scope: ScopeId| self.names.own(scope, name).is_some();
+        let is_parameter =
+            |outer: ScopeId| self.unit.scopes[outer].owner == Owner::Template && declares(outer);
+        match owner {
+            _ if span.line == 0 => Ok(()),
+            Owner::Block if self.names.0[scope].is_controlled && parent.is_some_and(declares) => {
+                advise(
+                    span,
+                    format!("`{name}` is already declared in this statement's brackets"),
+                    "give one of them another name",
+                )
+            }
+            Owner::Block | Owner::Record(_) if self.unit.outwards(scope).any(is_parameter) => {
+                advise(
+                    span,
+                    format!("`{name}` is already a parameter of the template"),
+                    "give one of them another name",
+                )
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Whether nvcc declares the type `name` only in `<cstdint>`, and the source does not include that.
+    pub fn lacks_stdint_for(&self, name: &str) -> bool {
+        const PREFIXES: [&str; 5] = ["uint", "intptr", "intmax", "int_least", "int_fast"];
+        !self.has_stdint
+            && name.ends_with("_t")
+            && PREFIXES.iter().any(|prefix| name.starts_with(prefix))
+    }
+
+    /// Warns of a type that is always present here, but needs a header with nvcc.
+    pub fn check_type_header(&mut self, name: &str, span: Span) {
+        let declares = |scope| self.names.own(scope, name).is_some();
+        if span.line != 0
+            && self.lacks_stdint_for(name)
+            && declares(LIBRARY)
+            && !self.unit.outwards(self.context.scope).any(declares)
+        {
+            self.messages.notes.push(missing_header(name, "cstdint", span));
+        }
     }
 
     /// The scope of the namespace `name` here, which is opened if it is new. The names of a

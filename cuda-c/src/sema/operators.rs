@@ -88,6 +88,12 @@ impl Sema {
         if !records && !operands.iter().zip(&best.costs).any(exact) {
             return Ok(None);
         }
+        if records
+            && Operator::of(sign).is_some()
+            && self.is_better_built_in(operands, &best.costs, span)?
+        {
+            return Ok(None);
+        }
         // In `h * 2.0f`, either side could be converted to the other's type. C++ takes neither.
         if let (Some(_), [a, b]) = (Operator::of(sign), operands) {
             for (converted, other, cost) in [(a, b, best.costs[0]), (b, a, best.costs[1])] {
@@ -107,6 +113,33 @@ impl Sema {
             }
         }
         self.call_function(best.id, operands, First::Operand, span).map(Some)
+    }
+
+    /// Whether numbers' own operator beats a function with these `costs`: each struct must be
+    /// converted either way, and a number suits the function less well.
+    fn is_better_built_in(
+        &mut self,
+        operands: &[Expr],
+        costs: &[Cost],
+        span: Span,
+    ) -> Result<bool> {
+        let mut is_better = false;
+        for (operand, cost) in operands.iter().zip(costs) {
+            if let Some(basic) = operand.ty.arithmetic() {
+                let is_promoted = operand.ty.kind == Kind::Basic(basic.promoted());
+                let own = if is_promoted { Rank::Exact } else { Rank::Promotion };
+                if cost.rank < own {
+                    return Ok(false);
+                }
+                is_better |= cost.rank > own;
+            } else {
+                let ways = self.conversions(&operand.ty, false, span)?;
+                if cost.rank != Rank::User || ways.iter().all(|(_, ty)| ty.arithmetic().is_none()) {
+                    return Ok(false);
+                }
+            }
+        }
+        Ok(is_better)
     }
 
     pub fn no_operator<T>(&self, sign: &str, operands: &[Expr], span: Span) -> Result<T> {
@@ -219,7 +252,16 @@ impl Sema {
     }
 
     fn offset(&mut self, pointer: Expr, index: Expr, back: bool, span: Span) -> Result<Expr> {
-        let (ty, to) = (pointer.ty.clone(), pointer.ty.pointee().cloned().unwrap_or(Type::VOID));
+        let (ty, mut to) =
+            (pointer.ty.clone(), pointer.ty.pointee().cloned().unwrap_or(Type::VOID));
+        if to.is_void() {
+            self.messages.warn(
+                span,
+                "a `void*` has no elements, so this counts bytes",
+                "cast it to `char*` first",
+            );
+            to = Basic::Char.into();
+        }
         self.complete(&to, span)?;
         let (size, basic) = (self.unit.size(&to) as i64, index.ty.integer().unwrap_or(Basic::Long));
         Ok(Expr::value(

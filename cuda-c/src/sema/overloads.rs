@@ -83,7 +83,7 @@ impl Sema {
         let mut costs = Vec::new();
         if let [object] = before {
             let own = function.object.as_ref().filter(|_| &*function.name != CONSTRUCTOR);
-            if own.is_some_and(|own| object.ty.constant && !own.constant) {
+            if own.is_some_and(|own| !own.covers(&object.ty)) {
                 return Ok(None);
             }
             costs.push(Cost {

@@ -117,11 +117,10 @@ pub fn none_fits<T>(unit: &Unit, name: &str, request: &Request) -> Result<T> {
             "the first argument is an address: put `&` before it",
         );
     }
-    let constant = request.first == First::Object && request.operands[0].ty.constant;
-    let help = format!(
-        "there is {}{}",
-        known.join(", "),
-        if constant { "; and the object is `const`" } else { "" }
-    );
-    advise(request.span, message, help)
+    let qualifier = match request.operands.first().filter(|_| request.first == First::Object) {
+        Some(object) if object.ty.constant => "; and the object is `const`",
+        Some(object) if object.ty.volatile => "; and the object is `volatile`",
+        _ => "",
+    };
+    advise(request.span, message, format!("there is {}{qualifier}", known.join(", ")))
 }

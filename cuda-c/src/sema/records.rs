@@ -9,13 +9,15 @@ use crate::error::{Result, fail, refuse, too_much};
 use crate::lex::{Name, Position};
 use crate::limits;
 use crate::tree::{
-    Ancestor, Base, Definition, Field, Kind, Length, Owner, Record, RecordId, ScopeId, Type,
+    Access, Ancestor, Base, Definition, Field, Kind, Length, Owner, Record, RecordId, ScopeId, Type,
 };
 
 impl Sema {
     pub fn new_record(&mut self, name: Option<Name>, parent: ScopeId) -> RecordId {
         let scope = self.new_scope(Some(parent), Owner::Record(self.unit.records.next_idx()));
-        self.unit.records.push(Record::new(name, scope))
+        self.unit
+            .records
+            .push(Record { function: self.context.function, ..Record::new(name, scope) })
     }
 
     /// The struct that `struct name` declares in `scope`, which may be declared there already.
@@ -41,7 +43,14 @@ impl Sema {
         Ok(id)
     }
 
-    pub fn add_base(&mut self, id: RecordId, ty: &Type, dependent: bool, span: Span) -> Result<()> {
+    pub fn add_base(
+        &mut self,
+        id: RecordId,
+        ty: &Type,
+        dependent: bool,
+        access: Access,
+        span: Span,
+    ) -> Result<()> {
         let records = &self.unit.records;
         let Some(base) = ty.record().filter(|&base| !records[base].union && !records[id].union)
         else {
@@ -51,13 +60,21 @@ impl Sema {
             return fail(span, format!("{} is already a base", self.unit.describe(ty)));
         }
         self.complete(ty, span)?;
+        if self.unit.records[base].is_final {
+            return fail(
+                span,
+                format!("{} is `final`, so it cannot be a base", self.unit.describe(ty)),
+            );
+        }
+        let hides = access != Access::Public || self.unit.records[base].special.has_hidden_names;
+        self.unit.records[id].special.has_hidden_names |= hides;
         let inherited = self.unit.records[base].ancestors.clone();
         if self.unit.records[id].ancestors.len() + inherited.len() >= limits::BASES {
             return too_much(span, "this struct has more bases, with theirs, than", limits::BASES);
         }
         let offset = RecordLayout { unit: &mut self.unit, id }.add_base(base);
         let record = &mut self.unit.records[id];
-        record.bases.push(Base { record: base, offset, dependent });
+        record.bases.push(Base { record: base, offset, dependent, access });
         record.ancestors.push(Ancestor { record: base, offset, distance: 1 });
         record.ancestors.extend(inherited.into_iter().map(|far| Ancestor {
             offset: offset + far.offset,
@@ -77,16 +94,27 @@ impl Sema {
         align: u64,
         span: Span,
     ) -> Result<u64> {
-        let field = Field { name: Some(name.clone()), ty: ty.clone(), offset: 0, default };
+        let field = Field {
+            name: Some(name.clone()),
+            ty: ty.clone(),
+            offset: 0,
+            default,
+            is_mutable: false,
+        };
         let offset = self.lay_out(id, field, align, span)?;
         self.declare(name, span, Entity::Field(id, ty, offset)).map(|()| offset)
     }
 
     fn lay_out(&mut self, id: RecordId, field: Field, align: u64, span: Span) -> Result<u64> {
+        if matches!(field.ty.kind, Kind::Array(_, Length::Unknown)) {
+            return refuse(span, "a member array with no size");
+        }
         self.complete(&field.ty, span)?;
         let offset = RecordLayout { unit: &mut self.unit, id }.add_field(&field.ty, align);
         let record = &mut self.unit.records[id];
-        record.layout.is_non_pod |= field.default.is_some();
+        let is_hidden = record.section != Access::Public;
+        record.special.has_hidden_parts |= is_hidden;
+        record.layout.is_non_pod |= field.default.is_some() || is_hidden;
         record.fields.push(Field { offset, ..field });
         self.limit_depth(id, span).map(|()| offset)
     }
@@ -109,7 +137,7 @@ impl Sema {
         };
         let base = self.lay_out(
             id,
-            Field { name: None, ty: ty.clone(), offset: 0, default: None },
+            Field { name: None, ty: ty.clone(), offset: 0, default: None, is_mutable: false },
             1,
             span,
         )?;
@@ -124,6 +152,7 @@ impl Sema {
 
     /// Called at a struct's `}`.
     pub fn finish_record(&mut self, id: RecordId, span: Span) -> Result<()> {
+        self.unit.records[id].section = Access::Public;
         self.settle_special_members(id, span)?;
         RecordLayout { unit: &mut self.unit, id }.finish();
         self.unit.records[id].state = Definition::Complete;

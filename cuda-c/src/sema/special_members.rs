@@ -9,8 +9,8 @@ use super::Sema;
 use crate::error::Result;
 use crate::ir::FunctionId;
 use crate::tree::{
-    Body, CONSTRUCTOR, Callable, DESTRUCTOR, Definition, Function, Kind, Parameter, RecordId,
-    ReferenceKind, Side, Signature, SpecialMembers, Type,
+    Access, Body, CONSTRUCTOR, Callable, DESTRUCTOR, Definition, Field, Function, Kind, Parameter,
+    RecordId, ReferenceKind, ScopeId, Side, Signature, SpecialMembers, Type,
 };
 
 /// What a struct declares for making copies, or for assigning them.
@@ -85,11 +85,39 @@ impl Sema {
         let is_idle = |&id: &FunctionId| {
             self.unit.functions[id].is_empty || self.unit.functions[id].defaulted
         };
+        let has_default = constructors.iter().any(takes_nothing);
+        let provides_default = written().any(takes_nothing);
+        let is_fixed = |field: &Field| field.ty.element().constant || field.ty.referent().is_some();
+        let unset = || record.fields.iter().filter(|field| field.default.is_none());
+        let is_left = |field: &Field| {
+            field.ty.element().record().is_none()
+                || self.unit.special_members(&field.ty).leaves_unset
+        };
+        let inherited = &parts[..record.bases.len()];
+        let has_hidden_base = record.bases.iter().any(|base| base.access != Access::Public);
         let mut special = SpecialMembers {
+            declares_constructor: !constructors.is_empty(),
+            provides_destructor: destructor.is_some_and(|id| !self.unit.functions[id].defaulted)
+                || parts.iter().any(|part| part.provides_destructor),
+            provides_default: provides_default || parts.iter().any(|part| part.provides_default),
+            has_hidden_parts: record.special.has_hidden_parts || has_hidden_base,
+            has_hidden_names: record.special.has_hidden_names,
+            has_fixed_member: record.fields.iter().any(is_fixed)
+                || parts.iter().any(|part| part.has_fixed_member),
+            leaves_unset: !provides_default
+                && (unset().any(is_left) || inherited.iter().any(|base| base.leaves_unset)),
+            leaves_fixed_unset: written().next().is_none()
+                && !record.union
+                && (unset().any(|field| {
+                    is_fixed(field) && is_left(field)
+                        || self.unit.special_members(&field.ty).leaves_fixed_unset
+                }) || inherited.iter().any(|base| base.leaves_fixed_unset)),
             has_constructor: written().next().is_some(),
             needs_construction: !record.closure
                 && (parts.iter().any(|part| part.needs_construction)
                     || record.fields.iter().any(|field| field.default.is_some())
+// So that a struct with one as a part is found to have no way to be made.
+|| !constructors.is_empty() && !has_default
                     || written().any(|each| !each.is_empty && takes_nothing(each))),
             constructs_copies: constructing.is_custom
                 || parts.iter().any(|part| part.constructs_copies),
@@ -152,34 +180,8 @@ impl Sema {
         let source = source
             .map(|kind| object.qualified(kind == ReferenceKind::Lvalue, false).reference_of(kind));
         let result = if name == "operator=" { object.clone().reference() } else { Type::VOID };
-        self.add_function(Function {
-            name: name.into(),
-            span,
-            home: scope,
-            scope,
-            signature: Rc::new(Signature { result, parameters: Vec::from_iter(source.clone()) }),
-            parameters: Vec::from_iter(source.map(|ty| Parameter {
-                name: None,
-                span,
-                ty,
-                default: None,
-            })),
-            object: Some(object),
-            side: Side::Device,
-            constexpr: true,
-            explicit: false,
-            noinline: false,
-            c_linkage: false,
-            most_threads: None,
-            instance: None,
-            wanted: false,
-            checked: false,
-            defaulted: true,
-            is_empty: false,
-            is_refusal: false,
-            body,
-            first_use: None,
-        })
+        let signature = Signature { result, parameters: Vec::from_iter(source) };
+        self.add_function(Function { body, ..supplied(name, scope, signature, Some(object), span) })
     }
 
     /// Whether a function is a defaulted copy or move that is done by copying bytes.
@@ -195,5 +197,47 @@ impl Sema {
             _ => false,
         };
         function.defaulted && !function.parameters.is_empty() && !is_called
+    }
+}
+
+/// A function whose body the compiler supplies.
+pub fn supplied(
+    name: &str,
+    scope: ScopeId,
+    signature: Signature,
+    object: Option<Type>,
+    span: Span,
+) -> Function {
+    let parameter = |ty: &Type| Parameter {
+        name: None,
+        span,
+        ty: ty.clone(),
+        is_dependent: false,
+        default: None,
+    };
+    Function {
+        name: name.into(),
+        span,
+        home: scope,
+        scope,
+        parameters: signature.parameters.iter().map(parameter).collect(),
+        signature: Rc::new(signature),
+        deduced_from: None,
+        object,
+        side: Side::Device,
+        access: Access::Public,
+        constexpr: true,
+        explicit: false,
+        noinline: false,
+        c_linkage: false,
+        most_threads: None,
+        instance: None,
+        wanted: false,
+        checked: false,
+        defaulted: true,
+        is_empty: false,
+        is_refusal: false,
+        body: Body::Default,
+        first_use: None,
     }
 }

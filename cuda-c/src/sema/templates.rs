@@ -7,18 +7,27 @@ use rustc_hash::FxHashSet;
 
 use super::Sema;
 use super::functions::merge;
+use super::headings::{check_defaults, check_redeclaration};
 use super::names::Entity;
-use crate::error::{Result, fail};
+use crate::error::{Result, advise, fail};
 use crate::tree::{Body, Callable, Form, Function, Kind, Side, Template, TemplateId, Type, Unit};
 
 impl Sema {
     /// Replaces a template's declaration with its definition.
-    fn define_template(&mut self, id: TemplateId, mut new: Template) {
+    fn define_template(&mut self, id: TemplateId, mut new: Template) -> Result<()> {
         let known = &mut self.unit.templates[id];
-        for (new, known) in new.parameters.iter_mut().zip(&known.parameters) {
-            new.default = new.default.or(known.default);
+        for (parameter, known) in new.parameters.iter_mut().zip(&known.parameters) {
+            if parameter.default.zip(known.default).is_some_and(|(a, b)| a != b) {
+                return advise(
+                    new.span,
+                    "a parameter of this template already has a default",
+                    "give it only in the first declaration",
+                );
+            }
+            parameter.default = parameter.default.or(known.default);
         }
-        *known = new;
+        *known = Template { partials: std::mem::take(&mut known.partials), ..new };
+        Ok(())
     }
 
     pub fn declare_template(&mut self, template: Template) -> Result<()> {
@@ -28,10 +37,17 @@ impl Sema {
         {
             match template.form {
                 Form::Record { defined: false } => {}
-                Form::Record { .. } if !defined => self.define_template(id, template),
+                Form::Record { .. } if !defined => self.define_template(id, template)?,
                 _ => return fail(span, format!("`{name}` is defined twice")),
             }
         } else {
+            let mut rest = template.parameters.iter().skip_while(|each| each.default.is_none());
+            if rest.any(|each| each.default.is_none()) {
+                return fail(
+                    span,
+                    "a parameter of this template needs a default, since an earlier one has one",
+                );
+            }
             let entity = Entity::Template(self.unit.templates.next_idx());
             self.declare_in(scope, template.start, &name, span, entity)?;
             self.unit.templates.push(template);
@@ -68,13 +84,15 @@ impl Sema {
                 return fail(function.span, format!("`{}` is defined twice", function.name));
             }
             Some((id, known)) if braced => {
+                check_redeclaration(&known, &function)?;
                 merge(&mut Function::clone(&known), &mut function);
                 template.form = Form::Function(Rc::new(function));
-                self.define_template(id, template);
+                self.define_template(id, template)?;
                 self.finish_instances(id)?;
             }
             Some(_) => {}
             None => {
+                check_defaults(&function)?;
                 self.declare_callable(
                     &function,
                     Callable::Template(self.unit.templates.next_idx()),

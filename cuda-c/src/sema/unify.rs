@@ -110,7 +110,7 @@ impl<'a> Deduction<'a> {
             && (pattern.result.has_auto() || self.unify(&pattern.result, &actual.result))
     }
 
-    fn lists(&mut self, patterns: &[Argument], arguments: &[Argument]) -> bool {
+    pub fn lists(&mut self, patterns: &[Argument], arguments: &[Argument]) -> bool {
         patterns.iter().zip(arguments).all(|pair| match pair {
             (Argument::Parameter(index), actual) => self.set(*index, actual.clone()),
             (Argument::Type(pattern), Argument::Type(actual)) => self.unify(pattern, actual),

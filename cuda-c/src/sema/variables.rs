@@ -7,7 +7,7 @@ use ptxplay_source::Span;
 use super::Sema;
 use super::lifetimes::Extension;
 use super::names::Entity;
-use crate::error::{Result, advise, too_much};
+use crate::error::{Result, advise, fail, too_much};
 use crate::ir::{Data, Space, Symbol};
 use crate::lex::Name;
 use crate::tree::{
@@ -24,6 +24,7 @@ pub struct Storage {
     pub dynamic: bool,
     /// Whether it is marked `__device__` or `__constant__`.
     pub for_device: bool,
+    pub constexpr: bool,
 }
 
 impl Sema {
@@ -35,6 +36,8 @@ impl Sema {
             scope: self.context.scope,
             function: self.context.function,
             needs_cleanup: false,
+            is_initialised: true,
+            constant: None,
         })
     }
 
@@ -63,29 +66,109 @@ impl Sema {
                 ptxplay_ptx::limits::LOCAL_BYTES,
             );
         }
+        // One that does nothing is never called, but must still be callable.
+        if let Some(destructor) = ty.element().record().and_then(|id| self.declared_destructor(id))
+            && self.unit.special_members(ty).destructor.is_none()
+            && self.context.function.is_some()
+        {
+            self.function_address(destructor, span)?;
+            self.check_function_access(destructor, None, span)?;
+        }
         let id = self.new_local(Some(name), ty, span);
         self.unit.locals[id].align = align;
         self.declare(name, span, Entity::Value(self.local(id, span).through_reference()))?;
         Ok(id)
     }
 
-    /// Lets constant expressions use a `const` variable whose `init` is one.
+    /// Lets constant expressions use a `const` variable whose `init` is one, as that of a `constexpr`
+    /// variable must be. Gives what is left of `init` to do as the code runs.
     pub fn note_constant(
         &mut self,
         name: &Name,
         id: LocalId,
-        init: &Init,
+        init: Init,
+        constexpr: bool,
         span: Span,
-    ) -> Result<()> {
+    ) -> Result<Init> {
         let variable = self.local(id, span);
-        if let Init::Value(value) = init
-            && is_named_constant(&variable.ty)
-            && let Some(bits) = self.try_constant(value)?
-        {
-            let known = Expr::place(Node::Known(variable.clone(), bits), variable.ty, span);
-            self.names.redeclare(self.context.scope, name, Entity::Value(known));
+        let ty = variable.ty.clone();
+        let data = match &init {
+            _ if constexpr => {
+                self.constant_object(&ty, &init, span, &format!("the value of `{name}`"))?
+            }
+            Init::Value(value)
+                if is_named_constant(&ty)
+                    && let Some(bits) = self.try_constant(value)? =>
+            {
+                Data { bytes: bits.to_le_bytes().to_vec(), ..Data::default() }
+            }
+            _ => return Ok(init),
+        };
+        if !is_named_constant(&ty) || !data.addresses.is_empty() {
+            let global = Global {
+                name: name.clone(),
+                span,
+                home: Home::Scope(self.context.scope),
+                space: Space::Global,
+                align: self.unit.align(&ty),
+                ty,
+                dynamic: false,
+                fixed: true,
+                is_host: false,
+                constexpr,
+                visible: false,
+                data: Rc::new(data),
+            };
+            self.unit.locals[id].constant = Some(self.unit.globals.push(global));
+            return Ok(init);
         }
-        Ok(())
+        let bits = data.read(0, self.unit.size(&ty));
+        let known = Expr::place(Node::Known(variable, bits), ty.clone(), span);
+        self.names.redeclare(self.context.scope, name, Entity::Value(known));
+        Ok(Init::Value(Expr::constant(bits, ty.bare(), span)))
+    }
+
+    /// `extern` in a block, which names the variable of the enclosing namespace.
+    pub fn declare_extern(&mut self, name: &Name, ty: &Type, span: Span) -> Result<()> {
+        let outer = self.names.own(self.unit.namespace_of(self.context.scope), name).cloned();
+        match outer {
+            Some(Entity::Value(known))
+                if known.ty.element() != ty.referent().unwrap_or(ty).element() =>
+            {
+                fail(
+                    span,
+                    format!("`{name}` is declared elsewhere as {}", self.unit.describe(&known.ty)),
+                )
+            }
+            Some(Entity::Value(known)) if matches!(self.names.own(self.context.scope, name), Some(Entity::Value(again)) if again.span == known.span) => {
+                Ok(())
+            }
+            Some(entity @ (Entity::Value(_) | Entity::Refused(_))) => {
+                self.declare(name, span, entity)
+            }
+            _ => {
+                let why = format!("`{name}` is `extern`, but there is no other file to define it");
+                self.declare(name, span, Entity::Refused(why.into()))
+            }
+        }
+    }
+
+    /// All `extern __shared__` arrays of one name are one variable, so they have one type.
+    fn check_dynamic_shared(&mut self, name: &Name, ty: &Type, span: Span) -> Result<()> {
+        let key = (self.unit.namespace_of(self.context.scope), name.clone());
+        let known = self.dynamic_shared.entry(key).or_insert_with(|| ty.clone());
+        if known == ty {
+            return Ok(());
+        }
+        let [now, before] = [ty, known].map(|ty| self.unit.describe(ty));
+        let help = format!(
+            "declare `extern __shared__ char {name}[];` everywhere, and cast it to the pointer that you need"
+        );
+        advise(
+            span,
+            format!("`{name}` is {now} here, but {before} in another declaration or instance"),
+            help,
+        )
     }
 
     /// The statement that begins a variable's life.
@@ -107,7 +190,9 @@ impl Sema {
         written: bool,
         span: Span,
     ) -> Result<()> {
-        if !storage.dynamic {
+        if storage.dynamic {
+            self.check_dynamic_shared(name, &ty, span)?;
+        } else {
             self.complete(&ty, span)?;
         }
         let destructor = self.unit.special_members(&ty).destructor;
@@ -127,6 +212,13 @@ impl Sema {
             }
             None => Data::default(),
         };
+        let is_hosts =
+            |symbol| matches!(symbol, Symbol::Global(id) if self.unit.globals[id].is_host);
+        if storage.for_device && data.addresses.values().any(|&(symbol, _)| is_hosts(symbol)) {
+            let message =
+                format!("`{name}` points to a host variable, which device code cannot reach");
+            return advise(span, message, "declare that `__constant__` or `__device__`");
+        }
         let fixed = ty.element().constant && !ty.element().volatile && written;
         let known = (fixed && is_named_constant(&ty) && data.addresses.is_empty())
             .then(|| data.read(0, self.unit.size(&ty)));
@@ -141,6 +233,11 @@ impl Sema {
             align: self.unit.align(&ty).max(storage.align),
             dynamic: storage.dynamic,
             fixed,
+            is_host: inner.is_none()
+                && span.line != 0
+                && storage.space == Space::Global
+                && !storage.for_device,
+            constexpr: storage.constexpr,
             visible: inner.is_none()
                 && span.line != 0
                 && storage.space != Space::Shared
@@ -170,6 +267,8 @@ impl Sema {
                 align: 1,
                 dynamic: false,
                 fixed: true,
+                is_host: false,
+                constexpr: true,
                 visible: false,
                 data: Rc::new(Data { bytes: bytes.clone(), ..Data::default() }),
             })

@@ -186,7 +186,9 @@ impl<'a> Dump<'a> {
             Node::Special(name) => (name, vec![]),
             Node::Local(id) | Node::Argument(id) => (self.local_name(*id), vec![]),
             Node::This => ("this", vec![]),
-            Node::Unevaluated | Node::List(_) | Node::Overloads(_) => ("unevaluated", vec![]),
+            Node::Unevaluated | Node::List(_) | Node::Designated(..) | Node::Overloads(_) => {
+                ("unevaluated", vec![])
+            }
             Node::Symbol(Symbol::Function(id)) => (&self.function_name(*id), vec![]),
             Node::Symbol(Symbol::Global(id)) => (&self.unit.globals[*id].name, vec![]),
             Node::Symbol(symbol) => (&format!("{symbol:?}"), vec![]),

@@ -119,8 +119,10 @@ pub enum Node {
         count: Expr,
         align: u64,
     },
-    /// The last two mean something only once it is known what is wanted of them.
+    /// The last three mean something only once it is known what is wanted of them.
     List(Vec<Expr>),
+    /// `.name = value` in a list.
+    Designated(Name, Expr),
     Overloads(Overloads),
 }
 
@@ -183,6 +185,7 @@ impl Expr {
             Node::Call(callee, arguments) => callee.height.max(tallest(arguments)),
             Node::Object(init) => init.height(),
             Node::List(items) => tallest(items),
+            Node::Designated(_, value) => value.height,
             Node::Overloads(of) => of.object.as_ref().map_or(0, |object| object.height),
         };
         Self {
@@ -232,6 +235,17 @@ impl Expr {
             _ => self.node.clone(),
         };
         Self { node, span, ..self.clone() }
+    }
+
+    /// The expression in brackets. A function's name there is not looked for beside its arguments.
+    pub fn bracketed(self, span: Span) -> Self {
+        let node = match &*self.node {
+            Node::Overloads(of) => {
+                Rc::new(Node::Overloads(Overloads { unqualified: false, ..of.clone() }))
+            }
+            _ => self.node,
+        };
+        Self { node, span, ..self }
     }
 
     pub fn bits(&self) -> Option<u64> {

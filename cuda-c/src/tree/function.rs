@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use ptxplay_source::{Diagnostic, Span};
 
-use super::{FunctionBody, Instance, ScopeId, Signature, TemplateId, Type};
+use super::{Access, FunctionBody, Instance, ScopeId, Signature, TemplateId, Type};
 use crate::ir::FunctionId;
 use crate::lex::{Name, Position};
 
@@ -12,6 +12,8 @@ use crate::lex::{Name, Position};
 pub const CONSTRUCTOR: &str = "a constructor";
 pub const DESTRUCTOR: &str = "a destructor";
 pub const CONVERSION: &str = "a conversion";
+/// The plain function that a lambda with no captures converts to.
+pub const INVOKER: &str = "__invoke";
 
 #[derive(Clone)]
 pub struct Function {
@@ -21,10 +23,13 @@ pub struct Function {
     pub home: ScopeId,
     pub scope: ScopeId,
     pub signature: Rc<Signature>,
+    /// Its result as it is written, if that has `auto` in it.
+    pub deduced_from: Option<Type>,
     pub parameters: Vec<Parameter>,
     /// What `*this` is.
     pub object: Option<Type>,
     pub side: Side,
+    pub access: Access,
     pub constexpr: bool,
     pub explicit: bool,
     pub noinline: bool,
@@ -60,6 +65,8 @@ pub struct Parameter {
     pub span: Span,
     /// With its `const`, which the signature drops.
     pub ty: Type,
+    /// Whether its type is written with a template's parameter.
+    pub is_dependent: bool,
     /// The default's place, and the scope to read it in.
     pub default: Option<(Position, ScopeId)>,
 }

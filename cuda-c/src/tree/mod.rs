@@ -5,6 +5,7 @@ mod describe;
 mod dump;
 mod expr;
 mod function;
+mod pretty;
 mod record;
 mod stmt;
 mod types;

@@ -1,6 +1,6 @@
 //! Structs, unions and enums, and the sizes of types.
 
-use super::{Instance, Kind, Length, RecordId, ScopeId, Type, Unit};
+use super::{Basic, Instance, Kind, Length, RecordId, ScopeId, Type, Unit};
 use crate::error::Error;
 use crate::ir::{FunctionId, Ty};
 use crate::lex::{Name, Position};
@@ -21,6 +21,30 @@ pub struct Record {
     pub fields: Vec<Field>,
     pub layout: Layout,
     pub special: SpecialMembers,
+    /// Who may use the members that are being declared.
+    pub section: Access,
+    pub friends: Vec<Friend>,
+    /// The function in whose body it is declared.
+    pub function: Option<FunctionId>,
+    pub is_final: bool,
+    /// What `std::underlying_type` gives for an enum.
+    pub underlying: Option<Basic>,
+}
+
+/// Who may use a member or a base.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Access {
+    #[default]
+    Public,
+    Protected,
+    Private,
+}
+
+/// Friends are kept by name, since they are often declared later.
+pub enum Friend {
+    Record(Name),
+    /// With its parameters, unless it is a template.
+    Function(Name, Option<Vec<Type>>),
 }
 
 #[derive(Clone, Default)]
@@ -38,6 +62,7 @@ pub struct Base {
     pub offset: u64,
     /// Whether it depends on a template's parameter, so that a plain name does not look in it.
     pub dependent: bool,
+    pub access: Access,
 }
 
 #[derive(Clone, Copy)]
@@ -54,6 +79,7 @@ pub struct Field {
     pub ty: Type,
     pub offset: u64,
     pub default: Option<Position>,
+    pub is_mutable: bool,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -75,10 +101,26 @@ pub struct SpecialMembers {
     pub has_constructor: bool,
     /// Whether making one with no arguments does anything.
     pub needs_construction: bool,
+    /// Whether the user declared a constructor, if only with `= default`.
+    pub declares_constructor: bool,
+    /// Whether the user wrote one that takes no arguments, for it or a part, even an empty one.
+    pub provides_default: bool,
+    /// Whether a member or base is not public, so that braces cannot set it.
+    pub has_hidden_parts: bool,
+    /// Whether it or a base has anything that is not public.
+    pub has_hidden_names: bool,
+    /// Whether a member is `const` or a reference, so that it cannot be assigned.
+    pub has_fixed_member: bool,
+    /// Whether making one with no arguments would leave such a member without a value.
+    pub leaves_fixed_unset: bool,
+    /// The same for any member.
+    pub leaves_unset: bool,
     /// Whether a new copy is made by a constructor, and not by copying bytes.
     pub constructs_copies: bool,
     /// The same for assignment.
     pub assigns_copies: bool,
+    /// Whether the user wrote a destructor for it or a part, even an empty one.
+    pub provides_destructor: bool,
     /// None if destroying one does nothing.
     pub destructor: Option<FunctionId>,
 }
@@ -97,6 +139,11 @@ impl Record {
             fields: Vec::new(),
             layout: Layout { align: 1, ..Layout::default() },
             special: SpecialMembers::default(),
+            section: Access::Public,
+            friends: Vec::new(),
+            function: None,
+            is_final: false,
+            underlying: None,
         }
     }
 

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use index_vec::{IndexVec, define_index_type};
 use ptxplay_source::Span;
 
-use super::{Argument, Function, Kind, Record, Type};
+use super::{Argument, Callable, Function, Kind, Record, Type};
 use crate::ir::{Data, FunctionId, GlobalId, Space, Symbol};
 use crate::lex::{Name, Position};
 
@@ -17,6 +17,9 @@ define_index_type! { pub struct LocalId = u32; }
 /// The built-in headers' global scope, which encloses the user's, so that the user may reuse a name.
 pub const LIBRARY: ScopeId = ScopeId::from_raw_unchecked(0);
 pub const GLOBAL: ScopeId = ScopeId::from_raw_unchecked(1);
+
+/// The name that an unnamed namespace has in mangled names.
+pub const UNNAMED_NAMESPACE: &str = "_GLOBAL__N_1";
 
 /// A translation unit.
 #[derive(Default)]
@@ -55,6 +58,15 @@ pub struct Template {
     /// The declaration after `template <...>`.
     pub start: Position,
     pub form: Form,
+    pub partials: Vec<PartialSpecialisation>,
+}
+
+#[derive(Clone)]
+pub struct PartialSpecialisation {
+    /// It has parameters of its own, but no name in any scope.
+    pub template: TemplateId,
+    /// The arguments that it is for, with its parameters left open.
+    pub pattern: Rc<[Argument]>,
 }
 
 #[derive(Clone)]
@@ -65,6 +77,7 @@ pub enum Form {
         defined: bool,
     },
     Alias,
+    Variable,
 }
 
 #[derive(Clone)]
@@ -89,6 +102,9 @@ pub struct Global {
     pub dynamic: bool,
     /// Whether a constant expression may read it.
     pub fixed: bool,
+    /// Whether it is the host's, so that device code has its value but not its address.
+    pub is_host: bool,
+    pub constexpr: bool,
     /// Whether the host can name it.
     pub visible: bool,
     pub data: Rc<Data>,
@@ -112,6 +128,10 @@ pub struct Local {
     pub function: Option<FunctionId>,
     /// Whether leaving its scope destroys it, or a temporary that it refers to.
     pub needs_cleanup: bool,
+    /// Whether its declaration does anything, so that no jump may pass it.
+    pub is_initialised: bool,
+    /// A copy of a `constexpr` variable, which constant expressions read in its place.
+    pub constant: Option<GlobalId>,
 }
 
 impl Unit {
@@ -138,7 +158,15 @@ impl Unit {
     pub fn pattern(&self, template: TemplateId) -> Option<Rc<Function>> {
         match &self.templates[template].form {
             Form::Function(pattern) => Some(pattern.clone()),
-            Form::Record { .. } | Form::Alias => None,
+            Form::Record { .. } | Form::Alias | Form::Variable => None,
+        }
+    }
+
+    /// The struct that a function or a template is a member of.
+    pub fn owner_of(&self, callable: Callable) -> Option<RecordId> {
+        match callable {
+            Callable::Function(id) => self.record_of(self.functions[id].home),
+            Callable::Template(id) => self.record_of(self.pattern(id)?.home),
         }
     }
 

@@ -6,7 +6,7 @@ use ptxplay_source::Span;
 use rustc_hash::FxHashSet;
 
 use super::{Block, Expr, Init, LocalId, LoopKind, Node, Stmt, StmtKind, Type, Unit};
-use crate::ir::{FunctionId, Symbol};
+use crate::ir::{FunctionId, GlobalId, Symbol};
 
 pub struct Uses<'a> {
     unit: &'a Unit,
@@ -16,6 +16,12 @@ pub struct Uses<'a> {
     pub functions: Vec<(FunctionId, Span)>,
     /// None for a variable that exists nowhere.
     pub locals: Vec<(Option<LocalId>, Span)>,
+    /// The host's variables that it needs in memory, and not only as a value.
+    pub host_variables: Vec<(GlobalId, Span)>,
+    /// Those of `functions` that nvcc could not evaluate while compiling.
+    pub run_time_functions: Vec<FunctionId>,
+    /// Whether the walk is in something that nvcc replaces with its value.
+    is_folded: bool,
     /// Whether it makes an object that has a destructor.
     pub has_destructors: bool,
     pub nodes: usize,
@@ -29,6 +35,9 @@ impl<'a> Uses<'a> {
             functions: Vec::new(),
             locals: Vec::new(),
             has_destructors: false,
+            host_variables: Vec::new(),
+            run_time_functions: Vec::new(),
+            is_folded: false,
             nodes: 0,
         }
     }
@@ -42,7 +51,7 @@ impl<'a> Uses<'a> {
         match &statement.kind {
             StmtKind::Expr(expr) | StmtKind::Return(Some(expr)) => self.expr(expr),
             StmtKind::Declare(id, init) => {
-                self.init(init, span);
+                self.folded(self.unit.locals[*id].constant.is_some(), |this| this.init(init, span));
                 self.destructor(&self.unit.locals[*id].ty, span);
             }
             StmtKind::Initialise(_, init) | StmtKind::ReturnObject(init) => self.init(init, span),
@@ -81,15 +90,40 @@ impl<'a> Uses<'a> {
     pub fn init(&mut self, init: &Init, span: Span) {
         self.nodes += 1;
         match init {
-            Init::Value(value) => self.expr(value),
+            Init::Value(value) => self.read(value),
             Init::Zero(_) => {}
             Init::Parts(parts) => parts.iter().for_each(|(_, part)| self.init(part, span)),
             Init::Repeat { each, .. } => self.init(each, span),
             Init::Construct(id, arguments) => {
                 self.exprs(arguments);
-                self.functions.push((*id, span));
+                self.function(*id, span);
             }
         }
+    }
+
+    fn function(&mut self, id: FunctionId, span: Span) {
+        self.functions.push((id, span));
+        self.run_time_functions.extend((!self.is_folded).then_some(id));
+    }
+
+    fn folded(&mut self, is_folded: bool, walk: impl FnOnce(&mut Self)) {
+        let outer = self.is_folded;
+        self.is_folded |= is_folded;
+        walk(self);
+        self.is_folded = outer;
+    }
+
+    /// An expression whose value is taken. nvcc has those of the host's constants and their members.
+    fn read(&mut self, expr: &Expr) {
+        let mut whole = expr;
+        while let Node::Part(inner, _) | Node::Known(inner, _) = &*whole.node {
+            whole = inner;
+        }
+        let is_folded = matches!(*whole.node, Node::Symbol(Symbol::Global(id)) if {
+        let global = &self.unit.globals[id];
+        global.fixed && (global.constexpr || global.data.addresses.is_empty())
+        });
+        self.folded(is_folded, |this| this.expr(expr));
     }
 
     fn exprs<'e>(&mut self, exprs: impl IntoIterator<Item = &'e Expr>) {
@@ -105,21 +139,33 @@ impl<'a> Uses<'a> {
         match &*expr.node {
             Node::Local(id) | Node::Argument(id) => self.locals.push((Some(*id), expr.span)),
             Node::Unevaluated => self.locals.push((None, expr.span)),
-            Node::Symbol(Symbol::Function(id)) => self.functions.push((*id, expr.span)),
+            Node::Symbol(Symbol::Function(id)) => self.function(*id, expr.span),
+            Node::Symbol(Symbol::Global(id))
+                if self.unit.globals[*id].is_host && !self.is_folded =>
+            {
+                self.host_variables.push((*id, expr.span));
+            }
             Node::Const(_) | Node::Special(_) | Node::Symbol(_) | Node::This => {}
-            Node::Old | Node::Right | Node::List(_) | Node::Overloads(_) => {}
+            Node::Old | Node::Right | Node::List(_) | Node::Designated(..) | Node::Overloads(_) => {
+            }
             Node::Known(a, _) => self.expr(&a.at(expr.span)),
             Node::Deref(a) | Node::AddressOf(a) | Node::Part(a, _) => self.expr(a),
-            Node::Load(a) | Node::Convert(a) | Node::Neg(a) | Node::Not(a) => self.expr(a),
+            Node::Load(a) | Node::Convert(a) => self.read(a),
+            Node::Neg(a) | Node::Not(a) => self.expr(a),
             Node::BasePointer(a, _) | Node::Materialise { value: a, .. } => self.expr(a),
             Node::Infix(_, a, b) | Node::Offset(a, b, _) | Node::Comma(a, b) => self.exprs([a, b]),
             Node::Assign(place, right) | Node::Update { place, right, .. } => {
-                self.exprs([right, place])
+                self.read(right);
+                self.expr(place);
             }
             Node::Conditional(a, b, c) | Node::Bytes { to: a, from: b, count: c, .. } => {
                 self.exprs([a, b, c])
             }
-            Node::Call(callee, arguments) => self.exprs(arguments.iter().chain([callee])),
+            Node::Call(callee, arguments) => {
+                self.exprs(arguments);
+                let is_folded = arguments.iter().all(|argument| argument.bits().is_some());
+                self.folded(is_folded, |this| this.expr(callee));
+            }
             Node::Object(init) => self.init(init, expr.span),
         }
         if expr.is_prvalue() {

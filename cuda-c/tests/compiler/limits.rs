@@ -80,13 +80,14 @@ fn nesting() {
             wrap("*p || *p && *p | *p ^ *p & *p == *p < *p << *p + *p * (", "1", ")", n)
         ))
     });
+    sides(most, [10, 200], |n| kernel(&wrap("[&] {", "*p = 1;", "}();", n)));
     sides(most, [20, 200], |n| {
         format!(
             "template <class T> struct B {{ T t; }};{}",
             kernel(&format!("{} b;", wrap("B<", "int", ">", n)))
         )
     });
-    sides(limits::READ_TOKENS, [40, 200], |n| {
+    sides(most, [40, 200], |n| {
         format!(
             "template <int N> struct T {{ enum {{ v = N }}; }};{}",
             kernel(&format!("*p = {};", wrap("T<", "1", ">::v", n)))

@@ -1,6 +1,6 @@
 //! Errors and notes: what they say, and what they point at.
 
-use ptxplay_source::Diagnostic;
+use ptxplay_source::{Diagnostic, Severity};
 
 use crate::support::{compile, errors};
 
@@ -108,18 +108,13 @@ fn what_is_outside_the_subset_is_refused_by_name() {
         ),
         ("struct S { «virtual void f() {} int i; };@S s;", "virtual"),
         ("struct S { «virtual ~S() {} };@S s;", "virtual"),
-        (
-            "template <class T> struct S {}; template <class T> struct S<T*> {};@«S<int*> s;",
-            "partial",
-        ),
         ("template <class«... T> __device__ void f(T... x) {}@", "parameter packs"),
         (
-            "template <class T> struct S { __device__ S(); }; template <class T> __device__ «S<T>::S() {}@",
+            "struct S { template <class T> __device__ void f(T); }; template <class T> __device__ void «S::f(T) {}@",
             "outside",
         ),
         ("struct S { __device__ void f() «&& {} };@S s;", "`&&` after a member function"),
         ("__global__ void j() {}@j«<<<1, 1>>>();", "launching a kernel"),
-        ("struct S { «__typeof__(1.0) pad; int x; };@S s;", "`__typeof__`"),
         (
             "constexpr int g(long) { return 1; } template <class... A> constexpr int g(A...) { return 2; }@n = «g(1);",
             "parameter packs",
@@ -128,8 +123,7 @@ fn what_is_outside_the_subset_is_refused_by_name() {
         ("@«long double x;", "long double"),
         ("@int* p = «new int;", "`new`"),
         ("@«try {} catch (...) {};", "exceptions"),
-        ("@int2 v = «{.y = 1};", "designated"),
-        ("@auto «[x, y] = make_int2(1, 2);", "structured bindings"),
+        ("@int2 v = {1, «.y = 1};", "only some"),
         ("@«curandState state;", "cuRAND"),
         (
             "const int N = 1; namespace a { const int N = rand(); __global__ void k(int* p) { *p = «N; } }",
@@ -179,6 +173,30 @@ fn mistakes_with_destructors_bases_and_moves() {
             "has no members",
         ),
     ]);
+}
+
+#[test]
+fn what_nvcc_refuses_is_explained() {
+    each_fails(&[
+        ("class A { int v; };@A x; n = x.«v;", "put `public:` before it"),
+        ("const float w[2] = {1, 2};@a[0] = «w[n];", "declare it `__constant__`"),
+        ("@float4* v = «static_cast<float4*>(a);", "use `reinterpret_cast`"),
+        ("@«std::swap(a[0], a[1]);", "a `__device__` function of your own"),
+        ("__constant__ float «gamma;@", "another name"),
+    ]);
+    let (source, _) = expand("int size = 4;@a[0] = «size;");
+    assert!(!errors(&source)[0].render("test.cu", &source).contains("`const`"));
+    let (source, start) = expand("@n = «std::min(n, 1);");
+    let notes = compile(&source, "test.cu").unwrap().notes;
+    check(&source, start, &notes, "--expt-relaxed-constexpr");
+    assert_eq!(notes[0].severity, Severity::Warning);
+    let (source, start) = expand("#include <mine.h>\n#if defined(A) && A || «B > 1\n#endif@");
+    check(
+        &source,
+        start,
+        &compile(&source, "test.cu").unwrap().notes[1..],
+        "<mine.h> may define it",
+    );
 }
 
 #[test]

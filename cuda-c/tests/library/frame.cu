@@ -62,12 +62,8 @@ template <class T> __device__ Slot updated(T result, Slot* scratch) { return and
 
 template <class T> __device__ int layout(T) { return sizeof(T) * 100 + alignof(T); }
 template <class T> __device__ T swapped(T a, T b) {
-#ifdef __PTXPLAY__
-    std::swap(a, b);
+    a = std::move(b);
     return a;
-#else
-    return b;
-#endif
 }
 
 __device__ Slot copied(const Row* row, int rank, int size, int zeros) {

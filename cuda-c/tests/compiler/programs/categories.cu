@@ -45,7 +45,7 @@ __global__ void test(int one) {
 
     { Loud a('a'), b = a, m = std::move(a); b = m; a = std::move(m); }
     assert(was("A+>=<_aa"));
-    { Loud a('a'), b('b'); std::swap(a, b); }
+    { Loud a('a'), b('b'), held = std::move(a); a = std::move(b); b = std::move(held); }
     assert(was("AB><<_ab"));
     { Wrapper w{1, 'a', {'b', 'c'}}, x = w, y = std::move(w); x = y; w = std::move(y); assert(w.n == 1); traced = 15; }
     assert(was("ABC+++>>>===<<<___cbacba"));

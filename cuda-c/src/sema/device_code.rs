@@ -1,0 +1,92 @@
+//! What device code may use of the host's functions and variables.
+
+use ptxplay_source::{Diagnostic, Span};
+use rustc_hash::FxHashSet;
+
+use super::Sema;
+use super::host::host_function;
+use crate::error::{Result, advise};
+use crate::ir::FunctionId;
+use crate::tree::{Body, Function, Home, Kind, Side, Unit, Uses};
+
+impl Sema {
+    /// For a function without `__device__`.
+    pub fn check_host_function(&mut self, id: FunctionId, span: Span) -> Result<()> {
+        let function = &self.unit.functions[id];
+        if function.defaulted || self.context.is_unevaluated {
+            return Ok(());
+        }
+        let described = self.unit.describe_function(function);
+        if !function.constexpr && function.span.line == 0 {
+            let message =
+                format!("`std::{}` is a host function, which a kernel cannot call", function.name);
+            return advise(
+                span,
+                message,
+                "write a `__device__` function of your own, with another name",
+            );
+        } else if !function.constexpr {
+            let name =
+                if function.is_nameless() { described.trim_matches('`') } else { &function.name };
+            return Err(host_function(name, span));
+        }
+        if self.context.function.is_some_and(|id| self.unit.functions[id].side != Side::Host) {
+            let message = format!(
+                "{described} is a `constexpr` host function: nvcc lets device code call it only \
+                 with `--expt-relaxed-constexpr`"
+            );
+            self.messages.warn(span, message, device_alternative(&self.unit, function));
+        }
+        Ok(())
+    }
+}
+
+fn device_alternative(unit: &Unit, function: &Function) -> &'static str {
+    match &*function.name {
+        _ if function.span.line != 0 => "put `__host__ __device__` before it",
+        _ if unit.record_of(function.home).is_some() => {
+            "use a macro such as `INT_MAX`, or set a `constexpr` variable outside the function"
+        }
+        "min" | "max" | "clamp" => "use CUDA's own `min` and `max`, without `std::`",
+        "isnormal" | "fpclassify" => "use `isfinite`, `isnan` and comparisons",
+        name if name.starts_with("is") && function.parameters.len() == 2 => "use a comparison",
+        _ => "make the arguments all `float` or all `double`",
+    }
+}
+
+/// An error for each place where device code needs one of the host's constants in memory.
+pub fn host_variable_uses(unit: &Unit) -> Vec<Diagnostic> {
+    if !unit.globals.iter().any(|global| global.is_host) {
+        return Vec::new();
+    }
+    // A `constexpr` function may read them, as long as it runs only while compiling.
+    let functions = unit.functions.iter_enumerated();
+    let compiled = functions.filter(|(_, each)| each.side != Side::Host && !each.constexpr);
+    let mut work: Vec<_> = compiled.map(|(id, _)| id).collect();
+    let (mut seen, mut errors) = (FxHashSet::default(), Vec::new());
+    while let Some(id) = work.pop() {
+        let Body::Read(body) = &unit.functions[id].body else { continue };
+        if !seen.insert(id) {
+            continue;
+        }
+        let mut uses = Uses::new(unit);
+        uses.block(&body.block);
+        work.extend(uses.run_time_functions);
+        errors.extend(uses.host_variables.into_iter().map(|(id, span)| {
+            let global = &unit.globals[id];
+            let name = &global.name;
+            let (problem, help) = match global.ty.kind {
+                Kind::Basic(_) | Kind::Enum { .. } => (
+                    "so device code has its value, but cannot point or refer to it",
+                    format!("pass `+{name}`, which is a copy, or declare it `__device__`"),
+                ),
+                _ if matches!(global.home, Home::Scope(scope) if unit.record_of(scope).is_some()) => {
+                    ("which device code cannot reach", "move it out of the struct, and declare it `__constant__`".to_owned())
+                }
+                _ => ("which device code cannot reach", "declare it `__constant__` or `__device__`".to_owned()),
+            };
+            Diagnostic::error(span, format!("`{name}` is a host variable, {problem}")).with_help(help)
+        }));
+    }
+    errors
+}
