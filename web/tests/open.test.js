@@ -19,7 +19,7 @@ test('a list opens in order, and a reload keeps the place and the edits', async 
   await playground.result((state) => state.entry === 'hello');
   await playground.click('Next kernel');
   await playground.result(named('Tripled'));
-  assert.equal(await playground.page.evaluate(() => localStorage.length), 0);
+  assert.deepEqual(await playground.page.evaluate('ptxplayStore.keys()'), []);
   await playground.reload();
   assert.deepEqual((await playground.result(named('Tripled'))).buffers.y.values, [13, 26, 39]);
 

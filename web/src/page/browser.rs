@@ -4,19 +4,42 @@ use std::cell::Cell;
 use std::rc::Rc;
 
 use eframe::egui;
-use js_sys::{Array, Function, Reflect, Uint8Array};
-use ptxplay::host::{File, Host, Reply};
+use js_sys::{Array, Function, Promise, Reflect, Uint8Array};
+use ptxplay::host::{File, Host, Reply, WriteState};
 use ptxplay_session::protocol::Transport;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
-use web_sys::{
-    Blob, History, HtmlAnchorElement, RequestInit, RequestMode, Response, Storage, Url, Window,
-};
+use web_sys::{Blob, History, HtmlAnchorElement, RequestInit, RequestMode, Response, Url, Window};
 
 use crate::worker::WorkerTransport;
 
-/// Other pages of the same origin share the store.
-const KEY_PREFIX: &str = "ptxplay-";
+/// What site/store.js defines.
+mod store {
+    use wasm_bindgen::prelude::*;
+
+    #[wasm_bindgen(js_namespace = ptxplayStore)]
+    extern "C" {
+        pub fn keys() -> Vec<String>;
+        pub fn contains(key: &str) -> bool;
+        pub fn read(key: &str) -> Option<String>;
+        pub fn write(key: &str, text: &str, old: Option<&str>);
+        pub fn remove(key: &str);
+        #[wasm_bindgen(js_name = isPending)]
+        pub fn is_pending(key: &str) -> bool;
+        pub fn failure(key: &str) -> Option<String>;
+        #[wasm_bindgen(js_name = mayBeCleared)]
+        pub fn may_be_cleared() -> bool;
+        #[wasm_bindgen(js_name = onChange)]
+        pub fn on_change(listener: &JsValue);
+    }
+}
+
+#[wasm_bindgen]
+extern "C" {
+    /// Throws where the page is not served over HTTPS, since there is no clipboard then.
+    #[wasm_bindgen(catch, js_namespace = ["navigator", "clipboard"], js_name = writeText)]
+    fn write_clipboard(text: &str) -> Result<Promise, JsValue>;
+}
 
 pub struct Browser {
     context: egui::Context,
@@ -29,10 +52,14 @@ impl Browser {
     pub fn new(context: &egui::Context) -> Self {
         let fragment_changed = Rc::new(Cell::new(true));
         let (changed, painter) = (fragment_changed.clone(), context.clone());
-        listen("hashchange", move || {
+        listen("hashchange", move |_| {
             changed.set(true);
             painter.request_repaint();
         });
+        let painter = context.clone();
+        store::on_change(
+            &Closure::<dyn Fn()>::new(move || painter.request_repaint()).into_js_value(),
+        );
         let observer = Reflect::get(&window(), &"ptxplayObserver".into());
         let observer = observer.ok().and_then(|value| value.dyn_into().ok());
         Self { context: context.clone(), fragment_changed, observer }
@@ -52,27 +79,54 @@ impl Browser {
 
 impl Host for Browser {
     fn keys(&self) -> Vec<String> {
-        let Some(store) = store() else { return Vec::new() };
-        (0..store.length().unwrap_or(0))
-            .filter_map(|index| Some(store.key(index).ok()??.strip_prefix(KEY_PREFIX)?.to_owned()))
-            .collect()
+        store::keys()
+    }
+
+    fn contains(&self, key: &str) -> bool {
+        store::contains(key)
     }
 
     fn read(&self, key: &str) -> Option<String> {
-        store()?.get_item(&format!("{KEY_PREFIX}{key}")).ok()?
+        store::read(key)
     }
 
     fn write(&mut self, key: &str, text: &str) -> Result<(), String> {
-        let store = store().ok_or("This browser does not let the page store anything.")?;
-        let stored = store.set_item(&format!("{KEY_PREFIX}{key}"), text);
-        stored.map_err(|_| "The browser's storage for this site is full.".to_owned())
+        store::write(key, text, None);
+        Ok(())
+    }
+
+    fn replace(&mut self, key: &str, text: &str, old: &str) -> Result<(), String> {
+        store::write(key, text, Some(old));
+        Ok(())
     }
 
     fn remove(&mut self, key: &str) {
-        if let Some(store) = store() {
-            // Removing has no way to fail.
-            let _ = store.remove_item(&format!("{KEY_PREFIX}{key}"));
+        store::remove(key);
+    }
+
+    fn write_state(&self, key: &str) -> WriteState {
+        match store::is_pending(key) {
+            true => WriteState::Pending,
+            false => store::failure(key).map_or(WriteState::Done, WriteState::Failed),
         }
+    }
+
+    fn may_clear_store(&self) -> bool {
+        store::may_be_cleared()
+    }
+
+    fn copy_text(&mut self, text: &str, reply: Reply<Result<(), String>>) -> bool {
+        let written = write_clipboard(text);
+        self.answer(reply, async move {
+            let Ok(written) = written else {
+                return Some(
+                    Err("browsers lend their clipboard only to pages on HTTPS".to_owned()),
+                );
+            };
+            let refused = |error| format!("the browser refused: {}", describe(&error));
+            Some(JsFuture::from(written).await.map(drop).map_err(refused))
+        });
+        true
     }
 
     fn page_url(&self) -> Option<String> {
@@ -156,15 +210,10 @@ fn change_address(change: impl FnOnce(&Url)) {
     let _ = window().history().and_then(replace);
 }
 
-fn listen(event: &str, listener: impl FnMut() + 'static) {
-    let listener = Closure::<dyn FnMut()>::new(listener).into_js_value();
+pub fn listen(event: &str, listener: impl Fn(web_sys::Event) + 'static) {
+    let listener = Closure::<dyn Fn(web_sys::Event)>::new(listener).into_js_value();
     let added = window().add_event_listener_with_callback(event, listener.unchecked_ref());
     added.expect("a window takes listeners");
-}
-
-/// `None` where the user or an enclosing page forbids storage.
-fn store() -> Option<Storage> {
-    window().local_storage().ok()?
 }
 
 fn download(name: &str, bytes: &[u8]) -> Result<(), JsValue> {

@@ -6,6 +6,8 @@ use wasm_bindgen::prelude::*;
 use web_sys::HtmlCanvasElement;
 
 use crate::browser::{Browser, address, describe, window};
+use crate::leaving::store_on_leaving;
+use crate::shared::SharedPlayground;
 
 pub async fn start() {
     // The runner installs a panic hook, which ours must wrap.
@@ -24,7 +26,9 @@ pub async fn start() {
     _ = attributes.and_then(|it| canvas.get_context_with_context_options("webgl2", &it));
     let create: eframe::AppCreator = Box::new(|creation| {
         let host = Browser::new(&creation.egui_ctx);
-        Ok(Box::new(Playground::new(&creation.egui_ctx, Box::new(host))))
+        let playground = SharedPlayground::new(Playground::new(&creation.egui_ctx, Box::new(host)));
+        store_on_leaving(&playground);
+        Ok(Box::new(playground))
     });
     // Dithering is for gradients, and with no GPU takes a third of a frame's time.
     let mut options = eframe::WebOptions { dithering: false, ..Default::default() };

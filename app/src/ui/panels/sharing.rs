@@ -16,8 +16,8 @@ pub fn share(ui: &mut Ui, workspace: &mut Workspace, fragment: &str) {
     let text = match fragment.split('=').next() {
         Some("gallery") => "This link opens the gallery entry.",
         _ if workspace.work.file.exercise.is_some() => {
-            "This link opens the exercise with its starter. Your code is not in it: Hand in gives a \
-             link that holds your code."
+            "This link opens the exercise with its starter, and without your code. To send your \
+             code, use “Hand in”."
         }
         _ => {
             "The link itself holds the code, the data and the settings, so nothing is uploaded. \
