@@ -181,3 +181,16 @@ __MATH_2(remainder, constexpr)
 #define __builtin_inf() HUGE_VAL
 #define __builtin_huge_valf() INFINITY
 #define __builtin_huge_val() HUGE_VAL
+#define __builtin_nanf nanf
+#define __builtin_nan nan
+#define __builtin_fabsf fabsf
+#define __builtin_fabs fabs
+#define __builtin_sqrtf sqrtf
+#define __builtin_sqrt sqrt
+#define __builtin_fminf fminf
+#define __builtin_fmaxf fmaxf
+#define __builtin_isnan isnan
+#define __builtin_isinf isinf
+#define __builtin_isfinite isfinite
+#define __builtin_memcpy memcpy
+#define __builtin_memset memset

@@ -166,7 +166,13 @@ template <class T> __device__ __noinline__ T __length(bool reciprocal, T a, T b,
     __device__ T norm3d##f(T a, T b, T c) { return __length(false, a, b, c); } \
     __device__ T rnorm3d##f(T a, T b, T c) { return __length(true, a, b, c); } \
     __device__ T norm4d##f(T a, T b, T c, T d) { return __length(false, a, b, c, d); } \
-    __device__ T rnorm4d##f(T a, T b, T c, T d) { return __length(true, a, b, c, d); }
+    __device__ T rnorm4d##f(T a, T b, T c, T d) { return __length(true, a, b, c, d); } \
+    __device__ T norm##f(int count, const T* parts) { \
+        T length = 0; \
+        for (int i = 0; i < count; i++) length = hypot##f(length, parts[i]); \
+        return length; \
+    } \
+    __device__ T rnorm##f(int count, const T* parts) { return 1 / norm##f(count, parts); }
 __LENGTHS(float, f)
 __LENGTHS(double, )
 __OVERLOADS_2(hypot, constexpr)

@@ -23,6 +23,10 @@ __SPACE(Local, local, ".local")
 
 __device__ void* __builtin_assume_aligned(const void* pointer, size_t, size_t = 0) { return (void*)pointer; }
 
+#define __CHECK_MOVABLE(name) \
+    static_assert(!std::is_volatile_v<T> && !std::is_same_v<T, bool> && (std::is_arithmetic_v<T> || __is_library_struct(T)), \
+        #name " takes a pointer to a number or a vector that is not volatile")
+
 // Any type but float moves as the bits of its size.
 #define __LOAD(name, op) \
     __device__ float name(const float* address) { \
@@ -31,6 +35,7 @@ __device__ void* __builtin_assume_aligned(const void* pointer, size_t, size_t = 
         return d; \
     } \
     template <class T> __device__ T name(const T* address) { \
+        __CHECK_MOVABLE(name); \
         uint4 d; \
         ulong wide; \
         if constexpr (sizeof(T) == 1) { \
@@ -56,9 +61,9 @@ __LOAD(__ldg, "ld.global.nc")
 
 // A hint changes no result, so most are dropped. Those of the loads that exist to see another
 // block's writes are kept.
-template <class T> __device__ T __ldca(const T* address) { return *address; }
-template <class T> __device__ T __ldcs(const T* address) { return *address; }
-template <class T> __device__ T __ldlu(const T* address) { return *address; }
+template <class T> __device__ T __ldca(const T* address) { __CHECK_MOVABLE(__ldca); return *address; }
+template <class T> __device__ T __ldcs(const T* address) { __CHECK_MOVABLE(__ldcs); return *address; }
+template <class T> __device__ T __ldlu(const T* address) { __CHECK_MOVABLE(__ldlu); return *address; }
 __LOAD(__ldcg, "ld.global.cg")
 __LOAD(__ldcv, "ld.global.cv")
 #define __STORE(name) template <class T, class U> __device__ void name(T* address, U value) { *address = value; }

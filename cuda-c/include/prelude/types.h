@@ -28,6 +28,8 @@ __SIZED_TYPES(16, long)
 __SIZED_TYPES(32, long)
 __SIZED_TYPES(64, long)
 typedef long ssize_t, off_t, time_t;
+struct alignas(16) max_align_t { char __bytes[32]; };
+namespace std { using ::max_align_t; }
 typedef float float_t;
 typedef double double_t;
 typedef unsigned char u_char;

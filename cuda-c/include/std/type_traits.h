@@ -6,8 +6,8 @@ template <class __T, __T __v> struct integral_constant {
     static constexpr __T value = __v;
     typedef __T value_type;
     typedef integral_constant type;
-    __device__ constexpr operator __T() const { return __v; }
-    __device__ constexpr __T operator()() const { return __v; }
+    constexpr operator __T() const { return __v; }
+    constexpr __T operator()() const { return __v; }
 };
 template <bool __v> using bool_constant = integral_constant<bool, __v>;
 typedef bool_constant<true> true_type;
@@ -86,6 +86,21 @@ __TEST(is_empty, __is_empty(__T))
 __TEST(is_trivial, __is_trivial(__T))
 __TEST(is_trivially_copyable, __is_trivially_copyable(__T))
 __TEST(is_trivially_destructible, __is_trivially_destructible(__T))
+
+__RELATION(is_assignable, __is_assignable(__T, __U))
+__TEST(is_default_constructible, __is_constructible(__T))
+__TEST(is_copy_constructible, __is_constructible(__T, const __T&))
+__TEST(is_move_constructible, __is_constructible(__T, __T&&))
+__TEST(is_copy_assignable, __is_assignable(__T&, const __T&))
+__TEST(negation, !__T::value)
+
+// There are no packs, so these take up to four arguments.
+#define __OF_FOUR(name, Rest, ...) \
+    template <class __T, class __U = Rest, class __V = Rest, class __W = Rest> struct name : bool_constant<(__VA_ARGS__)> {}; \
+    template <class __T, class __U = Rest, class __V = Rest, class __W = Rest> constexpr bool name##_v = name<__T, __U, __V, __W>::value;
+__OF_FOUR(is_constructible, void, __is_constructible(__T, __U, __V, __W))
+__OF_FOUR(conjunction, true_type, __T::value && __U::value && __V::value && __W::value)
+__OF_FOUR(disjunction, false_type, __T::value || __U::value || __V::value || __W::value)
 
 #define __COUNT(name, ...) \
     template <class __T> struct name : integral_constant<size_t, __VA_ARGS__> {}; \

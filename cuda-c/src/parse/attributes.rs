@@ -3,6 +3,7 @@
 use super::Parser;
 use super::specifiers::Specifiers;
 use crate::error::{Result, fail, refuse};
+use crate::lex::Token;
 
 impl Parser<'_> {
     pub fn attributes(&mut self, found: &mut Specifiers) -> Result<()> {
@@ -10,8 +11,11 @@ impl Parser<'_> {
             match self.text() {
                 "[" if self.ahead(1).is("[") => {
                     let inside = self.tokens.between(self.at(), self.tokens.partner(self.at()));
-                    if inside.iter().any(|token| matches!(&*token.text, "::" | "no_unique_address"))
-                    {
+                    let matters = |pair: &[Token]| {
+                        pair[1].is("no_unique_address")
+                            || pair[0].is("::") && !is_gnu_hint(&pair[1].text)
+                    };
+                    if inside.windows(2).any(matters) {
                         return refuse(self.span(), "this attribute");
                     }
                     self.skip();
@@ -48,7 +52,11 @@ impl Parser<'_> {
         match word.trim_matches('_') {
             "aligned" => found.align = found.align.max(self.alignment()?),
             "noinline" => found.noinline = true,
-            "always_inline" | "unused" | "used" | "const" | "pure" | "fallthrough" => {}
+            _ if is_gnu_hint(&word) => {
+                if self.is("(") {
+                    self.skip();
+                }
+            }
             _ => return refuse(span, format_args!("the attribute `{word}`")),
         }
         Ok(())
@@ -76,4 +84,11 @@ impl Parser<'_> {
         }
         Ok(align)
     }
+}
+
+/// Whether an attribute of GCC's changes no result.
+fn is_gnu_hint(word: &str) -> bool {
+    const HINTS: &str = "always_inline cold const deprecated fallthrough flatten hot nonnull noreturn \
+        nothrow pure unused used warn_unused_result";
+    HINTS.split(' ').any(|hint| hint == word.trim_matches('_'))
 }

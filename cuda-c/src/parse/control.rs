@@ -14,7 +14,7 @@ impl BodyParser<'_> {
     /// An expression, or a declaration of one variable, as in `if (int n = count())`.
     fn condition(&mut self) -> Result<(Option<Stmt>, Expr)> {
         let parser = &mut self.parser;
-        if !parser.at_declaration() {
+        if !parser.at_condition_variable() {
             let (bracketed, test) = (parser.is("("), parser.expression()?);
             if matches!(*test.node, Node::Assign(..)) && !bracketed {
                 parser.sema.messages.note(test.span, "this condition assigns; `==` would compare");
@@ -107,7 +107,7 @@ impl BodyParser<'_> {
             return false;
         }
         let start = parser.seek_from(open + 1);
-        let declares = parser.at_declaration();
+        let declares = parser.at_condition_variable();
         parser.seek(start);
         !declares
     }

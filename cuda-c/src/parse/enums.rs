@@ -12,7 +12,8 @@ impl Parser<'_> {
     pub fn enum_specifier(&mut self) -> Result<Type> {
         self.bump();
         let scoped = self.eat("class") || self.eat("struct");
-        if !matches!(&*self.ahead(1).text, "{" | ":") && self.at_word() {
+        let is_opaque = scoped && self.ahead(1).is(";");
+        if !matches!(&*self.ahead(1).text, "{" | ":") && self.at_word() && !is_opaque {
             let found = self.path()?;
             return match found.entity {
                 Some(Entity::Type(ty @ Type { kind: Kind::Enum { .. }, .. })) => Ok(ty),
@@ -27,8 +28,10 @@ impl Parser<'_> {
                 return fail(self.last_span(), "an enum's type must be an integer type");
             }
         }
-        let id = self.sema.new_record(name, self.sema.context.scope);
-        self.sema.unit.records[id].state = Definition::Complete;
+        let id = self.enum_record(name, fixed, scoped);
+        if fixed.is_some() && self.is(";") {
+            return self.finish_enum(id, Vec::new(), fixed, scoped, span);
+        }
         let (inner, mut next) = (self.sema.unit.records[id].scope, 0);
         // Within the braces, enumerators are plain integers.
         let members = self.inside(inner, |this| {
@@ -57,6 +60,21 @@ impl Parser<'_> {
             })
         })?;
         self.finish_enum(id, members, fixed, scoped, span)
+    }
+
+    /// An enum whose type is `fixed` may be declared before it is defined.
+    fn enum_record(&mut self, name: Option<Name>, fixed: Option<Basic>, scoped: bool) -> RecordId {
+        let scope = self.sema.context.scope;
+        if let Some(Entity::Type(known)) =
+            name.as_ref().and_then(|name| self.sema.names.own(scope, name))
+            && let Kind::Enum { id, basic, scoped: was_scoped } = known.kind
+            && (Some(basic), was_scoped) == (fixed, scoped)
+        {
+            return id;
+        }
+        let id = self.sema.new_record(name, scope);
+        self.sema.unit.records[id].state = Definition::Complete;
+        id
     }
 
     /// Gives the enumerators their enum's type, once all are known.

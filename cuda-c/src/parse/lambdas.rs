@@ -53,6 +53,10 @@ impl Parser<'_> {
             return refuse(span, "capturing `*this`");
         } else if let Some(name) = self.word() {
             let value = if self.eat("=") { Some(self.assignment()?) } else { None };
+            let is_default = value.is_none() && captures.default == Some(by_reference);
+            if is_default || captures.named.iter().any(|earlier| earlier.name == name) {
+                return fail(span, format!("this lambda already captures `{name}`"));
+            }
             captures.named.push(Capture { name, span, by_reference, value });
         } else if by_reference || self.eat("=") {
             captures.default = Some(by_reference);

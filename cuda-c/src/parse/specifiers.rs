@@ -37,6 +37,10 @@ pub struct Specifiers {
     pub most_threads: Option<u64>,
 }
 
+fn repeated_inline<T>(span: Span) -> Result<T> {
+    advise(span, "this is already `inline`", "write `inline` or `__forceinline__`, not both")
+}
+
 fn number_type(words: &mut [&str]) -> Option<Type> {
     words.sort_unstable();
     let basic = match &*words {
@@ -110,6 +114,11 @@ impl Parser<'_> {
             .is_some_and(|after| matches!(self.tokens.text(after), ";" | "," | "=" | "{"))
     }
 
+    pub fn at_condition_variable(&mut self) -> bool {
+        self.at_declaration()
+            || self.after_bracketed_name().is_some_and(|after| self.tokens[after].is("="))
+    }
+
     /// If `T(name)` or `T(*name)` comes next, the token after it and any `[]` or `()`.
     pub fn after_bracketed_name(&mut self) -> Option<Position> {
         let open =
@@ -147,7 +156,7 @@ impl Parser<'_> {
     pub fn specifiers(&mut self) -> Result<Specifiers> {
         let mut found = Specifiers { span: self.span(), ..Specifiers::default() };
         let (mut constant, mut volatile, mut restricted) = (false, false, false);
-        let mut words = Vec::new();
+        let (mut words, mut inline) = (Vec::new(), false);
         loop {
             self.attributes(&mut found)?;
             let typeless = found.ty.is_none() && words.is_empty();
@@ -184,6 +193,8 @@ impl Parser<'_> {
                     return refuse(self.span(), format_args!("`{word}`"));
                 }
                 "__grid_constant__" => &mut found.grid_constant,
+                "inline" | "__forceinline__" if inline => return repeated_inline(self.span()),
+                "inline" | "__forceinline__" => &mut inline,
                 word if is_restrict(word) => &mut restricted,
                 word if is_hint(word) || word == "typename" => &mut false,
                 word if is_number_word(word) && found.ty.is_none() => {

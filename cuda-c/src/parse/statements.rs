@@ -187,7 +187,10 @@ impl<'a> BodyParser<'a> {
                 let name = parser.name()?;
                 parser.bump();
                 self.jumps.label(&name, span)?
-            } else if parser.is("[") && parser.ahead(1).is("[") {
+            } else if parser.is("[") && parser.ahead(1).is("[")
+                || parser.is("__attribute__")
+                    && parser.tokens[parser.tokens.past(parser.at() + 1)].is(";")
+            {
                 parser.attributes(&mut Specifiers::default())?;
                 continue;
             } else {

@@ -5,7 +5,7 @@ use ptxplay_source::Span;
 use super::Parser;
 use super::declarators::Declarator;
 use super::specifiers::Specifiers;
-use crate::error::{Result, advise, fail};
+use crate::error::{Result, advise, fail, refuse};
 use crate::ir::Space;
 use crate::lex::Name;
 use crate::sema::{Entity, Initialiser, Storage};
@@ -101,6 +101,9 @@ impl Parser<'_> {
                 }
                 false => self.sema.declare_extern(name, &ty, span),
             },
+            Owner::Template if placed && !specifiers.constexpr => {
+                refuse(span, "variable templates in the device's memory")
+            }
             Owner::Block => self.global_variable(name, ty, specifiers, span),
             _ if placed || ty.element().constant && !self.is(";") => {
                 self.global_variable(name, ty, specifiers, span)

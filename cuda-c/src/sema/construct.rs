@@ -102,8 +102,8 @@ impl Sema {
             }
             [one]
                 if !constructed
-                    && !(self.unit.special_members(ty).has_hidden_parts
-                        && one.ty.record().is_none()) =>
+                    && (one.ty.record().is_some()
+                        || !self.unit.special_members(ty).has_hidden_parts) =>
             {
                 self.initialise(ty, arguments.remove(0))
             }

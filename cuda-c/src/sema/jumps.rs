@@ -136,6 +136,9 @@ impl Jumps {
             sema.messages.warn(span, message, ENCLOSE);
         }
         let value = value.map(|(_, value)| value);
+        if value.is_some_and(|value| value.unsigned_abs() >> (8 * switch.ty.size()) != 0) {
+            return fail(span, "this case is too large for the `switch`'s value");
+        }
         let name = value
             .map_or("default".to_owned(), |value| format!("case_{value}").replace('-', "minus_"));
         let label = self.labels.push(LabelDeclaration { name: name.into(), live });

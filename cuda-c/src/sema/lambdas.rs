@@ -8,11 +8,11 @@ use super::names::Entity;
 use super::ranking::First;
 use super::special_members::supplied;
 use crate::error::{Result, advise, refuse};
-use crate::ir::FunctionId;
+use crate::ir::{Data, FunctionId, Symbol};
 use crate::lex::Name;
 use crate::tree::{
-    Body, CONVERSION, Callable, Category, Expr, Function, INVOKER, Init, Kind, LocalId, Node,
-    RecordId, Signature, StmtKind, Template, Type,
+    Body, CONVERSION, Callable, Category, Expr, Function, Home, INVOKER, Init, Kind, LocalId, Node,
+    RecordId, ScopeId, Signature, StmtKind, Template, Type,
 };
 
 /// The member of a lambda's struct that refers to `*this`.
@@ -56,6 +56,9 @@ impl Sema {
         let (mut parts, scope) = (Vec::new(), self.unit.records[id].scope);
         for Mention { name, is_doubtful } in words {
             let Some((variable, by_reference)) = self.captured(name, captures, span)? else {
+                if captures.default.is_some() || captures.named.iter().any(|it| it.name == *name) {
+                    self.capture_constant(name, scope)?;
+                }
                 continue;
             };
             let is_named = captures.named.iter().any(|named| named.name == *name);
@@ -113,6 +116,31 @@ impl Sema {
             }
         }
         Ok(temporary(Init::Parts(parts), &Kind::Record(id).into(), span))
+    }
+
+    /// A captured constant must stay one. So where its address is needed, that is of a lasting copy.
+    fn capture_constant(&mut self, name: &Name, closure: ScopeId) -> Result<()> {
+        let Some(Entity::Value(constant)) = self.lookup(name) else { return Ok(()) };
+        let (Node::Known(variable, bits), Some(function)) =
+            (&*constant.node, self.context.function)
+        else {
+            return Ok(());
+        };
+        if !is_local(variable) {
+            return Ok(());
+        }
+        let (ty, span) = (constant.ty.clone(), constant.span);
+        let bytes = bits.to_le_bytes()[..self.unit.size(&ty) as usize].to_vec();
+        let id = self.constant_copy(
+            name,
+            &ty,
+            Data { bytes, ..Data::default() },
+            Home::Function(function),
+            span,
+        );
+        let copy = Expr::place(Node::Symbol(Symbol::Global(id)), ty.clone(), span);
+        let entity = Entity::Value(Expr::place(Node::Known(copy, *bits), ty, span));
+        self.declare_in(closure, self.context.position, name, span, entity)
     }
 
     /// A lambda's body is read at once, so that its errors count even if it is never called.

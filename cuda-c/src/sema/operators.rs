@@ -37,6 +37,7 @@ pub fn common_pointer(unit: &Unit, a: &Expr, b: &Expr) -> Option<Type> {
         }
         (Some(_), None) if b.is_null() => Some(a.ty.clone()),
         (None, Some(_)) if a.is_null() => Some(b.ty.clone()),
+        (None, None) if [a, b].iter().all(|it| it.ty.kind == Kind::Null) => Some(a.ty.bare()),
         _ => None,
     }
 }

@@ -9,7 +9,7 @@ use crate::error::{Result, advise};
 use crate::tree::{Basic, Callable, Function, GLOBAL, LIBRARY, Side, Type};
 
 /// The functions of C's library, beside ours, that a variable is likely to be named after.
-const HOST_FUNCTIONS: &str = "abort div drand48 drem exit finite gamma index j0 j1 jn norm random remove \
+const HOST_FUNCTIONS: &str = "abort div drand48 drem exit finite gamma index j0 j1 jn random remove \
     rename rewind rindex select srand system time y0 y1 yn";
 const RENAME: &str = "remove this, or give it another name";
 

@@ -4,11 +4,11 @@ use ptxplay_source::Span;
 
 use super::Sema;
 use crate::error::{Result, fail};
-use crate::tree::{Basic, Category, Expr, Kind, Node, Type};
+use crate::tree::{Basic, Category, Expr, Kind, LIBRARY, Node, Type};
 
 pub fn is_trait(name: &str) -> bool {
     const TRAITS: &str = "__is_integral __is_floating_point __is_signed __is_enum __is_class __is_union __is_function __is_empty __is_base_of \
-        __is_convertible __is_trivially_copyable __is_trivial __is_trivially_destructible __underlying_value";
+        __is_convertible __is_constructible __is_assignable __is_library_struct __is_trivially_copyable __is_trivial __is_trivially_destructible __underlying_value";
     name.starts_with("__") && TRAITS.split(' ').any(|known| known == name)
 }
 
@@ -57,6 +57,17 @@ impl Sema {
                     || self.unit.distance(derived, base).is_some()
             }
             ("__is_convertible", [from, to]) => self.is_convertible(from, to, span)?,
+            ("__is_constructible", [ty, given @ ..]) => {
+                let given =
+                    given.iter().filter(|it| !it.is_void()).map(|it| stand_in(it, span)).collect();
+                self.is_possible(|this| this.construct(ty, given, span))?
+            }
+            ("__is_assignable", [to, from]) => {
+                self.is_possible(|this| this.assign("=", stand_in(to, span), stand_in(from, span)))?
+            }
+            ("__is_library_struct", [ty]) => {
+                record(ty).is_some_and(|it| self.unit.namespace_of(it.scope) == LIBRARY)
+            }
             ("__underlying_value", [Type { kind: Kind::Enum { id, basic, .. }, .. }]) => {
                 return Ok(Expr::constant(
                     0,
@@ -73,12 +84,23 @@ impl Sema {
         if from.is_void() || to.is_void() {
             return Ok(from.is_void() && to.is_void());
         }
-        let moves = from.referent().is_none() || from.is_rvalue_reference();
-        let object = Expr::place(Node::Unevaluated, from.referent().unwrap_or(from).clone(), span);
-        let value = if moves { object.with_category(Category::Xvalue) } else { object };
-        match self.on_trial(|this| this.convert(value, to)) {
-            Err(error) if self.budget.exhausted => Err(error),
-            converted => Ok(converted.is_ok()),
+        self.is_possible(|this| this.convert(stand_in(from, span), to))
+    }
+
+    /// Whether C++ allows `work`. What is only lacking here is no answer.
+    fn is_possible<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<bool> {
+        match self.on_trial(work) {
+            Err(error) if self.budget.exhausted || error.message.contains("does not support") => {
+                Err(error)
+            }
+            done => Ok(done.is_ok()),
         }
     }
+}
+
+/// What `std::declval` gives.
+fn stand_in(ty: &Type, span: Span) -> Expr {
+    let moves = ty.referent().is_none() || ty.is_rvalue_reference();
+    let object = Expr::place(Node::Unevaluated, ty.referent().unwrap_or(ty).clone(), span);
+    if moves { object.with_category(Category::Xvalue) } else { object }
 }

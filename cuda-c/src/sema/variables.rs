@@ -8,7 +8,7 @@ use super::Sema;
 use super::lifetimes::Extension;
 use super::names::Entity;
 use crate::error::{Result, advise, fail, too_much};
-use crate::ir::{Data, Space, Symbol};
+use crate::ir::{Data, GlobalId, Space, Symbol};
 use crate::lex::Name;
 use crate::tree::{
     Basic, Expr, Global, Home, Init, Kind, Length, Local, LocalId, Node, Owner, Side, Stmt,
@@ -105,27 +105,39 @@ impl Sema {
             _ => return Ok(init),
         };
         if !is_named_constant(&ty) || !data.addresses.is_empty() {
-            let global = Global {
-                name: name.clone(),
-                span,
-                home: Home::Scope(self.context.scope),
-                space: Space::Global,
-                align: self.unit.align(&ty),
-                ty,
-                dynamic: false,
-                fixed: true,
-                is_host: false,
-                constexpr,
-                visible: false,
-                data: Rc::new(data),
-            };
-            self.unit.locals[id].constant = Some(self.unit.globals.push(global));
+            let copy = self.constant_copy(name, &ty, data, Home::Scope(self.context.scope), span);
+            self.unit.locals[id].constant = Some(copy);
             return Ok(init);
         }
         let bits = data.read(0, self.unit.size(&ty));
         let known = Expr::place(Node::Known(variable, bits), ty.clone(), span);
         self.names.redeclare(self.context.scope, name, Entity::Value(known));
         Ok(Init::Value(Expr::constant(bits, ty.bare(), span)))
+    }
+
+    /// A variable that holds the value of a function's constant.
+    pub fn constant_copy(
+        &mut self,
+        name: &Name,
+        ty: &Type,
+        data: Data,
+        home: Home,
+        span: Span,
+    ) -> GlobalId {
+        self.unit.globals.push(Global {
+            name: name.clone(),
+            span,
+            home,
+            space: Space::Global,
+            align: self.unit.align(ty),
+            ty: ty.clone(),
+            dynamic: false,
+            fixed: true,
+            is_host: false,
+            constexpr: true,
+            visible: false,
+            data: Rc::new(data),
+        })
     }
 
     /// `extern` in a block, which names the variable of the enclosing namespace.

@@ -132,7 +132,7 @@ macro_rules! files {
     };
 }
 
-files!(access alone casts constants copies declarations host initialisers overloads qualifiers spaces templates values);
+files!(access alone casts constants copies declarations everyday host initialisers overloads qualifiers spaces templates values);
 
 fn check(file: &str) {
     let (_, text) = FILES.iter().find(|(name, _)| *name == file).unwrap();

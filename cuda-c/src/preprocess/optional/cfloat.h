@@ -27,3 +27,6 @@
 #define DBL_MAX __DBL_MAX__
 #define DBL_TRUE_MIN __DBL_DENORM_MIN__
 #define DBL_HAS_SUBNORM __DBL_HAS_DENORM__
+#define LDBL_DIG 18
+#define LDBL_MANT_DIG 64
+#define LDBL_MAX_EXP 16384
