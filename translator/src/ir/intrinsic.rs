@@ -110,6 +110,8 @@ named! {
         Runaway = "runaway",
 
         // core/watch.wgsl
+        IsTinyFactor = "is_tiny_factor",
+        IsTinyTerm = "is_tiny_term",
         WatchFactor = "watch_factor",
         WatchTerm = "watch_term",
 
@@ -269,6 +271,7 @@ named! {
         IeeeLog2 = "ieee_log2",
         IeeeMul = "ieee_mul",
         IeeeSub = "ieee_sub",
+        NonzeroSize = "nonzero_size",
 
         // math/tensor.wgsl
         TensorAccumulate = "tensor_accumulate",

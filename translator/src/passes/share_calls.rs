@@ -63,6 +63,10 @@ pub fn share_calls(f: &mut Function) {
     }
 }
 
+pub fn is_large(op: Op) -> bool {
+    size(op) > 0
+}
+
 fn size(op: Op) -> usize {
     SIZES.iter().find(|&&(name, _)| op == Op::Call(name)).map_or(0, |&(_, size)| size)
 }

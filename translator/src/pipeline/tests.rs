@@ -142,6 +142,15 @@ passes! {
         (case.options.may_rerun, case.target.floats.fused_fma) = (true, true);
         case
     };
+    a_stretch_is_done_again_with_care_if_a_number_was_tiny: "keep_subnormals", {
+        let mut case = Case::new(
+            "ld.global.v2.f32 {%f0, %f1}, [%at];
+            fma.rn.f32 %f2, %f0, %f0, %f1;
+            fma.rn.f32 %f2, %f1, %f1, %f2;
+            st.global.f32 [%at], %f2;");
+        case.target.floats.fused_fma = true;
+        case
+    };
     a_computed_nan_is_settled_before_it_is_stored: "settle_nans", {
         let mut case = Case::new(
             "ld.global.f32 %f0, [%at];

@@ -7,6 +7,14 @@ const TERM_SIZE = (24u << 24u) - 1u;
 // The `nonzero_size` of 2^-40.
 const FACTOR_SIZE = (87u << 24u) - 1u;
 
+fn is_tiny_term(size: u32) -> bool {
+    return size < TERM_SIZE;
+}
+
+fn is_tiny_factor(size: u32) -> bool {
+    return size < FACTOR_SIZE;
+}
+
 var<private> least_term: u32 = 0xffffffffu;
 
 var<private> least_factor: u32 = 0xffffffffu;
@@ -21,7 +29,7 @@ fn watch_factor(x: f32) {
 
 // The device may have flushed a subnormal number to zero, so the launch must run again.
 fn report_tiny_floats() {
-    if least_term < TERM_SIZE || least_factor < FACTOR_SIZE {
+    if is_tiny_term(least_term) || is_tiny_factor(least_factor) {
         atomicOr(&report[0], 256u);
     }
 }

@@ -210,6 +210,10 @@ impl Known {
         node.index() >= self.first_store
     }
 
+    pub fn set(&mut self, node: Value, bounds: Bounds) {
+        self.bounds[node.index()] = bounds;
+    }
+
     pub fn watch(&mut self, node: Value, level: Level) {
         self.bounds[node.index()] = self.of(node).watched(level);
     }

@@ -3,13 +3,15 @@
 //! An [`Op::Ieee`] becomes the device's own operation where its operands' [`bounds`] show that no
 //! subnormal can matter. For the others there are two ways, and the cheaper is taken:
 //!
-//! - A careful shader calls library functions, which test their operands and mend the result.
+//! - A careful shader calls library functions, which test their operands and mend the result. Whole
+//!   [`stretches`] of them are first tried the device's way.
 //! - A watching shader uses the device's operations all the same, and [`watch`]es enough values to
 //!   know the bounds. If one is tiny, the host runs the launch again with the careful shader.
 
 mod bounds;
 mod rerun;
 mod rules;
+mod stretches;
 mod watch;
 
 use rustc_hash::FxHashSet;
@@ -38,14 +40,16 @@ pub fn keep_subnormals(f: &mut Function, request: &Request) -> Subnormals {
     }
     let fused = request.target.floats.fused_fma;
     let cfg = Cfg::new(f);
-    let known = Known::new(f, &cfg, |_| false);
+    let mut known = Known::new(f, &cfg, |_| false);
     let is_safe =
         |value: Value, known: &Known| Rule::of(f, value, fused).holds(known.operands(f, value));
     // With no fused `fma`, an overflow needs care too.
     let needs_care = |&value: &Value| {
         !is_safe(value, &known) || (!fused && f[value].op == Op::Ieee(Ieee::Float(Float::Fma)))
     };
-    let careful: FxHashSet<_> = operations.iter().copied().filter(needs_care).collect();
+    let mut careful: FxHashSet<_> = operations.iter().copied().filter(needs_care).collect();
+    // Beside an `fma` that is built from parts, the tests cost little.
+    let stretches = if fused { stretches::find(f, &mut known, &careful) } else { Vec::new() };
 
     let may_watch = request.options.may_rerun && !careful.is_empty();
     if let Some(watches) = may_watch.then(|| Watches::choose(f, &cfg, fused)).flatten() {
@@ -62,12 +66,14 @@ pub fn keep_subnormals(f: &mut Function, request: &Request) -> Subnormals {
         };
         let copying = if needs_undo { COPY_COST * f.placed().map(words).sum::<u64>() } else { 0 };
         let watching: u64 = watches.values().map(|value| WATCH_COST * weights[value.index()]).sum();
-        if watching + copying + care(&watches.careful) < care(&careful) {
+        let saving: u64 = stretches.iter().map(|it| it.saving * weights[it.first().index()]).sum();
+        if watching + copying + care(&watches.careful) < care(&careful) - saving {
             watches.insert(f);
             replace(f, &watches.careful, fused);
             return Subnormals::Watched { needs_undo };
         }
     }
+    stretches::insert(f, &stretches, &mut careful);
     replace(f, &careful, fused);
     Subnormals::Kept
 }

@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use super::bounds::{Bounds, Known, Level};
 use super::rules::Rule;
 use crate::analysis::Cfg;
-use crate::ir::{Block, Float, Function, Ieee, Intrinsic, Op, Ty, Unary, Value};
+use crate::ir::{Args, Block, Float, Function, Ieee, Intrinsic, Op, Ty, Unary, Value};
 
 pub struct Watches {
     /// Each is watched where it is made, so one that a loop only uses costs the loop nothing.
@@ -18,7 +18,9 @@ pub struct Watches {
 
 struct Chooser<'a> {
     f: &'a Function,
-    known: Known,
+    known: &'a mut Known,
+    /// If only a stretch is watched, its values. What it takes from elsewhere is watched as it is.
+    within: Option<FxHashSet<Value>>,
     levels: BTreeMap<Value, Level>,
     /// The nodes of the stores that hold integers too, which would look tiny.
     mixed: FxHashSet<Value>,
@@ -28,32 +30,32 @@ impl Watches {
     /// `None` if a watch would always be set off.
     pub fn choose(f: &Function, cfg: &Cfg, fused: bool) -> Option<Self> {
         let plain = Known::new(f, cfg, |_| false);
-        let can_be_watched = |value: Value| {
-            let mut best = plain.operands(f, value);
-            for (bounds, &arg) in best.iter_mut().zip(f[value].args.iter()) {
-                *bounds = if is_constant(f, arg) { *bounds } else { bounds.watched(Level::Factor) };
-            }
-            !changes_sign(f[value].op) && Rule::of(f, value, fused).holds(best)
-        };
         let operations = f.placed().filter(|&value| matches!(f[value].op, Op::Ieee(_)));
-        let watched: FxHashSet<_> = operations.filter(|&value| can_be_watched(value)).collect();
+        let watched: FxHashSet<_> =
+            operations.filter(|&value| can_be_watched(f, &plain, value, fused)).collect();
 
-        let known = Known::new(f, cfg, |value| watched.contains(&value));
-        let mixed = mixed_stores(f, &known);
-        let mut chooser = Chooser { f, known, levels: BTreeMap::new(), mixed };
-        let mut careful = FxHashSet::default();
-        for value in cfg.order.iter().flat_map(|&block| f[block].insts.iter().copied()) {
-            let rule = Rule::of(f, value, fused);
-            if watched.contains(&value) {
-                chooser.satisfy(value, rule)?;
-            } else if !rule.holds(chooser.known.operands(f, value)) {
-                careful.insert(value);
-            }
-            chooser.known.refresh(f, value);
-        }
-        // A later watch may have settled what an earlier change of sign could not count on.
-        careful.retain(|&it| !Rule::of(f, it, fused).holds(chooser.known.operands(f, it)));
-        Some(Self { levels: chooser.levels, careful })
+        let known = &mut Known::new(f, cfg, |value| watched.contains(&value));
+        let mixed = mixed_stores(f, known);
+        let chooser = Chooser { f, known, within: None, levels: BTreeMap::new(), mixed };
+        let values = cfg.order.iter().flat_map(|&block| f[block].insts.iter().copied());
+        chooser.choose(values, &watched, fused)
+    }
+
+    /// For some `values` of one block alone, on a device with a fused `fma`. `known` ends as it was.
+    pub fn choose_within(f: &Function, known: &mut Known, values: &[Value]) -> Option<Self> {
+        let operations = values.iter().copied().filter(|&value| matches!(f[value].op, Op::Ieee(_)));
+        let watched = operations.filter(|&value| can_be_watched(f, known, value, true)).collect();
+        let touched = values.iter().flat_map(|value| f[*value].args.iter().chain([value]));
+        let before = Vec::from_iter(touched.map(|&value| (value, known.of(value))));
+        let (within, levels) = (Some(values.iter().copied().collect()), BTreeMap::new());
+        let chooser = Chooser { f, known, within, levels, mixed: FxHashSet::default() };
+        let watches = chooser.choose(values.iter().copied(), &watched, true);
+        before.into_iter().for_each(|(value, bounds)| known.set(value, bounds));
+        watches
+    }
+
+    pub fn values_at(&self, level: Level) -> impl Iterator<Item = Value> {
+        self.values().filter(move |value| self.levels[value] == level)
     }
 
     pub fn values(&self) -> impl Iterator<Item = Value> {
@@ -82,18 +84,49 @@ impl Watches {
             Some(Level::Factor) => Intrinsic::WatchFactor,
         };
         f.span = f.span_of(value);
-        if f.ty(value) == Ty::F32 {
-            f.effect(function, &[value]);
-            return;
-        }
-        for word in f.words(value) {
-            let float = f.unary(Unary::ToFloat, word);
+        for float in floats_in(f, value) {
             f.effect(function, &[float]);
         }
     }
 }
 
+pub fn floats_in(f: &mut Function, value: Value) -> Args {
+    if f.ty(value) == Ty::F32 {
+        return Args::from_slice(&[value]);
+    }
+    f.words(value).into_iter().map(|word| f.unary(Unary::ToFloat, word)).collect()
+}
+
+fn can_be_watched(f: &Function, known: &Known, value: Value, fused: bool) -> bool {
+    let mut best = known.operands(f, value);
+    for (bounds, &arg) in best.iter_mut().zip(f[value].args.iter()) {
+        *bounds = if is_constant(f, arg) { *bounds } else { bounds.watched(Level::Factor) };
+    }
+    !changes_sign(f[value].op) && Rule::of(f, value, fused).holds(best)
+}
+
 impl Chooser<'_> {
+    fn choose(
+        mut self,
+        values: impl Iterator<Item = Value>,
+        watched: &FxHashSet<Value>,
+        fused: bool,
+    ) -> Option<Watches> {
+        let (f, mut careful) = (self.f, FxHashSet::default());
+        for value in values {
+            let rule = Rule::of(f, value, fused);
+            if watched.contains(&value) {
+                self.satisfy(value, rule)?;
+            } else if !rule.holds(self.known.operands(f, value)) {
+                careful.insert(value);
+            }
+            self.known.refresh(f, value);
+        }
+        // A later watch may have settled what an earlier change of sign could not count on.
+        careful.retain(|&it| !Rule::of(f, it, fused).holds(self.known.operands(f, it)));
+        Some(Watches { levels: self.levels, careful })
+    }
+
     /// Adds the cheapest watches of the operands of `value` that make `rule` hold.
     fn satisfy(&mut self, value: Value, rule: Rule) -> Option<()> {
         const CHOICES: [Option<Level>; 3] = [None, Some(Level::Term), Some(Level::Factor)];
@@ -113,7 +146,7 @@ impl Chooser<'_> {
         // A factor's limit is more often met for nothing, and a watch that is there is nearly free.
         let cost = |plan: &[Option<Level>; 3]| -> u32 {
             let costs = plan.iter().zip(args.iter()).map(|(level, &arg)| {
-                let is_there = self.levels.contains_key(&uncast(f, arg));
+                let is_there = [arg, uncast(f, arg)].iter().any(|it| self.levels.contains_key(it));
                 level.map_or(0, |it| {
                     1 + u32::from(it == Level::Factor) + if is_there { 0 } else { 4 }
                 })
@@ -138,6 +171,10 @@ impl Chooser<'_> {
                 continue;
             }
             self.known.watch(node, level);
+            if self.within.as_ref().is_some_and(|it| !it.contains(&node)) && !is_constant(f, node) {
+                self.add(node, level);
+                continue;
+            }
             if self.known.is_store(node) || f[node].op == Op::Phi {
                 pending.extend(self.known.sources(node));
                 continue;
@@ -150,18 +187,21 @@ impl Chooser<'_> {
                 (op, _) if is_cast(op) || changes_sign(op) || op == Op::Pack => {
                     pending.extend(args)
                 }
-                _ => {
-                    let known = self.levels.entry(node).or_insert(level);
-                    *known = level.max(*known);
-                }
+                _ => self.add(node, level),
             }
         }
         Some(())
     }
 
+    fn add(&mut self, value: Value, level: Level) {
+        let known = self.levels.entry(value).or_insert(level);
+        *known = level.max(*known);
+    }
+
     fn store_read_by(&self, value: Value) -> Option<Value> {
         let Op::Read(cell) = self.f[value].op else { return None };
-        self.known.node_of(cell.store).filter(|store| !self.mixed.contains(store))
+        let is_followed = |store: &Value| self.within.is_none() && !self.mixed.contains(store);
+        self.known.node_of(cell.store).filter(is_followed)
     }
 }
 
