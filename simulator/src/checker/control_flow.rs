@@ -35,7 +35,7 @@ pub(super) struct Loop {
     pub has_one_exit: bool,
 }
 
-fn successors(op: &Op) -> impl Iterator<Item = Pc> {
+pub(super) fn successors(op: &Op) -> impl Iterator<Item = Pc> {
     let (targets, falls): (&[Pc], _) = match &op.flow {
         Flow::Branch(target) => (std::slice::from_ref(target), false),
         Flow::Table { targets, .. } => (targets, false),

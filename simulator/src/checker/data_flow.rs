@@ -2,7 +2,7 @@
 
 use ptxplay_ptx::Type;
 
-use crate::code::{Code, Flow, Op, Step, Transfer};
+use crate::code::{Code, Flow, Op, Preset, Step, Transfer};
 use crate::facts::{Build, Facts, Rule};
 use crate::lanes::Row;
 
@@ -140,17 +140,43 @@ fn copying(code: &Code, writers: &[Vec<usize>], pc: usize) -> Copying {
     };
     let loop_end =
         (pc..ops.len()).take(COPY_LOOP).find(|&end| matches!(ops[end].flow, Flow::LoopEnd));
-    let is_copy_loop = loop_end.zip(load).is_some_and(|(end, load)| {
+    let copy_loop = loop_end.zip(load).and_then(|(end, load)| {
         let head = ops[end].next as usize;
-        (head..pc).contains(&load)
+        let is_copy = (head..pc).contains(&load)
             && end - head <= COPY_LOOP
-            && ops[load].site.source == ops[pc].site.source
+            && ops[load].site.source == ops[pc].site.source;
+        is_copy.then(|| &facts.ops[pc..end])
     });
-    if before.chain(after).any(is_beside) || is_copy_loop && store.total_bytes() == 1 {
-        Copying::Yes
-    } else if is_copy_loop || store.rows.len() > 1 {
-        Copying::Perhaps
-    } else {
-        Copying::No
+    let is_whole_object = |rest| store.total_bytes() == 1 || counts_to_a_constant(code, rest);
+    if store.rows.len() > 1 || before.chain(after).any(is_beside) {
+        return Copying::Yes;
     }
+    match copy_loop {
+        Some(rest) if is_whole_object(rest) => Copying::Yes,
+        Some(_) => Copying::Perhaps,
+        None => Copying::No,
+    }
+}
+
+/// Whether these ops add 1 to a counter and compare it with a constant. The loop in which a thread
+/// copies its share of a tile takes longer steps.
+fn counts_to_a_constant(code: &Code, ops: &[Facts]) -> bool {
+    let constant = |row: Row| match code.presets.iter().find(|(known, _)| *known == row)? {
+        (_, Preset::Constant(value)) => Some(*value),
+        _ => None,
+    };
+    let is_tested = |counter: &Row| {
+        ops.iter().any(|op| match (&op.reads[..], &op.writes[..]) {
+            ([left, right], &[test]) => {
+                left == counter && is_predicate(code, test) && constant(*right).is_some()
+            }
+            _ => false,
+        })
+    };
+    ops.iter().any(|op| match (op.rule, &op.reads[..]) {
+        (Rule::Carry { addends: 0 }, &[_, step]) => {
+            constant(step) == Some(1) && op.writes.iter().any(is_tested)
+        }
+        _ => false,
+    })
 }

@@ -66,6 +66,25 @@ KERNEL(only_spare_lanes_read_missing_ones) { // 16 threads
     o[T] = s[0];
 }
 
+KERNEL(only_spare_lanes_branch_on_missing_ones) { // 16 threads
+    int best = T * 7 % 11, at = T;
+    for (int d = 8; d; d /= 2) {
+        int other = __shfl_down_sync(0xffff, best, d), its = __shfl_down_sync(0xffff, at, d);
+        if (other > best) best = other, at = its;
+    }
+    if (T == 0) o[0] = at;
+}
+
+KERNEL(a_branch_that_a_missing_lane_decides) { // 20 threads
+    int other = __shfl_down_sync(~0u, T, 1), larger = T; // finds MissingLane
+    if (other > larger) larger = other / n;
+    o[T] = larger;
+}
+
+KERNEL(a_store_that_a_missing_lane_decides) { // 20 threads
+    if (__shfl_down_sync(~0u, T, 1) < n) o[T] = 1; // finds MissingLane
+}
+
 KERNEL(what_missing_lanes_give_is_ignored) { // 20 threads
     int v = T;
     for (int d = 16; d; d /= 2) {

@@ -296,6 +296,14 @@ KERNEL(wide_and_large_structs_are_copied) { // 1 threads
     *(Large*)(o + 16) = l;
 }
 
+KERNEL(structs_are_copied_out_of_shared_memory) { // 1 threads
+    __shared__ Large l;
+    __shared__ float4 f[2];
+    l.n = n, l.v[o[2048]] = 1, f[n % 2].x = 1;
+    *(Large*)(o + 16) = l;
+    *(float4*)o = f[o[2048]];
+}
+
 KERNEL(memcpy_moves_unset_bytes) { // 1 threads
     int a[16], b[16];
     for (int i = 0; i < n; i++) a[i] = i;

@@ -197,7 +197,6 @@ impl ValueCheck<'_> {
             self.change(access, lane, false, |memory| memory.fill(span(access, lane), 0));
         }
         for lane in lanes(unusual) {
-            let is_all_unset = rows.iter().all(|&row| self.unset(row, lane).is_some());
             for number in 0..access.transfer.rows.len() {
                 let shade = match is_matrix {
                     true => rows
@@ -210,7 +209,7 @@ impl ValueCheck<'_> {
                 let is_global = matches!(access.extent.storage, Storage::Allocation(_));
                 if let Shade::Unset(unset) = shade
                     && is_global
-                    && self.is_used_by_store(&unset, size, is_all_unset)
+                    && self.is_used_by_store(&unset, size)
                 {
                     self.report(unset, lane, Usage::Store);
                     shade = Shade::Set;
@@ -226,7 +225,7 @@ impl ValueCheck<'_> {
     }
 
     /// Whether storing `size` bytes of a value to global memory is more than copying a struct.
-    fn is_used_by_store(&self, unset: &Unset, size: usize, is_all_unset: bool) -> bool {
+    fn is_used_by_store(&self, unset: &Unset, size: usize) -> bool {
         let is_scalar = unset.is_whole || unset.bits == low_bits(8 * size as u32);
         let is_shared = |region: u32| {
             matches!(
@@ -238,9 +237,7 @@ impl ValueCheck<'_> {
             (_, Origin::Lane { .. }) => true,
             _ if unset.handling == Handling::Computed => true,
             (Copying::No, _) => is_scalar || unset.handling == Handling::Reshaped,
-            (Copying::Perhaps, Origin::Memory { region, .. }) => {
-                is_scalar && is_all_unset && is_shared(region)
-            }
+            (Copying::Perhaps, Origin::Memory { region, .. }) => is_scalar && is_shared(region),
             (Copying::Perhaps | Copying::Yes, _) => false,
         }
     }

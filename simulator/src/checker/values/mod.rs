@@ -5,6 +5,7 @@
 
 mod bytes;
 mod calls;
+mod choices;
 mod compute;
 mod exchange;
 mod memory;
@@ -16,6 +17,7 @@ use std::ops::Range;
 
 use bytes::ShadedBytes;
 use calls::Stack;
+use choices::Choice;
 use ptxplay_ptx::{AllocationId, Space};
 use shade::{Origin, RowShades, Shade, Unset};
 
@@ -45,12 +47,14 @@ pub(super) struct BlockValues {
     shared: ShadedBytes,
 }
 
+#[derive(Default)]
 struct WarpValues {
     file: Vec<RowShades>,
     /// Each lane's. Empty until one is needed.
     stacks: Vec<Stack>,
     /// What each lane's asynchronous copy has read, and is about to write.
     copied: Vec<ShadedBytes>,
+    choices: Vec<Choice>,
 }
 
 impl LastingValues {
@@ -104,7 +108,7 @@ impl BlockValues {
     pub fn new(code: &Code, threads: usize) -> Self {
         let mut file = vec![RowShades::default(); code.rows];
         file[code.routines[0].rows.clone()].iter_mut().for_each(|row| row.unset(ALL));
-        let warp = |_| WarpValues { file: file.clone(), stacks: Vec::new(), copied: Vec::new() };
+        let warp = |_| WarpValues { file: file.clone(), ..WarpValues::default() };
         Self { warps: (0..threads.div_ceil(LANES)).map(warp).collect(), shared: ShadedBytes::UNSET }
     }
 
@@ -146,6 +150,9 @@ impl<'a> ValueCheck<'a> {
     #[inline]
     pub fn execute(&mut self, active: u32) {
         let (at, facts) = (self.at, self.facts);
+        if !self.warp.choices.is_empty() {
+            self.join_choices();
+        }
         for (_, marker) in &facts.markers {
             match *marker {
                 Marker::Unset(row) => self.warp.file[row].unset(at.present),
@@ -154,7 +161,7 @@ impl<'a> ValueCheck<'a> {
             }
         }
         if let Some((guard, _)) = at.op.guard {
-            self.demand(guard, at.present, Usage::Branch);
+            self.guard(guard);
         }
         for address in &facts.addresses {
             self.check_address(address, active & address.lanes);
