@@ -137,6 +137,15 @@ impl Memory {
     }
 }
 
+/// Whether this many bytes more could be allocated.
+pub(crate) fn is_free(bytes: u64) -> bool {
+    let mut room = Vec::<u8>::new();
+    let is_free = usize::try_from(bytes).is_ok_and(|it| room.try_reserve_exact(it).is_ok());
+    // The optimiser takes an allocation that nothing uses to have succeeded.
+    std::hint::black_box(room);
+    is_free
+}
+
 impl Contents {
     #[inline]
     fn bytes(&self) -> &[u8] {

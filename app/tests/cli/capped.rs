@@ -69,6 +69,21 @@ fn the_checker_says_so_when_memory_runs_short() {
     ran.expect(1, "no findings in the part that was checked", "no free memory for its records");
 }
 
+#[test]
+fn large_local_arrays_get_a_message_when_memory_runs_short() {
+    let folder = Folder::new();
+    let code = "__global__ void k(int* o) { int a[100000]; a[99999 - *o] = 1; *o = a[99999]; }";
+    folder.write("k.cu", code);
+    let launch = "format = 1
+        cuda = 'k.cu'
+        buffers.o = { type = 'i32', shape = [1] }
+        launches = [{ kernel = 'k', grid = [1], block = [1024], args = ['o'] }]";
+    folder.write("k.toml", launch);
+    for cap in [GIGABYTE, "ulimit -v 500000"] {
+        run_under(cap, &folder, "sanitize k.toml").expect(1, "", "there is no free memory");
+    }
+}
+
 /// Mesa's software driver would start threads, with stacks, for every core.
 #[test]
 fn the_gpu_engine_runs_in_a_gigabyte() {

@@ -1,5 +1,7 @@
 //! Keeps count of the checker's memory, so that it stops with a message and does not abort.
 
+use crate::memory::is_free;
+
 /// Why the checker could keep no more records.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Shortage {
@@ -50,13 +52,6 @@ impl Budget {
     /// than they will take, and freeing it again, shows that they will not.
     #[cold]
     fn ask(&mut self, bytes: u64) -> bool {
-        let is_free = |bytes: u64| {
-            let mut room = Vec::<u8>::new();
-            let is_free = usize::try_from(bytes).is_ok_and(|it| room.try_reserve_exact(it).is_ok());
-            // The optimiser takes an allocation that nothing uses to have succeeded.
-            std::hint::black_box(room);
-            is_free
-        };
         self.shortage = self.shortage.or_else(|| match self.used > self.limit {
             true => Some(Shortage::Limit(self.limit)),
             false if is_free(4 * STEP + bytes + self.uncopied) => None,

@@ -132,7 +132,7 @@ impl Observer for Watch {
         *now = at.time;
         let block = blocks.entry(at.block).or_insert_with(|| BlockState {
             races: BlockRaces::new(at.block, *threads),
-            values: BlockValues::new(&program.0, *threads),
+            values: BlockValues::new(&program.0, *threads, &mut self.budget),
             barriers: BlockBarriers::new(*threads),
         });
         let (values, issues, budget) = (&mut self.values, &mut self.issues, &mut self.budget);
@@ -221,6 +221,7 @@ impl Observer for Watch {
             }
             BlockEvent::Ends => {
                 if let Some(block) = launch.blocks.remove(&number) {
+                    self.budget.give(block.values.bytes());
                     launch.races.end_block(number, block.races, &mut self.budget);
                 }
             }
@@ -237,10 +238,12 @@ fn can_race(Accessed { extent, .. }: &Accessed) -> bool {
 fn is_repeated(last_read: &mut Option<Read>, at: &At, access: &Accessed) -> bool {
     let is_poll =
         access.kind == AccessKind::Read && access.transfer.order != crate::code::Order::Plain;
-    let read = is_poll.then(|| {
-        ((at.block, at.warp, at.pc, access.lanes, access.extent.storage), *access.offsets)
-    });
-    std::mem::replace(last_read, read) == read && is_poll
+    if !is_poll {
+        *last_read = None;
+        return false;
+    }
+    let read = ((at.block, at.warp, at.pc, access.lanes, access.extent.storage), *access.offsets);
+    last_read.replace(read) == Some(read)
 }
 
 impl Checks<'_> {

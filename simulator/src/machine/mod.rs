@@ -126,6 +126,11 @@ impl Simulation {
             let message = format!("one block's registers would take more than {limit} MiB");
             return Err(refuse(message).with_help("launch smaller blocks"));
         }
+        if !crate::memory::is_free(block_bytes) {
+            let size = ptxplay_source::wording::size(block_bytes);
+            let message = format!("there is no free memory for the {size} that one block takes");
+            return Err(refuse(message).with_help("launch smaller blocks, or use smaller arrays"));
+        }
         Ok(Self {
             program: program.clone(),
             launch,

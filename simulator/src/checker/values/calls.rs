@@ -83,6 +83,10 @@ impl ValueCheck<'_> {
 
     pub fn enter(&mut self, active: u32, site: &CallSite, frame: Frame) {
         let (callee, caller) = (&self.code.routines[frame.routine as usize], self.frame());
+        let saved_rows = if frame.recursive { self.at.frames.len() * callee.rows.len() } else { 0 };
+        let wanted = super::room_for_frames(frame.start + callee.frame.bytes, saved_rows);
+        self.budget.take(wanted.saturating_sub(self.warp.bytes));
+        self.warp.bytes = self.warp.bytes.max(wanted);
         let passed = Vec::from_iter(
             lanes(active).map(|lane| self.collect(lane, &site.arguments, caller.start)),
         );

@@ -55,6 +55,14 @@ struct WarpValues {
     /// What each lane's asynchronous copy has read, and is about to write.
     copied: Vec<ShadedBytes>,
     choices: Vec<Choice>,
+    /// What it has taken from the budget for its frames.
+    bytes: usize,
+}
+
+/// What a warp may take for frames of `bytes` in each lane, and `saved_rows` of recursive calls.
+fn room_for_frames(bytes: usize, saved_rows: usize) -> usize {
+    // A vector may hold twice its length, and the simulator has its own frames too.
+    3 * LANES * bytes + saved_rows * (size_of::<RowShades>() + size_of::<Values>())
 }
 
 impl LastingValues {
@@ -105,11 +113,18 @@ impl LastingValues {
 }
 
 impl BlockValues {
-    pub fn new(code: &Code, threads: usize) -> Self {
+    pub fn new(code: &Code, threads: usize, budget: &mut Budget) -> Self {
         let mut file = vec![RowShades::default(); code.rows];
         file[code.routines[0].rows.clone()].iter_mut().for_each(|row| row.unset(ALL));
-        let warp = |_| WarpValues { file: file.clone(), ..WarpValues::default() };
+        let bytes = room_for_frames(code.routines[0].frame.bytes, 0);
+        budget.take(threads.div_ceil(LANES) * bytes);
+        let warp = |_| WarpValues { file: file.clone(), bytes, ..WarpValues::default() };
         Self { warps: (0..threads.div_ceil(LANES)).map(warp).collect(), shared: ShadedBytes::UNSET }
+    }
+
+    /// What it has taken from the budget.
+    pub fn bytes(&self) -> usize {
+        self.warps.iter().map(|warp| warp.bytes).sum()
     }
 
     /// The lanes of a warp in which `row` may have no value.
