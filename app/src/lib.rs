@@ -41,3 +41,4 @@ pub use ptxplay_session::host::{self, Host};
 #[cfg(not(target_arch = "wasm32"))]
 pub use ui::desktop::open_window;
 pub use ui::playground::Playground;
+pub use ui::repainter::Repainter;

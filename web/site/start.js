@@ -56,10 +56,16 @@
   addEventListener('ptxplay-panicked', (event) => {
     fail('The playground stopped because of a bug in it. Reload to go on from your saved work.', detailOf(event));
   });
+  addEventListener('ptxplay-lost-webgl', () => {
+    if (element('status').classList.contains('failed')) return;
+    element('status').hidden = false;
+    element('message').textContent = 'The browser has reset its graphics. The playground will go on when they are back. If this stays, reload the page.';
+  });
   addEventListener('ptxplay-started', () => {
-    started = true;
     document.documentElement.inert = false;
     element('status').hidden = true;
+    if (started) return;
+    started = true;
     // Only now, so that keeping the gallery does not compete with the first load.
     keepForOffline().catch((error) => console.info('The page will not work offline:', error));
   });

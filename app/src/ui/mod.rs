@@ -1,6 +1,6 @@
 //! The window. Each module imports only those in the rows above its own:
 //!
-//! 1. `theme`, `wording`
+//! 1. `repainter`, `theme`, `wording`
 //! 2. `icons`
 //! 3. `widgets`
 //! 4. `commands`, `code`, `views`
@@ -19,6 +19,7 @@ mod logo;
 mod observe;
 mod panels;
 pub mod playground;
+pub mod repainter;
 mod theme;
 mod tools;
 mod views;

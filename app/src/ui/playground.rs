@@ -7,6 +7,7 @@ use crate::ui::panels::code::CodePanel;
 use crate::ui::panels::results::ResultsPanel;
 use crate::ui::panels::setup::SetupPanel;
 use crate::ui::panels::{about, dialogs, embed, exercise, status, top_bar};
+use crate::ui::repainter::Repainter;
 use crate::ui::theme::{self, GAP, Palette};
 use crate::ui::tools::{Tool, Tools, rail};
 use crate::ui::{observe, widgets};
@@ -32,6 +33,7 @@ pub struct Playground {
     /// Those that the window has been given.
     preferences: Option<Preferences>,
     published: String,
+    repainter: Repainter,
 }
 
 /// What a phone shows.
@@ -55,11 +57,8 @@ impl Page {
 impl Playground {
     /// Opens on the host's fragment, or else on the gallery's first entry.
     pub fn new(ctx: &egui::Context, host: Box<dyn Host>) -> Self {
-        theme::install(ctx);
-        if host.is_observed() {
-            ctx.enable_accesskit();
-        }
-        let painter = ctx.clone();
+        let repainter = Repainter::new(ctx);
+        let painter = repainter.clone();
         let waker = Waker::new(move |delay| painter.request_repaint_after(delay));
         let mut playground = Self {
             workspace: Workspace::new(host, waker),
@@ -71,9 +70,21 @@ impl Playground {
             page: Page::Result,
             generation: 0,
             published: String::new(),
+            repainter,
         };
-        playground.apply_preferences(ctx);
+        playground.move_to(ctx);
         playground
+    }
+
+    /// Draws in `ctx` from now on, with the same work. A page that has lost WebGL gets a new one.
+    pub fn move_to(&mut self, ctx: &egui::Context) {
+        theme::install(ctx);
+        if self.workspace.host.is_observed() {
+            ctx.enable_accesskit();
+        }
+        self.repainter.move_to(ctx);
+        self.preferences = None;
+        self.apply_preferences(ctx);
     }
 
     /// Opens a file on disk, and reloads it whenever it changes.

@@ -3,8 +3,8 @@
 use std::cell::Cell;
 use std::rc::Rc;
 
-use eframe::egui;
 use js_sys::{Array, Function, Promise, Reflect, Uint8Array};
+use ptxplay::Repainter;
 use ptxplay::host::{File, Host, Reply, WriteState};
 use ptxplay_session::protocol::Transport;
 use wasm_bindgen::prelude::*;
@@ -42,14 +42,14 @@ extern "C" {
 }
 
 pub struct Browser {
-    context: egui::Context,
+    context: Repainter,
     fragment_changed: Rc<Cell<bool>>,
     /// The page's `ptxplayObserver`, which browser tests define.
     observer: Option<Function>,
 }
 
 impl Browser {
-    pub fn new(context: &egui::Context) -> Self {
+    pub fn new(context: &Repainter) -> Self {
         let fragment_changed = Rc::new(Cell::new(true));
         let (changed, painter) = (fragment_changed.clone(), context.clone());
         listen("hashchange", move |_| {

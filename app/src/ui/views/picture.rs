@@ -1,5 +1,7 @@
 //! Heat maps and images: a pixel an element.
 
+use std::cell::RefCell;
+
 use egui::{
     Align2, Color32, ColorImage, FontId, Rect, Sense, TextureOptions, Ui, Vec2, pos2, vec2,
 };
@@ -16,7 +18,8 @@ const LEGEND_WIDTH: f32 = 64.0;
 pub struct Picture {
     series: Series,
     raster: Raster,
-    texture: egui::TextureHandle,
+    /// With the context that holds it.
+    texture: RefCell<(egui::Context, egui::TextureHandle)>,
     title: String,
 }
 
@@ -85,6 +88,14 @@ impl Raster {
         }
     }
 
+    fn load(&self, ctx: &egui::Context, series: &Series) -> (egui::Context, egui::TextureHandle) {
+        let options = TextureOptions {
+            magnification: egui::TextureFilter::Nearest,
+            ..TextureOptions::LINEAR
+        };
+        (ctx.clone(), ctx.load_texture("picture", self.image(series, LONGEST_SIDE), options))
+    }
+
     fn image(&self, series: &Series, longest_side: usize) -> ColorImage {
         let [width, height] = [self.width, self.height].map(|side| side.min(longest_side));
         let pick =
@@ -122,11 +133,7 @@ pub fn pixels(series: &Series, view: &View) -> ColorImage {
 impl Picture {
     pub fn new(ctx: &egui::Context, series: Series, view: &View, span: Option<Span>) -> Self {
         let raster = Raster::new(&series, view, span);
-        let options = TextureOptions {
-            magnification: egui::TextureFilter::Nearest,
-            ..TextureOptions::LINEAR
-        };
-        let texture = ctx.load_texture("picture", raster.image(&series, LONGEST_SIDE), options);
+        let texture = RefCell::new(raster.load(ctx, &series));
         let kind = if view.kind == ViewKind::Image { "Image" } else { "Heat map" };
         let title = format!("{kind} of {}, {} × {}", series.name, raster.height, raster.width);
         Self { series, raster, texture, title }
@@ -148,7 +155,11 @@ impl Picture {
 
         let painter = ui.painter();
         let whole = Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0));
-        painter.image(self.texture.id(), rect, whole, Color32::WHITE);
+        let mut texture = self.texture.borrow_mut();
+        if texture.0 != *ui.ctx() {
+            *texture = self.raster.load(ui.ctx(), &self.series);
+        }
+        painter.image(texture.1.id(), rect, whole, Color32::WHITE);
         painter.rect_stroke(rect, 0.0, (1.0, palette.border), egui::StrokeKind::Outside);
         if titled {
             let (at, font) = (rect.center_top() - vec2(0.0, 4.0), FontId::monospace(12.5));
