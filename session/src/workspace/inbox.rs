@@ -4,7 +4,7 @@ use super::Workspace;
 use crate::client::{Poll, Task};
 use crate::protocol::Question;
 
-type Action = Box<dyn FnOnce(&mut Workspace)>;
+pub(super) type Action = Box<dyn FnOnce(&mut Workspace)>;
 
 pub(super) struct Awaited {
     /// The title of the dialog that says why it failed.

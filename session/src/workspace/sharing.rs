@@ -3,6 +3,7 @@
 //! Two things never leave unseen: the user's answer to an exercise, and a file from outside the
 //! folder of the launch file that named it.
 
+use super::inbox::Action;
 use super::{Dialog, Work, Workspace};
 use crate::client::Task;
 use crate::protocol::MakeHandout;
@@ -11,7 +12,7 @@ use crate::saved::link::{self, LINK_BYTES, Link};
 /// What is done once the user has agreed that these files may leave the machine.
 pub struct Consent {
     pub paths: Vec<String>,
-    then: Option<Box<dyn FnOnce(&mut Workspace)>>,
+    then: Option<Action>,
 }
 
 impl Consent {

@@ -46,7 +46,7 @@ pub fn ui(
                         .for_each(|it| ui.ctx().open_url(egui::OpenUrl::new_tab(it)));
                 }
             };
-            widgets::sides(ui, workspace, |ui, workspace| status::ui(ui, workspace), link);
+            widgets::sides(ui, workspace, status::ui, link);
         },
     );
     if workspace.shows(Part::Code) {
