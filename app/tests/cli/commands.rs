@@ -83,7 +83,16 @@ fn bench_gives_no_time_for_a_wrong_result() {
 fn export_writes_a_page_with_no_wasm() {
     let folder = with_launch_files();
     folder.run("export right.toml --out site").expect(0, "", "");
-    let names = ["data", "index.html", "manifest.json", "page.js", "run.js", "saxpy.wgsl"];
+    let names = [
+        "data",
+        "fma.probe.wgsl",
+        "index.html",
+        "manifest.json",
+        "page.js",
+        "run.js",
+        "saxpy.quick.wgsl",
+        "saxpy.wgsl",
+    ];
     assert_eq!(names_in(&folder.path("site")), names);
     assert_eq!(names_in(&folder.path("site/data")), ["___y.bin", "x.bin"]);
 }
