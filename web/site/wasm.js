@@ -34,18 +34,20 @@
       }));
   };
 
-  const START_UNPACKER = `onmessage = ({ data: [module, packed] }) => {
+  const START_UNPACKER = `onmessage = ({ data: [module, packed, base] }) => {
     wasm_bindgen.initSync({ module });
-    postMessage(new WebAssembly.Module(wasm_bindgen.unpack(new Uint8Array(packed))));
+    const bytes = wasm_bindgen.unpack(new Uint8Array(packed), base);
+    postMessage([new WebAssembly.Module(bytes), bytes], [bytes.buffer]);
   };`;
   const unpacker = once(() => Promise.all([workerScript(UNPACK, START_UNPACKER), download(`${UNPACK}_bg.wasm`)]));
 
   /**
    * Downloads the packed form of a wasm file, and unpacks and compiles it off the page's thread.
    * @param {string} file
-   * @returns {Promise<WebAssembly.Module>}
+   * @param {Uint8Array} [base] What it was packed against.
+   * @returns {Promise<[WebAssembly.Module, Uint8Array]>}
    */
-  const compile = async (file) => {
+  const compile = async (file, base) => {
     const [[script, module], packed] = await Promise.all([unpacker(), download(file.replace(/wasm$/, 'lzma'))]);
     const worker = new Worker(script, { name: 'ptxplay unpacker' });
     return new Promise((resolve, reject) => {
@@ -54,13 +56,22 @@
         event.preventDefault();
         reject(new Error(`${file}: ${event.message}`));
       };
-      worker.postMessage([module, packed], [packed]);
+      worker.postMessage([module, packed, base], [packed]);
     }).finally(() => worker.terminate());
+  };
+
+  /** @type {Uint8Array | undefined} */
+  let pageBytes;
+  /** @param {string} file */
+  const compilePage = async (file) => {
+    const [module, bytes] = await compile(file);
+    pageBytes = bytes;
+    return module;
   };
 
   const START_SESSION = `onmessage = ({ data: module }) => wasm_bindgen.initSync({ module });
     onunhandledrejection = (event) => postMessage(String(event.reason));`;
-  const session = once(() => Promise.all([workerScript(SESSION, START_SESSION), compile(`${SESSION}_bg.wasm`)]));
+  const session = once(() => Promise.all([workerScript(SESSION, START_SESSION), compile(`${SESSION}_bg.wasm`, pageBytes)]));
 
   /**
    * Starts a worker in which a session compiles and runs.
@@ -69,7 +80,7 @@
    */
   const startSession = (receive, end) => {
     let isOver = false;
-    const started = session().then(([script, module]) => {
+    const started = session().then(([script, [module]]) => {
       const worker = new Worker(script, { name: 'ptxplay session' });
       /** @param {string} detail */
       const crash = (detail) => {
@@ -98,5 +109,5 @@
     return { send, terminate };
   };
 
-  Object.assign(window, { ptxplayCompile: compile, ptxplayStartSession: startSession });
+  Object.assign(window, { ptxplayCompile: compilePage, ptxplayStartSession: startSession });
 }

@@ -44,14 +44,15 @@ fn trunk(tools: &mut Tools, command: &str, flags: &[String]) -> Result<()> {
 /// files to keep for offline use. That worker's text changes with any file, which makes browsers update it.
 pub fn finish() -> Result<()> {
     let site = PathBuf::from(env::var_os("TRUNK_STAGING_DIR").context("trunk runs this command")?);
-    name_worker(&site, "session")?;
-    name_worker(&site, "unpack")?;
-    for path in files::below(&site)? {
+    let is_page = |path: &PathBuf| {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
-        if name.ends_with(".wasm") && !name.starts_with("unpack") {
-            pack(&path)?;
-        }
-    }
+        name.starts_with("playground") && name.ends_with(".wasm")
+    };
+    let page = files::below(&site)?.into_iter().find(is_page).context("trunk wrote no page")?;
+    name_worker(&site, "unpack", None)?;
+    let session = name_worker(&site, "session", Some(&page))?;
+    pack(&session, Some(fs::read(&page)?))?;
+    pack(&page, None)?;
     let mut paths = files::below(&site)?;
     // The page translates kernels itself.
     paths.retain(|path| path.extension().is_none_or(|extension| extension != "wgsl"));
@@ -67,27 +68,33 @@ pub fn finish() -> Result<()> {
 }
 
 /// Trunk puts no hash in the names of a worker's files, so a cache could pair them with the page
-/// of another release.
-fn name_worker(site: &Path, worker: &str) -> Result<()> {
+/// of another release. Gives the new path of its wasm, which can be unpacked only with `base`.
+fn name_worker(site: &Path, worker: &str, base: Option<&PathBuf>) -> Result<PathBuf> {
     const ENDINGS: [&str; 2] = [".js", "_bg.wasm"];
     let paths = ENDINGS.map(|ending| site.join(format!("{worker}{ending}")));
-    let name = format!("{worker}-{}", files::digest(&paths)?);
+    let hashed = Vec::from_iter(paths.iter().chain(base).cloned());
+    let name = format!("{worker}-{}", files::digest(&hashed)?);
     for (path, ending) in paths.iter().zip(ENDINGS) {
         fs::rename(path, site.join(format!("{name}{ending}")))?;
     }
     let page = fs::read_to_string(site.join("index.html"))?;
     let blank = page.split_once(&format!("{worker}-HASH"));
     let (before, after) = blank.context("wasm.js lacks a blank")?;
-    Ok(fs::write(site.join("index.html"), [before, &name, after].concat())?)
+    fs::write(site.join("index.html"), [before, &name, after].concat())?;
+    Ok(site.join(format!("{name}_bg.wasm")))
 }
 
-/// Replaces a wasm file with its LZMA form, which web/src/unpack reads.
-fn pack(path: &Path) -> Result<()> {
-    let (bytes, mut options) = (fs::read(path)?, LzmaOptions::with_preset(6));
+/// Replaces a wasm file with its LZMA form, which web/src/unpack reads. What it has in common with
+/// `base` is not sent again.
+fn pack(path: &Path, base: Option<Vec<u8>>) -> Result<()> {
+    let mut options = LzmaOptions::with_preset(7);
     // wasm has no alignment for the coder to learn.
-    (options.pb, options.nice_len) = (0, 273);
-    let mut writer = LzmaWriter::new_use_header(Vec::new(), &options, Some(bytes.len() as u64))?;
-    writer.write_all(&bytes)?;
+    (options.pb, options.nice_len, options.preset_dict) = (0, 273, base);
+    // The library writes no header for a stream with a base. This one states no length.
+    let header =
+        [&[options.get_props()][..], &options.dict_size.to_le_bytes(), &[0xff; 8]].concat();
+    let mut writer = LzmaWriter::new_no_header(header, &options, true)?;
+    writer.write_all(&fs::read(path)?)?;
     fs::write(path.with_extension("lzma"), writer.finish()?)?;
     Ok(fs::remove_file(path)?)
 }

@@ -1,15 +1,16 @@
 //! Unpacks the page's other wasm files, in a worker that site/wasm.js starts.
 //!
 //! `cargo xtask finish-site` packs them with LZMA, which is a quarter smaller than gzip and does
-//! not depend on the server.
+//! not depend on the server. The session's is packed with the page's as its base.
 
 #[cfg(target_arch = "wasm32")]
 #[wasm_bindgen::prelude::wasm_bindgen]
-pub fn unpack(packed: &[u8]) -> Result<Vec<u8>, wasm_bindgen::JsError> {
+pub fn unpack(packed: &[u8], base: Option<Vec<u8>>) -> Result<Vec<u8>, wasm_bindgen::JsError> {
     use std::io::Read;
 
     let mut bytes = Vec::new();
-    lzma_rust2::LzmaReader::new_mem_limit(packed, u32::MAX, None)?.read_to_end(&mut bytes)?;
+    lzma_rust2::LzmaReader::new_mem_limit(packed, u32::MAX, base.as_deref())?
+        .read_to_end(&mut bytes)?;
     Ok(bytes)
 }
 
