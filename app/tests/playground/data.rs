@@ -92,7 +92,9 @@ fn code_from_a_notebook_a_chat_or_powershell_runs_with_the_data_beside_it() {
     ));
     window.assert_shows("Line 2: ");
 
-    let utf16 = |text: &str| Vec::from_iter(text.encode_utf16().flat_map(u16::to_le_bytes));
+    let utf16 = |text: &str| {
+        Vec::from_iter(format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes))
+    };
     let files =
         [("k.cu", &utf16(&format!("```cuda\n{CUDA}\n```"))[..]), ("x.csv", &utf16("1\n2\n3\n4"))];
     let _folder = drop_files(&mut window, &files);

@@ -73,7 +73,7 @@ impl Array {
                             .to_owned(),
                     ),
                     text if text.contains('\0') => {
-                        Err("it is not a .npy file, a PNG or JPEG image, or text".to_owned())
+                        Err("it is not a .npy file, a PNG or JPEG image, or text; if it is UTF-16, save it as UTF-8".to_owned())
                     }
                     text => csv::read(&text, wanted, csv::Origin::File, notes),
                 },

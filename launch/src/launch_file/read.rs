@@ -31,7 +31,7 @@ pub(super) fn parse(name: &str, text: &str) -> Result<LaunchFile> {
         Message { place: Place::Text(span), excerpt: Some((file, span)), ..message }
     };
     if text.contains('\0') {
-        let message = Message::error("this is not text in UTF-8 or UTF-16");
+        let message = Message::error("this is not text, or it is UTF-16 without a byte order mark");
         return Err(place(message.help("save it as UTF-8".to_owned()), None).into());
     }
     let explain = |error: toml::de::Error| place(reword(error.message()), error.span());

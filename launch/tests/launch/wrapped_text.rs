@@ -21,8 +21,7 @@ fn forms(text: &str) -> Vec<(Vec<u8>, usize)> {
     vec![
         (wide(format!("\u{feff}{text}"), u16::to_le_bytes), 0),
         (wide(format!("\u{feff}{text}"), u16::to_be_bytes), 0),
-        (wide(text.to_owned(), u16::to_le_bytes), 0),
-        (wide(format!("%%cuda\n{text}"), u16::to_be_bytes), 1),
+        (wide(format!("\u{feff}%%cuda\n{text}"), u16::to_be_bytes), 1),
         (format!("%%writefile lab/k.txt\n{text}").into(), 1),
         (format!("```\n{text}```").into(), 1),
         (format!("Here it’s:\n\n```text\n{text}```\n\nRun it:\n```sh\nnvcc k.cu\n```\n").into(), 3),
@@ -65,5 +64,13 @@ fn every_kind_of_file_gives_the_clean_result_and_true_lines() {
             let place = if name == "x.csv" { "line ".to_owned() } else { format!("{name}:") };
             assert_refused(job(name, bytes), &[&format!("{place}{}:", line + above)]);
         }
+    }
+}
+
+#[test]
+fn utf_16_without_its_mark_is_named() {
+    for (name, text) in [("k.cu", CUDA), ("launch.toml", LAUNCH), ("x.csv", "1\n2\n")] {
+        let bytes = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+        assert_refused(job(name, bytes), &["UTF-16", "as UTF-8"]);
     }
 }
