@@ -21,7 +21,7 @@ const CRATES: Layers = &[
 const APP: Layers = &[&["save"], &["ui", "cli"]];
 
 const UI: Layers = &[
-    &["theme", "wording"],
+    &["theme", "wording", "repainter"],
     &["icons"],
     &["widgets"],
     &["commands", "code", "views"],
