@@ -197,6 +197,9 @@ impl Execution {
                 notes.push(note);
             }
         }
+        if launches.iter().any(|report| report.has_divided_by_zero) {
+            notes.insert(0, Outcome::division_warning());
+        }
         if printed.overflowed {
             let limit = size(limits::PRINTED_BYTES as u64);
             let text = format!("`printf` passed its limit of {limit}; the rest is lost");

@@ -4,11 +4,11 @@ use std::fmt;
 use std::ops::Deref;
 use std::time::Duration;
 
-use ptxplay_runtime::{BuildTimes, Error, LaunchReport};
+use ptxplay_runtime::{BuildTimes, Engine, Error, LaunchReport, Message};
+use ptxplay_source::Severity;
 
 use crate::job::Memory;
 use crate::{Array, Mismatch};
-use ptxplay_runtime::{Engine, Message};
 
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -42,6 +42,13 @@ pub struct Outcome {
 }
 
 impl Outcome {
+    /// It is among the notes if a kernel divided an integer by zero.
+    pub fn division_warning() -> Message {
+        let text = "an integer was divided by 0, which sets every bit of the result; \
+                    Check, or `ptxplay sanitize`, names the line";
+        Message { severity: Severity::Warning, ..Message::note(text) }
+    }
+
     pub fn buffer(&self, name: &str) -> Option<&Array> {
         self.buffers.iter().find(|(known, _)| known == name).map(|(_, array)| array)
     }

@@ -30,13 +30,15 @@ pub struct LaunchReport {
     pub shader: Option<Arc<Shader>>,
     /// Why [`Engine::Auto`] did not use the GPU.
     pub fallback: Option<String>,
+    /// Whether a thread divided an integer by zero. CUDA and unchecked shaders do not tell.
+    pub has_divided_by_zero: bool,
     /// The least and the most that it can have taken. Zero on CUDA, where only events are timed.
     pub(crate) time: RangeInclusive<Duration>,
 }
 
 impl LaunchReport {
     pub(crate) fn new(id: LaunchId, engine: Engine, time: RangeInclusive<Duration>) -> Self {
-        Self { id, engine, shader: None, fallback: None, time }
+        Self { id, engine, shader: None, fallback: None, has_divided_by_zero: false, time }
     }
 }
 

@@ -134,6 +134,11 @@ pub(crate) type Update = Box<dyn Fn(u64, u64, u64, bool) -> u64 + Send + Sync>;
 /// A part of an instruction that cannot wait or branch.
 pub(crate) enum Step {
     Compute(Compute),
+    /// Looks for a zero in the bits `mask` of an integer divisor.
+    Divisor {
+        row: Row,
+        mask: u64,
+    },
     Load {
         access: Box<Transfer>,
         signed: bool,

@@ -16,6 +16,7 @@ const LANES_MISSING: u32 = 2;
 const LOOP_CUT: u32 = 4;
 pub const BUDGET_SPENT: u32 = 8;
 const TINY_FLOAT: u32 = 256;
+pub const ZERO_DIVISOR: u32 = 512;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct FaultTable {

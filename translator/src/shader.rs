@@ -3,7 +3,7 @@
 use ptxplay_ptx::{AllocationId, Fault, FaultKind};
 use ptxplay_source::{Diagnostic, Span};
 
-use crate::fault::{BUDGET_SPENT, FaultTable};
+use crate::fault::{BUDGET_SPENT, FaultTable, ZERO_DIVISOR};
 
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -188,6 +188,11 @@ impl Shader {
     /// to another's fault, and that may be the one in the record.
     pub fn has_spent_budget(record: &[u32; Self::FAULT_WORDS]) -> bool {
         record[0] & BUDGET_SPENT != 0
+    }
+
+    /// Whether some thread divided an integer by zero, which is no fault.
+    pub fn has_divided_by_zero(record: &[u32; Self::FAULT_WORDS]) -> bool {
+        record[0] & ZERO_DIVISOR != 0
     }
 
     /// The fault in a [`Resource::Report`], if there is one.

@@ -55,3 +55,20 @@ fn a_long_launch_says_that_only_its_start_was_checked() {
     let long = folder("for (int i = 0; i < n << 16; i++) o[threadIdx.x] += i;", 1);
     long.run("run k.toml --engine sim").expect(0, "o: ", "only the start was checked");
 }
+
+#[test]
+fn a_division_by_zero_is_told_once_in_a_launch_of_any_size() {
+    let code = |divisor| {
+        format!("int i = 32 * blockIdx.x + threadIdx.x;\nif (i != 7) o[i] = n % ({divisor});")
+    };
+    for engine in ["gpu", "sim"] {
+        let warnings = |divisor, blocks| {
+            let ran = folder(&code(divisor), blocks).run(&format!("run k.toml --engine {engine}"));
+            let ran = ran.expect(0, "o: ", "");
+            ["division by zero", "divided by 0"].map(|said| ran.err.contains(said))
+        };
+        assert_eq!(warnings("i - 90000", 3000), [false, true]);
+        assert_eq!(warnings("i - 7", 3000), [false, false]);
+        assert_eq!(warnings("i - 9", 1), [true, false]);
+    }
+}

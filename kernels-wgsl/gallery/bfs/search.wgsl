@@ -197,7 +197,9 @@ fn main(
                         }
                         t = args.queue_bytes / 4u;
                         let r32 = queue[r66];
-                        r7 = select(u32(i32(r32) / i32(args.param_3)), 0xffffffffu, args.param_3 == 0u);
+                        let t_14 = args.param_3 == 0u;
+                        note_zero_divisor(t_14);
+                        r7 = select(u32(i32(r32) / i32(args.param_3)), 0xffffffffu, t_14);
                         r33 = r7 * args.param_3;
                         r6 = r32 - r33;
                         r8 = r6 + 1u;
@@ -208,9 +210,9 @@ fn main(
                         if p7 | ((i32(r8) >= i32(args.param_3)) | (i32(r7 | r8) < 0i)) {
                             target_1 = 2u;
                         } else {
-                            let t_14 = r10 + 2u;
-                            let p9 = i32((terrain[t_14 >> 2u] >> ((t_14 * 8u) & 31u)) & 255u) < i32(args.param_5);
-                            check((t_14 < args.terrain_bytes), 4u, t_14, 0u);
+                            let t_15 = r10 + 2u;
+                            let p9 = i32((terrain[t_15 >> 2u] >> ((t_15 * 8u) & 31u)) & 255u) < i32(args.param_5);
+                            check((t_15 < args.terrain_bytes), 4u, t_15, 0u);
                             if !p9 {
                                 to_line_128 = true;
                                 break;
@@ -292,31 +294,32 @@ fn main(
             }
         } else {
         }
-        let t_15 = vec4(round_number, thread, wait, detail);
-        post_block(t_15);
+        let t_16 = vec4(round_number, thread, wait, detail);
+        post_block(t_16);
         storageBarrier();
         workgroupBarrier();
-        let t_16 = poll_round(t_15);
-        let t_17 = poll_block(t_15);
-        let t_18 = t_16.y | t_17.y;
-        let t_19 = (t_16.x | t_17.x) != 0u;
-        note_progress(round_number, t_19);
+        let t_17 = poll_round(t_16);
+        let t_18 = poll_block(t_16);
+        let t_19 = t_17.y | t_18.y;
+        let t_20 = (t_17.x | t_18.x) != 0u;
+        note_progress(round_number, t_20);
         workgroupBarrier();
         copy_progress(thread);
-        let t_20 = copied_progress();
-        t_1 = t_20 == round_number;
-        let t_21 = select(wait, 0u, t_19);
-        let t_22 = round_number + 1u;
+        let t_21 = copied_progress();
+        t_1 = t_21 == round_number;
+        let t_22 = select(wait, 0u, t_20);
+        let t_23 = round_number + 1u;
         if !(t_1 & (round_number < (args.loop_budget >> 4u) + 13u)) {
             break;
         }
-        wait = t_21;
-        result = t_18;
-        round_number = t_22;
+        wait = t_22;
+        result = t_19;
+        round_number = t_23;
     }
     check((wait == 1u), point * 2u + select(16u, 17u, t_1), 0u, 0u);
     report_fault(vec3(block_x, block_y, block_z), invocation);
     report_budget();
+    report_zero_divisor();
 }
 
 fn compare_swap_distance_1(index: u32, x: u32, expected: u32) -> u32 {
@@ -355,6 +358,10 @@ fn runaway(site: u32) -> bool {
         turns_in_reserve -= min(turns_in_reserve, turns_left);
     }
     return spent;
+}
+
+fn note_zero_divisor(is_zero: bool) {
+    has_divided_by_zero |= is_zero;
 }
 
 fn post_block(w: vec4<u32>) {
@@ -407,6 +414,13 @@ fn report_budget() {
     }
 }
 
+// It is no fault, since NVIDIA hardware goes on too.
+fn report_zero_divisor() {
+    if has_divided_by_zero {
+        atomicOr(&report[0], 512u);
+    }
+}
+
 // The budget is handed out in parts, and each time the launch may be found to have faulted.
 var<private> turns_left: u32;
 
@@ -422,6 +436,8 @@ var<workgroup> round_votes: array<atomic<u32>, 2>;
 
 // This invocation's first fault: its site, or 0, and two words of detail.
 var<private> first_fault: vec3<u32>;
+
+var<private> has_divided_by_zero: bool;
 
 const GONE = 1u;
 

@@ -26,13 +26,17 @@ fn main(
     let r2 = block_y * 16u + thread / 16u;
     if !((i32(r1) >= i32(args.param_2)) | (i32(r2) >= i32(args.param_3))) {
         let t = args.param_2 == 0u;
+        note_zero_divisor(t);
         let r14 = select(remainder_signed(r1 + args.param_2 - 1u, args.param_2), 0xffffffffu, t);
+        note_zero_divisor(t);
         let r16 = select(remainder_signed(r1 + 1u, args.param_2), 0xffffffffu, t);
         let t_1 = args.param_3 == 0u;
+        note_zero_divisor(t_1);
         let r20 = select(remainder_signed(r2 + args.param_3 - 1u, args.param_3), 0xffffffffu, t_1) * args.param_2;
         let t_2 = u32(i32(r20) >> 31u);
         let r21 = r2 * args.param_2;
         let t_3 = u32(i32(r21) >> 31u);
+        note_zero_divisor(t_1);
         let r24 = select(remainder_signed(r2 + 1u, args.param_3), 0xffffffffu, t_1) * args.param_2;
         let t_4 = u32(i32(r24) >> 31u);
         let t_5 = u32(i32(r14) >> 31u);
@@ -110,6 +114,7 @@ fn main(
         check(t_43, 10u, r40, 0u);
     }
     report_fault(vec3(block_x, block_y, block_z), invocation);
+    report_zero_divisor();
 }
 
 // Other threads write the word's other parts. It tries again if one wrote this part meanwhile, so
@@ -123,6 +128,10 @@ fn write_u8_next(index: u32, x: u32) {
             break;
         }
     }
+}
+
+fn note_zero_divisor(is_zero: bool) {
+    has_divided_by_zero |= is_zero;
 }
 
 fn remainder_signed(a: u32, b: u32) -> u32 {
@@ -146,6 +155,15 @@ fn report_fault(block: vec3<u32>, invocation: u32) {
         atomicStore(&report[7], block.z);
     }
 }
+
+// It is no fault, since NVIDIA hardware goes on too.
+fn report_zero_divisor() {
+    if has_divided_by_zero {
+        atomicOr(&report[0], 512u);
+    }
+}
+
+var<private> has_divided_by_zero: bool;
 
 // This invocation's first fault: its site, or 0, and two words of detail.
 var<private> first_fault: vec3<u32>;

@@ -29,7 +29,9 @@ fn main(
     let r27 = block_x * 128u + thread;
     let r2 = args.grid_x * 128u;
     if i32(r27) < i32(args.param_0) {
-        let r3 = select((r2 + args.param_0 + ~(r27 + r2)) / r2, 0xffffffffu, r2 == 0u);
+        let t = r2 == 0u;
+        note_zero_divisor(t);
+        let r3 = select((r2 + args.param_0 + ~(r27 + r2)) / r2, 0xffffffffu, t);
         let r26 = (r3 + 1u) & 3u;
         var r27_1: u32;
         if r26 == 0u {
@@ -43,19 +45,19 @@ fn main(
                 if runaway(16u) {
                     break;
                 }
-                let t = args.x_bytes / 4u;
-                let t_1 = args.y_bytes / 4u;
-                let t_2 = rd24 < t_1;
-                if t_2 { y[rd24] = ieee_fma_unfused(x[rd23], args.param_1, y[rd24]); }
+                let t_1 = args.x_bytes / 4u;
+                let t_2 = args.y_bytes / 4u;
+                let t_3 = rd24 < t_2;
+                if t_3 { y[rd24] = ieee_fma_unfused(x[rd23], args.param_1, y[rd24]); }
                 let r27_3 = r27_2 + r2;
                 let r26_2 = r26_1 - 1u;
                 let p3 = r26_2 != 0u;
                 let rd24_1 = rd24 + r2;
                 let rd23_1 = rd23 + r2;
-                if !(((rd23 < t) & t_2) & t_2) {
-                    check((rd23 < t), 1u, rd23, 0u);
-                    check((rd24 < t_1), 2u, rd24, 0u);
-                    check((rd24 < t_1), 3u, rd24, 0u);
+                if !(((rd23 < t_1) & t_3) & t_3) {
+                    check((rd23 < t_1), 1u, rd23, 0u);
+                    check((rd24 < t_2), 2u, rd24, 0u);
+                    check((rd24 < t_2), 3u, rd24, 0u);
                 }
                 if !p3 {
                     r27_1 = r27_3;
@@ -73,36 +75,36 @@ fn main(
                 if runaway(17u) {
                     break;
                 }
-                let t_3 = args.x_bytes / 4u;
-                let t_4 = args.y_bytes / 4u;
-                let t_5 = r27_4 < t_4;
-                if t_5 { y[r27_4] = ieee_fma_unfused(x[r27_4], args.param_1, y[r27_4]); }
+                let t_4 = args.x_bytes / 4u;
+                let t_5 = args.y_bytes / 4u;
+                let t_6 = r27_4 < t_5;
+                if t_6 { y[r27_4] = ieee_fma_unfused(x[r27_4], args.param_1, y[r27_4]); }
                 let rd17 = r27_4 + r2;
-                let t_6 = rd17 < t_4;
-                if t_6 { y[rd17] = ieee_fma_unfused(x[rd17], args.param_1, y[rd17]); }
+                let t_7 = rd17 < t_5;
+                if t_7 { y[rd17] = ieee_fma_unfused(x[rd17], args.param_1, y[rd17]); }
                 let r23 = rd17 + r2;
-                let t_7 = r23 < t_4;
-                if t_7 { y[r23] = ieee_fma_unfused(x[r23], args.param_1, y[r23]); }
+                let t_8 = r23 < t_5;
+                if t_8 { y[r23] = ieee_fma_unfused(x[r23], args.param_1, y[r23]); }
                 let r24 = r23 + r2;
-                let t_8 = r24 < t_4;
-                if t_8 { y[r24] = ieee_fma_unfused(x[r24], args.param_1, y[r24]); }
+                let t_9 = r24 < t_5;
+                if t_9 { y[r24] = ieee_fma_unfused(x[r24], args.param_1, y[r24]); }
                 let r27_5 = r24 + r2;
                 let p5 = i32(r27_5) < i32(args.param_0);
-                let t_9 = (((((r27_4 < t_3) & t_5) & t_5) & (rd17 < t_3)) & t_6) & t_6;
-                let t_10 = ((((t_9 & (r23 < t_3)) & t_7) & t_7) & (r24 < t_3)) & t_8;
-                if !(t_10 & t_8) {
-                    check((r27_4 < t_3), 4u, r27_4, 0u);
-                    check((r27_4 < t_4), 5u, r27_4, 0u);
-                    check((r27_4 < t_4), 6u, r27_4, 0u);
-                    check((rd17 < t_3), 7u, rd17, 0u);
-                    check((rd17 < t_4), 8u, rd17, 0u);
-                    check((rd17 < t_4), 9u, rd17, 0u);
-                    check((r23 < t_3), 10u, r23, 0u);
-                    check((r23 < t_4), 11u, r23, 0u);
-                    check((r23 < t_4), 12u, r23, 0u);
-                    check((r24 < t_3), 13u, r24, 0u);
-                    check((r24 < t_4), 14u, r24, 0u);
-                    check((r24 < t_4), 15u, r24, 0u);
+                let t_10 = (((((r27_4 < t_4) & t_6) & t_6) & (rd17 < t_4)) & t_7) & t_7;
+                let t_11 = ((((t_10 & (r23 < t_4)) & t_8) & t_8) & (r24 < t_4)) & t_9;
+                if !(t_11 & t_9) {
+                    check((r27_4 < t_4), 4u, r27_4, 0u);
+                    check((r27_4 < t_5), 5u, r27_4, 0u);
+                    check((r27_4 < t_5), 6u, r27_4, 0u);
+                    check((rd17 < t_4), 7u, rd17, 0u);
+                    check((rd17 < t_5), 8u, rd17, 0u);
+                    check((rd17 < t_5), 9u, rd17, 0u);
+                    check((r23 < t_4), 10u, r23, 0u);
+                    check((r23 < t_5), 11u, r23, 0u);
+                    check((r23 < t_5), 12u, r23, 0u);
+                    check((r24 < t_4), 13u, r24, 0u);
+                    check((r24 < t_5), 14u, r24, 0u);
+                    check((r24 < t_5), 15u, r24, 0u);
                 }
                 if !p5 {
                     break;
@@ -113,12 +115,17 @@ fn main(
     }
     report_fault(vec3(block_x, block_y, block_z), invocation);
     report_budget();
+    report_zero_divisor();
 }
 
 fn start_budget(budget: u32, threads: u32) {
     let all_turns = min(budget, 0xffffffffu / threads) * threads;
     turns_left = min(all_turns, 4096u) + 1u;
     turns_in_reserve = all_turns - (turns_left - 1u);
+}
+
+fn note_zero_divisor(is_zero: bool) {
+    has_divided_by_zero |= is_zero;
 }
 
 fn runaway(site: u32) -> bool {
@@ -165,10 +172,19 @@ fn report_budget() {
     }
 }
 
+// It is no fault, since NVIDIA hardware goes on too.
+fn report_zero_divisor() {
+    if has_divided_by_zero {
+        atomicOr(&report[0], 512u);
+    }
+}
+
 // The budget is handed out in parts, and each time the launch may be found to have faulted.
 var<private> turns_left: u32;
 
 var<private> turns_in_reserve: u32;
+
+var<private> has_divided_by_zero: bool;
 
 // This invocation's first fault: its site, or 0, and two words of detail.
 var<private> first_fault: vec3<u32>;

@@ -39,8 +39,10 @@ fn main(
             if runaway(3u) {
                 break;
             }
+            let t = r28 == 0u;
+            note_zero_divisor(t);
             let r28_1 = r28 + 1u;
-            if select(remainder_signed(r3, r28), 0xffffffffu, r28 == 0u) == 0u {
+            if select(remainder_signed(r3, r28), 0xffffffffu, t) == 0u {
                 rs4 = 0u;
                 break;
             }
@@ -72,17 +74,18 @@ fn main(
     if rs4 != 0u {
         let r25 = countOneBits(acc_1 & ~select(0u, 0xffffffffu << (r2 & 31u), r2 < 32u));
         let r26 = r25 + (r1 << 5u);
-        let t = r26 < args.primes_bytes / 4u;
-        if t { primes[r26] = r3; }
-        check(t, 1u, r26, 0u);
+        let t_1 = r26 < args.primes_bytes / 4u;
+        if t_1 { primes[r26] = r3; }
+        check(t_1, 1u, r26, 0u);
     }
     if r2 == 0u {
-        let t_1 = r1 < args.counts_bytes / 4u;
-        if t_1 { counts[r1] = countOneBits(acc_1); }
-        check(t_1, 2u, r1, 0u);
+        let t_2 = r1 < args.counts_bytes / 4u;
+        if t_2 { counts[r1] = countOneBits(acc_1); }
+        check(t_2, 2u, r1, 0u);
     }
     report_fault(vec3(block_x, block_y, block_z), invocation);
     report_budget();
+    report_zero_divisor();
 }
 
 fn start_budget(budget: u32, threads: u32) {
@@ -101,6 +104,10 @@ fn runaway(site: u32) -> bool {
         turns_in_reserve -= min(turns_in_reserve, turns_left);
     }
     return spent;
+}
+
+fn note_zero_divisor(is_zero: bool) {
+    has_divided_by_zero |= is_zero;
 }
 
 fn remainder_signed(a: u32, b: u32) -> u32 {
@@ -137,6 +144,13 @@ fn report_budget() {
     }
 }
 
+// It is no fault, since NVIDIA hardware goes on too.
+fn report_zero_divisor() {
+    if has_divided_by_zero {
+        atomicOr(&report[0], 512u);
+    }
+}
+
 // The budget is handed out in parts, and each time the launch may be found to have faulted.
 var<private> turns_left: u32;
 
@@ -144,3 +158,5 @@ var<private> turns_in_reserve: u32;
 
 // This invocation's first fault: its site, or 0, and two words of detail.
 var<private> first_fault: vec3<u32>;
+
+var<private> has_divided_by_zero: bool;

@@ -40,6 +40,7 @@ const ARRAYS = {
 
 // In a report's first word: quick WGSL has met a float that the device may have flushed to zero.
 const TINY_FLOAT = 256;
+const ZERO_DIVISOR = 512;
 
 /** @type {Manifest} */
 export const manifest = await (await load('manifest.json')).json();
@@ -143,7 +144,8 @@ async function launchAll(device, buffers, given, triesQuick) {
   for (const each of manifest.launches) {
     const flags = await launch(device, (triesQuick && each.quick) || each, buffers);
     if (flags & TINY_FLOAT) return false;
-    if (flags) throw new Error(`${each.kernel} faulted. "ptxplay run" names the line and the thread.`);
+    if (flags === ZERO_DIVISOR) console.warn(`${each.kernel} divided an integer by 0. "ptxplay sanitize" names the line.`);
+    else if (flags) throw new Error(`${each.kernel} faulted. "ptxplay run" names the line and the thread.`);
     for (const [index, { name }] of manifest.buffers.entries()) {
       const contents = given.get(name);
       if (contents && each.setsUp.includes(name)) write(device, buffers[index], contents);

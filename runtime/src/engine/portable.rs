@@ -10,7 +10,7 @@ use ptxplay_ptx::{Allocation, AllocationId, Fault, FaultKind};
 use super::gpu::{GpuEngine, GpuResult, Timing};
 use super::memory::Memory;
 use super::progress::Progress;
-use super::simulator::Simulator;
+use super::simulator::{Simulated, Simulator};
 use super::webgpu::GpuPool;
 use super::{Failure, Results};
 use crate::call::{Call, Layout, QueuedLaunch};
@@ -144,10 +144,14 @@ impl Portable {
                 let barred = heap.filter(|_| self.simulator.owns_heap());
                 let why = match gpu.launch(queued, position, barred, memory, progress, output).await
                 {
-                    GpuResult::Ran { shader, time, fault } => {
+                    GpuResult::Ran { shader, time, fault, has_divided_by_zero } => {
                         let Timing { read, least, most } = time;
                         let report = LaunchReport::new(id, Engine::Gpu, least..=most);
-                        output.launches.push(LaunchReport { shader: Some(shader), ..report });
+                        output.launches.push(LaunchReport {
+                            shader: Some(shader),
+                            has_divided_by_zero,
+                            ..report
+                        });
                         return self.conclude(queued, read, fault).await.map(|()| 0);
                     }
                     GpuResult::Rewound(launches) => return Ok(launches),
@@ -166,9 +170,9 @@ impl Portable {
         };
         let (budget, printed) = (self.options.loop_budget, &mut output.printed);
         let launched = self.simulator.launch(queued, budget, &mut self.memory, progress, printed);
-        let (time, fault) = launched.await?;
+        let Simulated { time, fault, has_divided_by_zero } = launched.await?;
         let report = LaunchReport::new(id, Engine::Sim, time..=time);
-        output.launches.push(LaunchReport { fallback, ..report });
+        output.launches.push(LaunchReport { fallback, has_divided_by_zero, ..report });
         self.conclude(queued, time, fault).await.map(|()| 0)
     }
 

@@ -27,6 +27,13 @@ pub(super) struct Simulator {
     yielder: Yielder,
 }
 
+/// How a launch went.
+pub(super) struct Simulated {
+    pub time: Duration,
+    pub fault: Option<Fault>,
+    pub has_divided_by_zero: bool,
+}
+
 impl Decoded {
     pub(crate) fn kernel(&mut self, layout: &Layout, kernel: FunctionId) -> Result<&Program> {
         Ok(match self.0.entry(kernel) {
@@ -48,7 +55,7 @@ impl Simulator {
         memory: &mut Memory,
         progress: &Progress<'_>,
         printed: &mut Printed,
-    ) -> Result<(Duration, Option<Fault>)> {
+    ) -> Result<Simulated> {
         let (addresses, allocations) = (queued.layout.addresses.clone(), memory.lend().await?);
         let heap = std::mem::take(&mut self.heap);
         let mut lent = simulator::Memory::from_allocations(addresses, allocations, heap);
@@ -66,9 +73,9 @@ impl Simulator {
         memory: &mut simulator::Memory,
         progress: &Progress<'_>,
         printed: &mut Printed,
-    ) -> Result<(Duration, Option<Fault>)> {
+    ) -> Result<Simulated> {
         let program = self.decoded.kernel(layout, launch.kernel.id)?;
-        let mut time = Duration::ZERO;
+        let (mut time, mut has_divided_by_zero) = (Duration::ZERO, false);
         for repetition in 0..u64::from(launch.repeat) {
             let mut simulation = Simulation::new(program, launch.for_simulator(loop_budget))
                 .map_err(|error| layout.program.error(ErrorKind::Input, vec![error]))?;
@@ -79,14 +86,17 @@ impl Simulator {
                 let result = simulation.run(memory, SLICE);
                 time += start.elapsed();
                 printed.push(&simulation.take_printed());
+                has_divided_by_zero |= simulation.has_divided_by_zero();
                 match result {
                     Ok(is_done) => has_ended = is_done,
-                    Err(fault) => return Ok((time, Some(fault))),
+                    Err(fault) => {
+                        return Ok(Simulated { time, fault: Some(fault), has_divided_by_zero });
+                    }
                 }
                 self.yielder.yield_if_due().await;
             }
         }
-        Ok((time, None))
+        Ok(Simulated { time, fault: None, has_divided_by_zero })
     }
 
     /// Whether the records of `malloc` are here, where no shader can see them.

@@ -53,7 +53,11 @@ fn is_work(op: &Op) -> bool {
         Step::Atomic { .. } | Step::LoadPart { .. } | Step::Texture(_) | Step::Builtin { .. } => {
             true
         }
-        Step::Compute(_) | Step::Frame { .. } | Step::Fence { .. } | Step::Clock { .. } => false,
+        Step::Compute(_)
+        | Step::Divisor { .. }
+        | Step::Frame { .. }
+        | Step::Fence { .. }
+        | Step::Clock { .. } => false,
     };
     match op.flow {
         Flow::Next | Flow::LoopEnd => op.steps.iter().any(has_effect),

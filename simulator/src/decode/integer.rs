@@ -3,6 +3,7 @@
 use ptxplay_ptx::{Instruction, Modifier, Opcode, Type};
 
 use super::{Decoded, Decoder, UNKNOWN_FORM};
+use crate::code::Step;
 use crate::lanes::{Row, lanes, low_bits};
 
 /// A width and a signedness.
@@ -121,6 +122,7 @@ impl Decoder<'_> {
             }
             Div | Rem => {
                 let remainder = i.opcode == Rem;
+                self.steps.push(Step::Divisor { row: b, mask: int.mask });
                 self.each(d, [a, b], move |[a, b]| {
                     let (a, b) = (int.extend(a), int.extend(b));
                     match (int.sign != 0, remainder) {

@@ -91,6 +91,10 @@ impl<'a> Executor<'_, 'a, '_> {
     fn step(&mut self, step: &'a Step, active: u32) -> Executed {
         match step {
             Step::Compute(compute) => compute(&mut self.warp.file, active),
+            &Step::Divisor { row, mask } => {
+                let is_zero = |lane: usize| self.warp.file[row][lane] & mask == 0;
+                self.context.totals.has_divided_by_zero |= lanes(active).any(is_zero);
+            }
             Step::Load { access, signed } => self.load(access, *signed, active)?,
             Step::Store(access) => self.store(access, active)?,
             Step::Atomic { access, operands, update, compares } => {

@@ -58,6 +58,7 @@ pub(crate) struct Totals {
     /// The steps of the launches before this one.
     pub earlier_steps: u64,
     thread_instructions: u64,
+    has_divided_by_zero: bool,
     printed: String,
     printed_bytes: usize,
     round: Round,
@@ -158,6 +159,11 @@ impl Simulation {
     /// How many blocks have ended.
     pub fn blocks_done(&self) -> u64 {
         self.blocks_started - self.resident.len() as u64
+    }
+
+    /// Whether some thread has divided an integer by zero, which is no fault.
+    pub fn has_divided_by_zero(&self) -> bool {
+        self.totals.has_divided_by_zero
     }
 
     /// How many instructions have run, summed over threads. One whose guard is false counts.

@@ -92,6 +92,7 @@ struct Needs {
     warps: bool,
     merges: bool,
     watches: bool,
+    divides: bool,
     prints: bool,
 }
 
@@ -118,16 +119,17 @@ pub fn emit(f: &Function, structured: &Structured, request: &Request, layout: La
         emitter.store_name(cell.store);
     }
     emitter.body(&structured.body);
-    let [budget, checks, prints] = library::mentions(
+    let [budget, checks, prints, divides] = library::mentions(
         &emitter.code.text,
-        [Intrinsic::Runaway, Intrinsic::Check, Intrinsic::PrintBegin].map(Intrinsic::name),
+        [Intrinsic::Runaway, Intrinsic::Check, Intrinsic::PrintBegin, Intrinsic::NoteZeroDivisor]
+            .map(Intrinsic::name),
     );
     let merges =
         f.placed().any(|v| matches!(f[v].op, Op::Write(cell) if emitter.merges_writes(cell)));
     let warps = f.placed().any(|value| is_subgroup_operation(f[value].op))
         || (merges && request.target.subgroups_vary);
     let watches = f.placed().any(|value| f[value].op.watches());
-    let needs = Needs { faults: budget || checks, budget, warps, merges, watches, prints };
+    let needs = Needs { faults: budget || checks, budget, warps, merges, watches, divides, prints };
     let main = emitter.main(needs);
     emitter.module(main, needs)
 }
@@ -187,6 +189,7 @@ impl Emitter<'_> {
             (needs.budget, "report_budget();"),
             (needs.warps, "report_lanes();"),
             (needs.watches, "report_tiny_floats();"),
+            (needs.divides, "report_zero_divisor();"),
             (self.request.target.cuts_loops, "report_cut_loops();"),
         ];
         closings.into_iter().filter(|(wanted, _)| *wanted).for_each(|(_, line)| inner.plain(line));

@@ -108,6 +108,7 @@ named! {
         PrintBegin = "print_begin",
         PrintWord = "print_word",
         Runaway = "runaway",
+        NoteZeroDivisor = "note_zero_divisor",
 
         // core/watch.wgsl
         IsTinyFactor = "is_tiny_factor",

@@ -84,7 +84,9 @@ fn can_stand_for(routine: Intrinsic, op: Op) -> bool {
 fn first_run(f: &Function, block: Block, routine: Intrinsic) -> Option<Vec<Value>> {
     // What all invocations must do together stays out of the loop.
     let divides = |&value: &Value| match f[value].op {
-        Op::Effect(Intrinsic::WatchTerm | Intrinsic::WatchFactor) => false,
+        Op::Effect(Intrinsic::WatchTerm | Intrinsic::WatchFactor | Intrinsic::NoteZeroDivisor) => {
+            false
+        }
         op => matches!(op, Op::Collective(_) | Op::Effect(_)),
     };
     f[block].insts.split(divides).find_map(|insts| {

@@ -67,6 +67,9 @@ fn fold_and_share(f: &mut Function, aliases: Aliases) -> bool {
         if op == Op::Check && f.constant_of(args[0]) == Some(1) {
             return Edit::Drop;
         }
+        if op == Op::Effect(Intrinsic::NoteZeroDivisor) && f.constant_of(args[0]) == Some(0) {
+            return Edit::Drop;
+        }
         // Who is present in a subgroup can change only from one block to the next.
         let is_local = op == Op::Effect(Intrinsic::SubgroupMembers);
         if !op.is_pure() && !is_local {

@@ -137,3 +137,16 @@ fn format_step(state: u32, byte: u32, pointer_bytes: u32) -> vec4<u32> {
     }
     return vec4(0u);
 }
+
+var<private> has_divided_by_zero: bool;
+
+fn note_zero_divisor(is_zero: bool) {
+    has_divided_by_zero |= is_zero;
+}
+
+// It is no fault, since NVIDIA hardware goes on too.
+fn report_zero_divisor() {
+    if has_divided_by_zero {
+        atomicOr(&report[0], 512u);
+    }
+}

@@ -9,8 +9,8 @@ use std::time::Duration;
 use ptxplay_ptx::{Fault, FaultKind, limits};
 use ptxplay_translator::{Resource, Routes, Shader, Subnormals, Uniform};
 
-use super::slices::{Faulted, Slices};
-use super::{GpuEngine, GpuResult, Prepared, Timing, printf};
+use super::slices::{Faulted, Slices, Spent};
+use super::{GpuEngine, GpuResult, Prepared, printf};
 use crate::call::QueuedLaunch;
 use crate::engine::memory::Memory;
 use crate::engine::progress::Progress;
@@ -68,7 +68,7 @@ impl GpuEngine {
         self.gpu.caches().paces.insert(key, pace);
 
         let falls_back = can_undo && self.options.engine == Engine::Auto;
-        let (time, fault, printed) = match run {
+        let (Spent { time, has_divided_by_zero }, fault, printed) = match run {
             Ok((_, Verdict::Overwrite)) => {
                 memory.written_on_gpu(&prepared.written);
                 return None;
@@ -84,8 +84,8 @@ impl GpuEngine {
                 memory.keep_launch(&prepared.written);
                 return Some(GpuResult::Failed(error));
             }
-            Ok((time, Verdict::Limit(fault))) => (time, Some(fault), Printed::default()),
-            Ok((time, Verdict::Stands(fault, printed))) => (time, fault, printed),
+            Ok((spent, Verdict::Limit(fault))) => (spent, Some(fault), Printed::default()),
+            Ok((spent, Verdict::Stands(fault, printed))) => (spent, fault, printed),
         };
         memory.keep_launch(&prepared.written);
         if self.options.specialise == Specialise::WhenSteady {
@@ -93,7 +93,7 @@ impl GpuEngine {
         }
         output.printed.append(&printed);
         let fault = fault.map(|fault| prepared.relocation.fault(fault));
-        Some(GpuResult::Ran { shader: prepared.general, time, fault })
+        Some(GpuResult::Ran { shader: prepared.general, time, fault, has_divided_by_zero })
     }
 
     fn first_pace(&self, launch: &KernelLaunch, shader: &Shader) -> Pace {
@@ -125,11 +125,11 @@ impl GpuEngine {
         memory: &mut Memory,
         progress: &Progress<'_>,
         earlier: &Printed,
-    ) -> Result<(Timing, Verdict)> {
+    ) -> Result<(Spent, Verdict)> {
         let (launch, shader, loop_budget) = (&*queued.launch, &*kernel.shader, pace.loop_budget);
         let (gpu, status) = (&*self.gpu, &self.status);
         let slices = Slices { gpu, kernel, launch, bindings, uniforms, loop_budget, status };
-        let (time, fault) = slices.run(pace, progress).await?;
+        let (spent, fault) = slices.run(pace, progress).await?;
         let again = |why: &str| {
             let text = format!("`{}` needs another shader: {why}", launch.kernel.short_name);
             Verdict::Again(Error::plain(ErrorKind::Device, text))
@@ -169,13 +169,13 @@ impl GpuEngine {
         let report = bindings.report.as_ref().filter(|_| prints(shader));
         let (fault, report) = match (verdict, report) {
             (Verdict::Stands(fault, _), Some(report)) => (fault, report),
-            (verdict, _) => return Ok((time, verdict)),
+            (verdict, _) => return Ok((spent, verdict)),
         };
         match printf::read(&self.gpu, report, shader, queued, memory, earlier).await? {
-            Some(printed) => Ok((time, Verdict::Stands(fault, printed))),
+            Some(printed) => Ok((spent, Verdict::Stands(fault, printed))),
             None => {
                 self.routes_of(launch).copied_strings = true;
-                Ok((time, again("`printf` is given a string that may change")))
+                Ok((spent, again("`printf` is given a string that may change")))
             }
         }
     }

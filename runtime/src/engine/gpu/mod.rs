@@ -43,7 +43,7 @@ pub(super) struct GpuEngine {
 
 pub(super) enum GpuResult {
     /// To its end or to a fault.
-    Ran { shader: Arc<Shader>, time: Timing, fault: Option<Fault> },
+    Ran { shader: Arc<Shader>, time: Timing, fault: Option<Fault>, has_divided_by_zero: bool },
     /// Memory is as it was before the launch.
     NotRun(Error),
     /// It met a limit that only the GPU has, and memory is as it was before the launch.

@@ -36,6 +36,13 @@ pub(super) struct Slices<'a> {
     pub status: &'a Status,
 }
 
+/// What a launch tells, however it ends.
+#[derive(Default)]
+pub(super) struct Spent {
+    pub time: Timing,
+    pub has_divided_by_zero: bool,
+}
+
 /// How a launch ended early.
 pub(super) struct Faulted {
     pub fault: Fault,
@@ -90,7 +97,7 @@ impl Slices<'_> {
         &self,
         pace: &mut Pace,
         progress: &Progress<'_>,
-    ) -> Result<(Timing, Option<Faulted>)> {
+    ) -> Result<(Spent, Option<Faulted>)> {
         let (launch, repetitions) = (self.launch, self.launch.repeat);
         if !pace.has_finished && self.gpu.info.is_software {
             // Software drivers finish compiling at the first dispatch, which would be timed.
@@ -98,7 +105,7 @@ impl Slices<'_> {
             empty.workgroups[0] = 0;
             self.submit(&[empty], false, false).await?;
         }
-        let (mut position, mut start, mut total) = (Position::default(), 0, Timing::default());
+        let (mut position, mut start, mut total) = (Position::default(), 0, Spent::default());
         while position.repetition < repetitions {
             let [x, y, z] = position.block.map(u64::from);
             let done = (z * u64::from(launch.grid[1]) + y) * u64::from(launch.grid[0]) + x;
@@ -110,7 +117,8 @@ impl Slices<'_> {
             let (time, record) = self.submit(&dispatches, start == 0, is_last).await?;
             let slice = Slice { start, workgroups, time: time.read };
             start += workgroups;
-            total += time;
+            total.time += time;
+            total.has_divided_by_zero |= Shader::has_divided_by_zero(&record);
             if let Some(fault) = self.kernel.shader.fault(&record) {
                 if !is_last && !self.bindings.heaps.is_empty() {
                     self.submit(&[], false, true).await?;
@@ -120,7 +128,7 @@ impl Slices<'_> {
             }
             pace.record(slice);
         }
-        pace.finish(start, total.read);
+        pace.finish(start, total.time.read);
         Ok((total, None))
     }
 

@@ -48,7 +48,7 @@ pub(super) async fn run_once(
     let run = async { runner.run(defined.take_job()?, &defined.source.options, control).await };
     match run.await {
         Ok(outcome) => RunReport {
-            outcome: Some((&outcome).into()),
+            outcome: Some((&warnings.without_repeats(outcome)).into()),
             failure: None,
             is_expected: false,
             warnings: warnings.messages(false),

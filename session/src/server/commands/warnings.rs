@@ -1,6 +1,6 @@
 //! The check that `run` makes unasked.
 
-use ptxplay_launch::{Finding, Job};
+use ptxplay_launch::{Finding, Job, Outcome};
 use ptxplay_runtime::{Message, Options};
 use ptxplay_simulator::Checker;
 use ptxplay_source::Severity;
@@ -23,6 +23,14 @@ impl Warnings {
         let mut checker = Checker::new(timeline);
         let is_partial = !checker.run(SMALL_STEPS) || checker.is_partial();
         Self { findings: job.report(&checker, options).findings, is_partial }
+    }
+
+    /// A finding says more than the engine's own warning.
+    pub fn without_repeats(&self, mut outcome: Outcome) -> Outcome {
+        if self.findings.iter().any(|finding| finding.kind == "division-by-zero") {
+            outcome.notes.retain(|note| *note != Outcome::division_warning());
+        }
+        outcome
     }
 
     /// A run that `has_failed` tells of its own fault.

@@ -68,7 +68,9 @@ fn choice_at(code: &Code, start: Pc) -> Option<(Pc, Vec<Row>)> {
             return Some((pc, written));
         }
         let op = &code.ops[pc as usize];
-        let only_reads = |step: &Step| matches!(step, Step::Compute(_) | Step::Load { .. });
+        let only_reads = |step: &Step| {
+            matches!(step, Step::Compute(_) | Step::Divisor { .. } | Step::Load { .. })
+        };
         if !matches!(op.flow, Flow::Next | Flow::Branch(_)) || !op.steps.iter().all(only_reads) {
             return None;
         }

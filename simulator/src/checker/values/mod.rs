@@ -216,7 +216,10 @@ impl<'a> ValueCheck<'a> {
                 | Step::Atomic { .. } => {
                     is_followed = true;
                 }
-                Step::Compute(_) | Step::Fence { .. } | Step::Clock { .. } => {}
+                Step::Compute(_)
+                | Step::Divisor { .. }
+                | Step::Fence { .. }
+                | Step::Clock { .. } => {}
             }
         }
         match &op.flow {

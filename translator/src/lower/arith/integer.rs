@@ -2,7 +2,7 @@
 
 use ptxplay_ptx::{Instruction, Modifier, Opcode, Type};
 
-use crate::ir::{Arg, Binary, Function, Ty, Value};
+use crate::ir::{Arg, Binary, Function, Intrinsic, Ty, Value};
 use crate::lower::operand::ty_of;
 use crate::lower::{Lowered, Lowerer};
 
@@ -41,6 +41,10 @@ impl Lowerer<'_> {
                 };
                 // PTX leaves a division by zero open. NVIDIA's hardware sets every bit.
                 let (result, by_zero) = (self.f.binary(op, a, b), self.f.eq(b, 0));
+                if self.request.options.checked {
+                    let happens = self.guard.map_or(by_zero, |guard| self.f.and(guard, by_zero));
+                    self.f.effect(Intrinsic::NoteZeroDivisor, &[happens]);
+                }
                 self.f.select(by_zero, Arg::Number(u64::MAX), result)
             }
             Neg => {

@@ -3,7 +3,7 @@
 use ptxplay_ptx::Dominators;
 
 use super::is_buffer;
-use crate::ir::{Block, End, Function, Lists, Op, Value};
+use crate::ir::{Block, End, Function, Intrinsic, Lists, Op, Value};
 
 /// True if the kernel reads no buffer that it writes, and no float decides where it writes. A
 /// second run then has the same input, and writes over all that the first one did.
@@ -70,6 +70,7 @@ fn influence(f: &Function, nodes: Nodes) -> Option<Lists> {
         for &value in &f[block].insts {
             edges.extend(f[value].args.iter().chain([&runs]).map(|&cause| (cause, value)));
             let state = match f[value].op {
+                Op::Effect(Intrinsic::NoteZeroDivisor) => continue,
                 Op::Effect(_) | Op::Collective(_) | Op::Sync(_) => nodes.exchange(),
                 op => match op.cell() {
                     Some(cell) => Value(nodes.values + cell.store.0),
