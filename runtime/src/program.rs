@@ -100,7 +100,9 @@ impl Program {
         headers: &dyn Headers,
     ) -> Result<Self> {
         if matches!(Content::of(source), Content::Utf16 | Content::Binary) {
-            let message = Message::error(format!("`{name}` is not text in UTF-8"));
+            let message = Message::error(format!(
+                "`{name}` is not text, or it is UTF-16 without a byte order mark"
+            ));
             return Err(message.help("save it as UTF-8".to_owned()).into());
         }
         let messages = |sources: &Sources, diagnostics: Vec<Diagnostic>| {

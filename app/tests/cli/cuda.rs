@@ -33,7 +33,7 @@ fn compile_writes_ptx_and_its_notes_apart() {
     folder.run("compile saxpy.ptx").expect(1, "", "is PTX already");
     let wide = "__global__ void k() {}".chars().flat_map(|c| [c, '\0']);
     folder.write("wide.cu", &String::from_iter(wide));
-    folder.run("compile wide.cu").expect(0, ".entry _Z1kv", "");
+    folder.run("compile wide.cu").expect(1, "", "UTF-16 without a byte order mark");
 }
 
 #[test]
