@@ -8,7 +8,7 @@ use crate::ui::panels::results::ResultsPanel;
 use crate::ui::panels::setup::SetupPanel;
 use crate::ui::panels::{about, dialogs, embed, exercise, status, top_bar};
 use crate::ui::repainter::Repainter;
-use crate::ui::theme::{self, GAP, Palette};
+use crate::ui::theme::{self, GAP};
 use crate::ui::tools::{Tool, Tools, rail};
 use crate::ui::{observe, widgets};
 use ptxplay_session::client::{Task, Waker};
@@ -148,17 +148,16 @@ impl Playground {
     }
 
     fn whole(&mut self, ui: &mut Ui) {
-        let backdrop = Frame::new().fill(Palette::of(ui).backdrop);
         let gap = GAP as i8;
         let bar = |panel: Panel, margin| {
-            panel.show_separator_line(false).frame(backdrop.inner_margin(margin))
+            panel.show_separator_line(false).frame(Frame::new().inner_margin(margin))
         };
         let phone = ui.available_width() < PHONE;
         bar(Panel::top("top"), Margin::symmetric(10, 8))
             .show(ui, |ui| top_bar::ui(ui, &mut self.workspace));
         bar(Panel::bottom("status"), Margin::symmetric(12, 2))
             .show(ui, |ui| status::ui(ui, &mut self.workspace));
-        let frame = backdrop.inner_margin(Margin::symmetric(gap, 0));
+        let frame = Frame::new().inner_margin(Margin::symmetric(gap, 0));
         CentralPanel::no_frame().frame(frame).show(ui, |ui| match phone {
             true => self.phone(ui),
             false => self.desk(ui),
@@ -321,6 +320,11 @@ impl eframe::App for Playground {
 
     fn ui(&mut self, ui: &mut Ui, _frame: &mut eframe::Frame) {
         self.show(ui);
+    }
+
+    /// The backdrop. Where a browser draws without a GPU, painting it takes a third of a frame.
+    fn clear_color(&self, visuals: &egui::Visuals) -> [f32; 4] {
+        visuals.panel_fill.to_normalized_gamma_f32()
     }
 
     fn output_hook(&mut self, ctx: &egui::Context, output: &mut egui::FullOutput) {

@@ -20,6 +20,10 @@ impl eframe::App for SharedPlayground {
         self.0.borrow_mut().ui(ui, frame);
     }
 
+    fn clear_color(&self, visuals: &egui::Visuals) -> [f32; 4] {
+        self.0.borrow().clear_color(visuals)
+    }
+
     fn output_hook(&mut self, ctx: &egui::Context, output: &mut egui::FullOutput) {
         self.0.borrow_mut().output_hook(ctx, output);
     }
