@@ -69,8 +69,21 @@
     return module;
   };
 
+  /** @type {(isHeld: boolean) => void} */
+  const holdFrames = Reflect.get(window, 'ptxplayHoldFrames');
+
+  // It sends true while the browser parses a long shader, and then false: see frames.js.
   const START_SESSION = `onmessage = ({ data: module }) => wasm_bindgen.initSync({ module });
-    onunhandledrejection = (event) => postMessage(String(event.reason));`;
+    onunhandledrejection = (event) => postMessage(String(event.reason));
+    const createShaderModule = self.GPUDevice?.prototype.createShaderModule;
+    if (createShaderModule) GPUDevice.prototype.createShaderModule = function (descriptor) {
+      const isLong = descriptor.code.length > 50000;
+      if (isLong) postMessage(true);
+      const module = createShaderModule.call(this, descriptor);
+      const parsed = () => postMessage(false);
+      if (isLong) module.getCompilationInfo().then(parsed, parsed);
+      return module;
+    };`;
   const session = once(() => Promise.all([workerScript(SESSION, START_SESSION), compile(`${SESSION}_bg.wasm`, pageBytes)]));
 
   /**
@@ -87,7 +100,12 @@
         if (!isOver) end(`ptxplay itself failed, which is a bug. Your work is intact. (${detail})`);
         terminate();
       };
-      worker.onmessage = ({ data }) => (typeof data === 'string' ? crash(data) : isOver || receive(data));
+      worker.onmessage = ({ data }) => {
+        if (typeof data === 'string') crash(data);
+        else if (isOver) return;
+        else if (typeof data === 'boolean') holdFrames(data);
+        else receive(data);
+      };
       worker.onerror = (event) => {
         event.preventDefault();
         crash(event.message);
@@ -102,6 +120,7 @@
     const whenStarted = (action) => void started.then(action, () => {});
     const terminate = () => {
       isOver = true;
+      holdFrames(false);
       whenStarted((worker) => worker.terminate());
     };
     /** @param {Uint8Array<ArrayBuffer>} request */
